@@ -1,0 +1,14 @@
+format: 1
+name: core
+version: 1.0.0
+summary: Review, security and documentation agents, with the rules they judge by
+description: >-
+  Four agents for any repo in any language: pr-reviewer, security-auditor, documentarian and system-manager.
+  They work from written rules with stable ids, so a review cites SEC-2 instead of stating an opinion, and a
+  correction that you give twice becomes a rule. Solved problems go into docs/solutions, where the next session
+  finds them.
+category: agents
+order: 0
+requires: [guard]
+uses: [stack, design, database, auth, payments]
+seed: [docs/solutions]

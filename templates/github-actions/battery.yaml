@@ -1,0 +1,14 @@
+format: 1
+name: github-actions
+version: 1.0.0
+summary: A GitHub Actions workflow that runs the repo's checks
+description: >-
+  Runs typecheck, lint, test and build on every pull request and on the default branch, with your package manager
+  and a frozen lockfile. It needs no secrets and its token can only read, so pull requests from forks pass too.
+category: ci
+order: 80
+provides: [ci]
+detect:
+  files: [.github/workflows]
+app:
+  requires: [nextjs]
