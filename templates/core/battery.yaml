@@ -12,3 +12,5 @@ order: 0
 requires: [guard]
 uses: [stack, design, database, auth, payments]
 seed: [docs/solutions]
+when:
+  layer/dot_claude/settings.json.tmpl: or .Project.Commands.typecheck .Project.Commands.lint .Project.Commands.test
