@@ -1,0 +1,37 @@
+import { envKeys } from "@/generated/env";
+import { missingRequiredKeys, unconfiguredServices } from "@/lib/env";
+import { appendMissingKeys } from "./env-file";
+import { loadEnv } from "./load-env";
+
+async function setup(): Promise<void> {
+  // Next lists the files from the strongest to the weakest.
+  const files = loadEnv().toReversed();
+  const defined = Object.fromEntries(files.flatMap((file) => Object.entries(file.env)));
+  const added = appendMissingKeys(".env.local", envKeys, defined);
+  if (added.length > 0) console.log(`Added to .env.local: ${added.join(", ")}`);
+  loadEnv();
+
+  for (const { name, local } of missingRequiredKeys()) {
+    const orElse = local ? ", or delete its line and run this again for the local default" : "";
+    console.warn(`${name} is empty. Give it a value in .env.local${orElse}.`);
+  }
+
+  // Imported only now, so that a step's modules see the finished environment.
+  const { setupSteps } = await import("@/generated/setup-steps");
+  for (const step of setupSteps) await step();
+
+  const waiting = unconfiguredServices().map(({ service }) => service);
+  console.log(
+    waiting.length > 0
+      ? `Setup is done. Off until you add their keys (docs/onboard.md): ${waiting.join(", ")}`
+      : "Setup is done.",
+  );
+}
+
+try {
+  await setup();
+} catch (error) {
+  console.error(`Setup failed: ${error instanceof Error ? error.message : String(error)}`);
+  if (error instanceof Error && error.cause) console.error(error.cause);
+  process.exit(1);
+}

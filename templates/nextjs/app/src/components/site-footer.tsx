@@ -1,0 +1,20 @@
+import Link from "next/link";
+import { Logo } from "@/components/logo";
+import { siteLinks } from "@/components/site-links";
+
+export function SiteFooter() {
+  return (
+    <footer className="border-t">
+      <div className="page-container flex flex-col items-start gap-4 py-10 sm:flex-row sm:items-center sm:justify-between">
+        <Logo />
+        <nav aria-label="Footer" className="flex flex-wrap gap-x-6 text-sm text-muted-foreground sm:shrink-0">
+          {siteLinks.map(({ label, href }) => (
+            <Link key={href} href={href} className="rounded-sm py-2 hover:text-foreground">
+              {label}
+            </Link>
+          ))}
+        </nav>
+      </div>
+    </footer>
+  );
+}

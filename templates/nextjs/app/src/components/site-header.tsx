@@ -1,0 +1,43 @@
+import { Menu } from "lucide-react";
+import Link from "next/link";
+import { Logo } from "@/components/logo";
+import { siteLinks } from "@/components/site-links";
+import { ThemeToggle } from "@/components/theme-toggle";
+import { Button } from "@/components/ui/button";
+import { DropdownMenu, DropdownMenuContent, DropdownMenuItem, DropdownMenuTrigger } from "@/components/ui/dropdown-menu";
+import { HeaderActions } from "@/generated/header-actions";
+
+export function SiteHeader() {
+  return (
+    <header className="sticky top-0 z-40 border-b bg-background">
+      <div className="page-container flex h-16 items-center gap-3 md:gap-6">
+        <Logo />
+        <nav aria-label="Main" className="hidden shrink-0 md:flex">
+          {siteLinks.map(({ label, href }) => (
+            <Button key={href} asChild variant="ghost" size="sm" className="text-muted-foreground">
+              <Link href={href}>{label}</Link>
+            </Button>
+          ))}
+        </nav>
+        <div className="ml-auto flex shrink-0 items-center gap-1 md:gap-2">
+          <ThemeToggle />
+          <HeaderActions />
+          <DropdownMenu modal={false}>
+            <DropdownMenuTrigger asChild>
+              <Button variant="ghost" size="icon-sm" aria-label="Menu" className="md:hidden">
+                <Menu />
+              </Button>
+            </DropdownMenuTrigger>
+            <DropdownMenuContent align="end">
+              {siteLinks.map(({ label, href }) => (
+                <DropdownMenuItem key={href} asChild>
+                  <Link href={href}>{label}</Link>
+                </DropdownMenuItem>
+              ))}
+            </DropdownMenuContent>
+          </DropdownMenu>
+        </div>
+      </div>
+    </header>
+  );
+}

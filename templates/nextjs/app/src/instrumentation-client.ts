@@ -1,0 +1,3 @@
+import { runClientInit } from "@/generated/client-init";
+
+runClientInit();

@@ -1,0 +1,264 @@
+format: 1
+name: nextjs
+version: 1.0.0
+summary: Next.js App Router with strict TypeScript, Tailwind, Biome and Vitest
+description: >-
+  A Next.js app that runs from a fresh clone with install and `dev`: a rerunnable setup script, a landing page, error
+  pages, light and dark modes and security headers. It defines the slots through which other batteries add providers,
+  links, keys and start-up code without editing your pages. Its layer teaches Claude Code the server and client
+  boundary, which a test also checks, and formats each file that an agent edits.
+category: stack
+order: 10
+provides: [stack]
+detect:
+  dependencies: [next]
+shared: [docs/onboard.md]
+when:
+  app/pnpm-workspace.yaml: eq .Project.PM "pnpm"
+app:
+  requires: [ui, design]
+  seed:
+    - README.md
+    - src/app
+    - src/components/logo.tsx
+    - src/components/site-footer.tsx
+    - src/components/site-header.tsx
+    - src/components/site-links.ts
+  commands:
+    setup: "{{.Project.Run}} setup"
+    dev: "{{.Project.Run}} dev"
+    build: "{{.Project.Run}} build"
+    start: "{{.Project.Run}} start"
+    typecheck: "{{.Project.Run}} typecheck"
+    lint: "{{.Project.Run}} lint"
+    test: "{{.Project.Run}} test"
+  slots:
+    env:
+      - name: APP_URL
+        local: http://localhost:3000
+        required: true
+        note: The address that people open. This local value follows the server to another port.
+        order: 10
+  defines:
+    providers:
+      summary: Client components that wrap every page, outermost first
+      file: src/generated/providers.tsx
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        import type { ReactNode } from "react";
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export function Providers({ children }: { children: ReactNode }) {
+          return {{range .Entries}}<{{.import}}>{{end}}{{if .Entries}}{children}{{else}}children{{end}}{{range reverse .Entries}}</{{.import}}>{{end}};
+        }
+      wire:
+        file: "{{.Project.Routes}}/layout.tsx"
+        lines: |
+          import { Providers } from "@/generated/providers";
+          // Inside <body>, in place of {children}:
+          <Providers>{children}</Providers>
+    styles:
+      summary: Stylesheets for every page, each a package or a path from src/generated/
+      file: src/generated/styles.css
+      fields: {from: string}
+      template: |
+        /* Written by Loadout from the installed batteries. Do not edit. */{{range .Entries}}
+        @import {{toJson .from}};{{end}}
+    nav:
+      summary: Links, whose area is site (public header and footer), app (signed-in shell) or cta (landing page)
+      file: src/generated/nav.ts
+      fields: {label: string, href: string, area: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        export type NavLink = { label: string; href: string; area: "site" | "app" | "cta" };
+
+        export const nav: readonly NavLink[] = [
+        {{range .Entries}}  { label: {{toJson .label}}, href: {{toJson .href}}, area: {{toJson .area}} },
+        {{end}}];
+    headerActions:
+      summary: Components without props at the right of the public header
+      file: src/generated/header-actions.tsx
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export function HeaderActions() {
+          return {{if .Entries}}<>{{range .Entries}}<{{.import}} />{{end}}</>{{else}}null{{end}};
+        }
+    env:
+      summary: Environment keys, which `setup` adds to .env.local and a production server checks at start
+      file: src/generated/env.ts
+      fields:
+        name: identifier
+        local: string?
+        secret: boolean?
+        required: boolean?
+        service: string?
+        note: string?
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        export type EnvKey = {
+          name: string;
+          /** What `setup` writes to .env.local. */
+          local: string;
+          /** `setup` writes a random value instead. */
+          secret: boolean;
+          /** A production server refuses to start without it. */
+          required: boolean;
+          /** The vendor that counts as not set up while this key is empty. */
+          service: string;
+          note: string;
+        };
+
+        export const envKeys: readonly EnvKey[] = [
+        {{range .Entries}}  {
+            name: {{toJson .name}},
+            local: {{toJson .local}},
+            secret: {{if .secret}}true{{else}}false{{end}},
+            required: {{if .required}}true{{else}}false{{end}},
+            service: {{toJson .service}},
+            note: {{toJson .note}},
+          },
+        {{end}}];
+    setupSteps:
+      summary: Async functions that `setup` runs once .env.local is complete and loaded
+      file: src/generated/setup-steps.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export const setupSteps: readonly (() => Promise<void>)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+    serverInit:
+      summary: Functions that run once when a Node.js server starts
+      file: src/generated/server-init.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        const steps: readonly (() => void | Promise<void>)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+
+        export async function runServerInit(): Promise<void> {
+          for (const step of steps) await step();
+        }
+      wire:
+        file: "{{.Project.Src}}instrumentation.ts"
+        lines: |
+          export async function register() {
+            if (process.env.NEXT_RUNTIME === "nodejs") {
+              const { runServerInit } = await import("@/generated/server-init");
+              await runServerInit();
+            }
+          }
+    requestErrorHandlers:
+      summary: Handlers for Next's onRequestError
+      file: src/generated/request-error-handlers.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        import type { Instrumentation } from "next";
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        const handlers: readonly Instrumentation.onRequestError[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+
+        export const onRequestError: Instrumentation.onRequestError = async (...report) => {
+          await Promise.all(handlers.map(async (handle) => handle(...report)));
+        };
+      wire:
+        file: "{{.Project.Src}}instrumentation.ts"
+        lines: |
+          export { onRequestError } from "@/generated/request-error-handlers";
+    clientInit:
+      summary: Functions that run in the browser before the app hydrates
+      file: src/generated/client-init.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        const steps: readonly (() => void)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+
+        export function runClientInit(): void {
+          for (const step of steps) {
+            try {
+              step();
+            } catch (error) {
+              // One vendor failing to start must not stop the others, or the page.
+              console.error(error);
+            }
+          }
+        }
+      wire:
+        file: "{{.Project.Src}}instrumentation-client.ts"
+        lines: |
+          import { runClientInit } from "@/generated/client-init";
+
+          runClientInit();
+    errorReporters:
+      summary: Browser functions that are given each error that reaches an error page
+      file: src/generated/error-reporters.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export const errorReporters: readonly ((error: Error) => void)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+    userObservers:
+      summary: Browser functions that are given the signed-in user id, and null on sign-out
+      file: src/generated/user-observers.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export const userObservers: readonly ((userId: string | null) => void)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+    nextConfig:
+      summary: Functions that wrap the Next.js config. Their modules must not import through `@/`
+      file: src/generated/next-config.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        import type { NextConfig } from "next";
+        {{range .Entries}}import { {{.import}} } from {{toJson (replace "@/" "../" .from)}};
+        {{end}}
+        const wrappers: readonly ((config: NextConfig) => NextConfig)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+
+        export function withBatteries(config: NextConfig): NextConfig {
+          return wrappers.reduce((wrapped, wrap) => wrap(wrapped), config);
+        }
+      wire:
+        file: "{{.Project.App}}next.config.ts"
+        lines: |
+          import { withBatteries } from "./{{trimPrefix .Project.App .Project.Src}}generated/next-config";
+          // In place of `export default nextConfig`:
+          export default withBatteries(nextConfig);
+    eventSinks:
+      summary: Server functions that receive every event given to `emit`
+      file: src/generated/event-sinks.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export type AppEvent = {
+          name: string;
+          userId: string;
+          properties: Record<string, string | number | boolean>;
+        };
+
+        export const eventSinks: readonly ((event: AppEvent) => Promise<void>)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+    mailers:
+      summary: Ways to send email. `sendMail` uses the first that is ready
+      file: src/generated/mailers.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export type Mail = { to: string; subject: string; text: string; html?: string };
+        export type Mailer = { isReady(): boolean; send(mail: Mail): Promise<void> };
+
+        export const mailers: readonly Mailer[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
