@@ -10,10 +10,16 @@ description: >-
 category: stack
 order: 10
 provides: [stack]
+uses: [auth]
 detect:
   dependencies: [next]
 shared: [docs/onboard.md]
+seed: [docs/solutions]
 when:
+  layer/docs/onboard.md.tmpl: .App
+  layer/dot_claude/hooks: .App
+  layer/dot_claude/settings.json.tmpl: .App
+  layer/dot_claude/skills/add-page: .App
   app/pnpm-workspace.yaml: eq .Project.PM "pnpm"
 app:
   requires: [ui, design]

@@ -11,6 +11,9 @@ order: 20
 provides: [ui]
 detect:
   files: [components.json]
+seed: [docs/solutions]
+when:
+  layer/docs/solutions: .App
 app:
   requires: [nextjs, design]
   slots:

@@ -30,7 +30,10 @@ function parse() {
 
 test("writes local values and a random secret, and nothing on a second run", () => {
   expect(appendMissingKeys(path, [url, secret], {})).toEqual(["DEMO_URL", "DEMO_SECRET"]);
-  expect(parse()).toEqual({ DEMO_URL: url.local, DEMO_SECRET: expect.stringMatching(/^[\w-]{43}$/) });
+  expect(parse()).toEqual({
+    DEMO_URL: url.local,
+    DEMO_SECRET: expect.stringMatching(/^[\w-]{43}$/),
+  });
 
   const first = readFileSync(path);
   expect(appendMissingKeys(path, [url, secret], parse())).toEqual([]);
@@ -55,7 +58,10 @@ test.each([
   writeFileSync(path, before);
   expect(appendMissingKeys(path, [url, secret], parse())).toEqual(["DEMO_SECRET"]);
   expect(readFileSync(path).subarray(0, before.length)).toEqual(before);
-  expect(parse()).toMatchObject({ DEMO_URL: "mine", DEMO_SECRET: expect.stringMatching(/^.{43}$/) });
+  expect(parse()).toMatchObject({
+    DEMO_URL: "mine",
+    DEMO_SECRET: expect.stringMatching(/^.{43}$/),
+  });
 });
 
 test("follows the file's line endings", () => {

@@ -4,7 +4,8 @@ import { readSources } from "./sources";
 
 /** Markup, stylesheets and whatever sits beside components. Only src/styles may hold colours. */
 const isStyled = (path: string) =>
-  !path.startsWith("src/styles/") && (/\.(tsx|jsx|css)$/.test(path) || /^src\/(app|components)\//.test(path));
+  !path.startsWith("src/styles/") &&
+  (/\.(tsx|jsx|css)$/.test(path) || /^src\/(app|components)\//.test(path));
 
 test("DS-1: pages and components use tokens, not raw colours", () => {
   const files = [...readSources()].filter(([path]) => isStyled(path));

@@ -10,7 +10,10 @@ const patterns = [
   // Not an HTML entity (&#169;) or a link to an anchor (href="#add", /docs#faded, url(#abc)).
   /(?<![&/a-zA-Z0-9]|href(?:=\{?|: )["'`]|url\()#(?:[0-9a-fA-F]{8}|[0-9a-fA-F]{6}|[0-9a-fA-F]{3,4})(?![0-9a-zA-Z-])/g,
   /(?<![a-zA-Z.])(?:rgba?|hsla?|hwb|oklch|oklab|lab|lch)\(\s*[\d.$][^)]*\)?/g,
-  new RegExp(String.raw`\b(?:${UTILITY}|color)-(?:(?:${PALETTE})-\d{2,3}|black|white|\[${NAME}\])(?![\w-])`, "g"),
+  new RegExp(
+    String.raw`\b(?:${UTILITY}|color)-(?:(?:${PALETTE})-\d{2,3}|black|white|\[${NAME}\])(?![\w-])`,
+    "g",
+  ),
   new RegExp(String.raw`\b${PROPERTY}(?::\s*["']?|=["'])${NAME}(?=["';\]\s]|$)`, "g"),
 ];
 
@@ -18,7 +21,8 @@ const patterns = [
 export function findRawColors(source: string): { line: number; color: string }[] {
   const lines = source.split("\n");
   return lines.flatMap((text, index) => {
-    if (/raw-color: *\w/.test(lines[index - 1] ?? "") || /^\s*(\/\/|\{?\/\*|\* )/.test(text)) return [];
+    if (/raw-color: *\w/.test(lines[index - 1] ?? "") || /^\s*(\/\/|\{?\/\*|\* )/.test(text))
+      return [];
     return patterns.flatMap((pattern) =>
       Array.from(text.matchAll(pattern), ([color]) => ({ line: index + 1, color })),
     );

@@ -4,12 +4,17 @@ import { describe, expect, test } from "vitest";
 type Rgb = [number, number, number];
 type Tokens = Map<string, string>;
 
-const css = readFileSync(new URL("./daylight.css", import.meta.url), "utf8").replace(/\/\*[\s\S]*?\*\//g, "");
+const css = readFileSync(new URL("./daylight.css", import.meta.url), "utf8").replace(
+  /\/\*[\s\S]*?\*\//g,
+  "",
+);
 
 function declaredIn(selector: string): Tokens {
   const blocks = [...css.matchAll(/^([^\s{}][^{}\n]*) \{([^{}]*)\}/gm)];
   const body = blocks.map(([, name, text]) => (name === selector ? text : "")).join("");
-  return new Map([...body.matchAll(/--([\w-]+):\s*([^;]+);/g)].map(([, name = "", value = ""]) => [name, value]));
+  return new Map(
+    [...body.matchAll(/--([\w-]+):\s*([^;]+);/g)].map(([, name = "", value = ""]) => [name, value]),
+  );
 }
 
 const light = declaredIn(":root");
@@ -33,7 +38,8 @@ function blend(top: Rgb, alpha: number, under: Rgb): Rgb {
 /** The contrast ratio of WCAG 2. */
 function contrast(a: Rgb, b: Rgb): number {
   const linear = (c: number) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
-  const luminance = ([r, g, b]: Rgb) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b);
+  const luminance = ([r, g, b]: Rgb) =>
+    0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b);
   const [x, y] = [luminance(a) + 0.05, luminance(b) + 0.05];
   return Math.max(x, y) / Math.min(x, y);
 }
@@ -51,7 +57,11 @@ test("the ratio matches known values", () => {
 });
 
 test("every colour has a value for light and for dark", () => {
-  const literals = (tokens: Tokens) => [...tokens].filter(([, value]) => /^(#|(rgb|hsl|okl)\w*\()/.test(value)).map(([name]) => name).sort();
+  const literals = (tokens: Tokens) =>
+    [...tokens]
+      .filter(([, value]) => /^(#|(rgb|hsl|okl)\w*\()/.test(value))
+      .map(([name]) => name)
+      .sort();
   expect(literals(darkOnly)).toEqual(literals(light));
 });
 
@@ -62,7 +72,8 @@ describe.each(Object.entries(modes))("WCAG AA in %s mode", (_mode, tokens) => {
 
   test("each fill carries its own foreground at 4.5:1", () => {
     expect(paired).toEqual(expect.arrayContaining(tones));
-    for (const fill of paired) check(`${fill}-foreground on ${fill}`, get(`${fill}-foreground`), get(fill), 4.5);
+    for (const fill of paired)
+      check(`${fill}-foreground on ${fill}`, get(`${fill}-foreground`), get(fill), 4.5);
   });
 
   test("text reaches 4.5:1 on every backdrop", () => {
@@ -78,7 +89,12 @@ describe.each(Object.entries(modes))("WCAG AA in %s mode", (_mode, tokens) => {
         const hover = blend(get(tone), 0.9, get(back));
         check(`${tone} on ${tone}/10 over ${back}`, get(tone), tint, 4.5);
         check(`foreground on ${tone}/10 over ${back}`, get("foreground"), tint, 4.5);
-        check(`${tone}-foreground on ${tone}/90 over ${back}`, get(`${tone}-foreground`), hover, 4.5);
+        check(
+          `${tone}-foreground on ${tone}/90 over ${back}`,
+          get(`${tone}-foreground`),
+          hover,
+          4.5,
+        );
       }
     }
   });

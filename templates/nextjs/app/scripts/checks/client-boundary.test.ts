@@ -5,7 +5,10 @@ import { readSources } from "./sources";
 test("NEXT-2: no client file reaches server code or a private variable", () => {
   const sources = readSources();
   expect(sources.size).toBeGreaterThan(0);
-  expect(findServerCodeInClient(sources), "Pass the data as props, or call a server action").toEqual([]);
+  expect(
+    findServerCodeInClient(sources),
+    "Pass the data as props, or call a server action",
+  ).toEqual([]);
 });
 
 function check(client: string): string[] {

@@ -5,7 +5,8 @@ import { posix } from "node:path";
 
 const SERVER_MODULE = /^(server-only|next\/headers|node:.+|fs|fs\/promises|child_process)$/;
 const PUBLIC_VARIABLE = /^(NEXT_PUBLIC_\w+|NODE_ENV|NEXT_RUNTIME)$/;
-const STRING_OR_COMMENT = /("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`)|(?<!:)\/\/.*|\/\*[\s\S]*?\*\//g;
+const STRING_OR_COMMENT =
+  /("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`)|(?<!:)\/\/.*|\/\*[\s\S]*?\*\//g;
 const STATIC_IMPORT = /^\s*(?:import|export)\s+(?:([\w\s{},*$]+?)\s*from\s*)?["']([^"']+)["']/gm;
 const DYNAMIC_IMPORT = /(?<!typeof )\bimport\(\s*["']([^"']+)["']\s*\)/g;
 const VARIABLE = /\bprocess\.env(?:\.(\w+)|\[["'](\w+)["']\])?/g;
@@ -15,7 +16,9 @@ const VARIABLE = /\bprocess\.env(?:\.(\w+)|\[["'](\w+)["']\])?/g;
  * server module or reads a private environment variable.
  */
 export function findServerCodeInClient(sources: ReadonlyMap<string, string>): string[] {
-  const files = new Map(Array.from(sources, ([path, text]) => [path, text.replace(STRING_OR_COMMENT, "$1")]));
+  const files = new Map(
+    Array.from(sources, ([path, text]) => [path, text.replace(STRING_OR_COMMENT, "$1")]),
+  );
   const problems: string[] = [];
   const seen = new Set<string>();
 
@@ -48,13 +51,17 @@ function hasDirective(code: string, side: "client" | "server"): boolean {
 function importsOf(code: string): string[] {
   const onlyTypes = /^type\s+[^,]|^\{(\s*type\s[^,}]+,?)+\s*\}$/;
   return [
-    ...Array.from(code.matchAll(STATIC_IMPORT)).flatMap(([, names = "", from = ""]) => (onlyTypes.test(names) ? [] : [from])),
+    ...Array.from(code.matchAll(STATIC_IMPORT)).flatMap(([, names = "", from = ""]) =>
+      onlyTypes.test(names) ? [] : [from],
+    ),
     ...Array.from(code.matchAll(DYNAMIC_IMPORT), ([, from = ""]) => from),
   ];
 }
 
 function candidates(importer: string, specifier: string): string[] {
   if (!/^(@\/|\.)/.test(specifier)) return [];
-  const base = specifier.startsWith("@/") ? posix.join("src", specifier.slice(2)) : posix.join(posix.dirname(importer), specifier);
+  const base = specifier.startsWith("@/")
+    ? posix.join("src", specifier.slice(2))
+    : posix.join(posix.dirname(importer), specifier);
   return ["", ".ts", ".tsx", ".js", ".jsx", "/index.ts", "/index.tsx"].map((end) => base + end);
 }

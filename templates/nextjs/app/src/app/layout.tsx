@@ -23,7 +23,10 @@ export default function RootLayout({ children }: LayoutProps<"/">) {
         <ThemeScript />
       </head>
       <body className="flex min-h-dvh flex-col">
-        <a href="#main" className="fixed top-3 left-3 z-50 rounded-control bg-primary px-4 py-2 text-sm font-medium text-primary-foreground not-focus:sr-only">
+        <a
+          href="#main"
+          className="fixed top-3 left-3 z-50 rounded-control bg-primary px-4 py-2 text-sm font-medium text-primary-foreground not-focus:sr-only"
+        >
           Skip to content
         </a>
         <Providers>{children}</Providers>

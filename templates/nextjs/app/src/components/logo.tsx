@@ -5,8 +5,18 @@ import { cn } from "@/lib/utils";
 /** The mark and the product's name, as a link home. The browser tab's icon is src/app/icon.svg. */
 export function Logo({ className }: { className?: string }) {
   return (
-    <Link href="/" className={cn("inline-flex min-w-0 max-w-full items-center gap-2.5 rounded-control", className)}>
-      <svg viewBox="0 0 32 32" aria-hidden="true" className="size-7 shrink-0 rounded-control bg-primary fill-primary-foreground">
+    <Link
+      href="/"
+      className={cn(
+        "inline-flex min-w-0 max-w-full items-center gap-2.5 rounded-control",
+        className,
+      )}
+    >
+      <svg
+        viewBox="0 0 32 32"
+        aria-hidden="true"
+        className="size-7 shrink-0 rounded-control bg-primary fill-primary-foreground"
+      >
         <path d="M8 18a8 8 0 0 1 16 0Z" />
         <rect x="8" y="20.5" width="16" height="2.5" rx="1.25" />
       </svg>

@@ -7,7 +7,10 @@ export function SiteFooter() {
     <footer className="border-t">
       <div className="page-container flex flex-col items-start gap-4 py-10 sm:flex-row sm:items-center sm:justify-between">
         <Logo />
-        <nav aria-label="Footer" className="flex flex-wrap gap-x-6 text-sm text-muted-foreground sm:shrink-0">
+        <nav
+          aria-label="Footer"
+          className="flex flex-wrap gap-x-6 text-sm text-muted-foreground sm:shrink-0"
+        >
           {siteLinks.map(({ label, href }) => (
             <Link key={href} href={href} className="rounded-sm py-2 hover:text-foreground">
               {label}

@@ -4,7 +4,12 @@ import { Logo } from "@/components/logo";
 import { siteLinks } from "@/components/site-links";
 import { ThemeToggle } from "@/components/theme-toggle";
 import { Button } from "@/components/ui/button";
-import { DropdownMenu, DropdownMenuContent, DropdownMenuItem, DropdownMenuTrigger } from "@/components/ui/dropdown-menu";
+import {
+  DropdownMenu,
+  DropdownMenuContent,
+  DropdownMenuItem,
+  DropdownMenuTrigger,
+} from "@/components/ui/dropdown-menu";
 import { HeaderActions } from "@/generated/header-actions";
 
 export function SiteHeader() {

@@ -17,7 +17,10 @@ export function StatusPage({ label, title, description, children }: StatusPagePr
       <header className="page-container flex h-16 items-center">
         <Logo />
       </header>
-      <main id="main" className="page-container flex flex-1 flex-col items-center justify-center gap-4 pb-section text-center">
+      <main
+        id="main"
+        className="page-container flex flex-1 flex-col items-center justify-center gap-4 pb-section text-center"
+      >
         <Badge variant="outline">{label}</Badge>
         <h1 className="font-heading text-title">{title}</h1>
         <p className="max-w-narrow text-balance text-muted-foreground">{description}</p>

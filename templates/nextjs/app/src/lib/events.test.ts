@@ -20,5 +20,9 @@ test("a sink that throws or hangs stops neither the caller nor the other sinks",
   emit(catalogue, "note_saved", "user-1", { words: 3 });
 
   await vi.waitFor(() => expect(logged).toHaveBeenCalledOnce());
-  expect(working).toHaveBeenCalledExactlyOnceWith({ name: "note_saved", userId: "user-1", properties: { words: 3 } });
+  expect(working).toHaveBeenCalledExactlyOnceWith({
+    name: "note_saved",
+    userId: "user-1",
+    properties: { words: 3 },
+  });
 });

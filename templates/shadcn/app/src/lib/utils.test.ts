@@ -6,7 +6,7 @@ test("keeps one of the design's text sizes beside a colour", () => {
 });
 
 test("lets a caller override the design's sizes and shapes", () => {
-  expect(cn("p-card rounded-card shadow-card text-heading", "p-0 rounded-none shadow-none text-sm")).toBe(
-    "p-0 rounded-none shadow-none text-sm",
-  );
+  expect(
+    cn("p-card rounded-card shadow-card text-heading", "p-0 rounded-none shadow-none text-sm"),
+  ).toBe("p-0 rounded-none shadow-none text-sm");
 });

@@ -8,18 +8,54 @@ import { ProductPreview } from "./product-preview";
 
 // This copy describes the app as it starts out. Replace it with your product's own.
 const features = [
-  { Icon: Zap, title: "Quick to load", text: "Pages render on the server, and the fonts come from your own domain." },
-  { Icon: SunMoon, title: "Light and dark", text: "The theme follows each visitor's system, with no flash while the page loads." },
-  { Icon: Keyboard, title: "Open to everyone", text: "Every control works by keyboard, and the colours are tested for contrast." },
-  { Icon: ShieldCheck, title: "Careful by default", text: "Security headers are on, secrets stay out of git, and server code stays on the server." },
-  { Icon: Braces, title: "Typed throughout", text: "Strict TypeScript finds the missing case before a customer does." },
-  { Icon: ListChecks, title: "Checked as you go", text: "Types, lint and tests each take one command, and all three pass on day one." },
+  {
+    Icon: Zap,
+    title: "Quick to load",
+    text: "Pages render on the server, and the fonts come from your own domain.",
+  },
+  {
+    Icon: SunMoon,
+    title: "Light and dark",
+    text: "The theme follows each visitor's system, with no flash while the page loads.",
+  },
+  {
+    Icon: Keyboard,
+    title: "Open to everyone",
+    text: "Every control works by keyboard, and the colours are tested for contrast.",
+  },
+  {
+    Icon: ShieldCheck,
+    title: "Careful by default",
+    text: "Security headers are on, secrets stay out of git, and server code stays on the server.",
+  },
+  {
+    Icon: Braces,
+    title: "Typed throughout",
+    text: "Strict TypeScript finds the missing case before a customer does.",
+  },
+  {
+    Icon: ListChecks,
+    title: "Checked as you go",
+    text: "Types, lint and tests each take one command, and all three pass on day one.",
+  },
 ];
 
 const steps = [
-  { title: "Make it yours", text: "Change the words, the name and the mark. The page updates as you save.", command: `${project.run} dev` },
-  { title: "Build the product", text: "Add the first feature that someone would pay for, and a test that keeps it working.", command: `${project.run} test` },
-  { title: "Put it online", text: "Deploy to any Node.js host. If a key is missing, the server tells you which one.", command: `${project.run} build` },
+  {
+    title: "Make it yours",
+    text: "Change the words, the name and the mark. The page updates as you save.",
+    command: `${project.run} dev`,
+  },
+  {
+    title: "Build the product",
+    text: "Add the first feature that someone would pay for, and a test that keeps it working.",
+    command: `${project.run} test`,
+  },
+  {
+    title: "Put it online",
+    text: "Deploy to any Node.js host. If a key is missing, the server tells you which one.",
+    command: `${project.run} build`,
+  },
 ];
 
 const action = navLinks("cta")[0] ?? { label: "Get started", href: "#how-it-works" };
@@ -85,7 +121,9 @@ export default function LandingPage() {
                     <CardDescription>{text}</CardDescription>
                   </CardHeader>
                   <CardContent>
-                    <code className="block rounded-control bg-muted px-3 py-2.5 text-sm">{command}</code>
+                    <code className="block rounded-control bg-muted px-3 py-2.5 text-sm">
+                      {command}
+                    </code>
                   </CardContent>
                 </Card>
               </li>

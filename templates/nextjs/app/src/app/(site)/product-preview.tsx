@@ -26,14 +26,24 @@ export function ProductPreview() {
         </div>
         <div aria-hidden="true" className="flex gap-1.5">
           {tasks.map((task) => (
-            <span key={task.title} className={cn("h-1.5 flex-1 rounded-badge", task.done ? "bg-primary" : "bg-border")} />
+            <span
+              key={task.title}
+              className={cn("h-1.5 flex-1 rounded-badge", task.done ? "bg-primary" : "bg-border")}
+            />
           ))}
         </div>
       </div>
       <ul>
         {tasks.map((task, index) => (
           <li key={task.title} className="flex items-center gap-3.5 border-t px-card py-3.5">
-            <span className={cn("grid size-6 shrink-0 place-items-center rounded-badge", task.done ? "bg-primary text-primary-foreground" : "border border-dashed border-input")}>
+            <span
+              className={cn(
+                "grid size-6 shrink-0 place-items-center rounded-badge",
+                task.done
+                  ? "bg-primary text-primary-foreground"
+                  : "border border-dashed border-input",
+              )}
+            >
               {task.done && <Check role="img" aria-label="Done" className="size-3.5" />}
             </span>
             <div className="min-w-0 flex-1">

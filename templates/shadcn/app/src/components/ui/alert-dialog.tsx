@@ -9,11 +9,23 @@ export const AlertDialog = Primitive.Root;
 export const AlertDialogTrigger = Primitive.Trigger;
 export const AlertDialogPortal = Primitive.Portal;
 
-export function AlertDialogOverlay({ className, ...props }: ComponentProps<typeof Primitive.Overlay>) {
-  return <Primitive.Overlay data-slot="alert-dialog-overlay" className={cn("fixed inset-0 z-50 bg-overlay motion-safe:animate-in fade-in", className)} {...props} />;
+export function AlertDialogOverlay({
+  className,
+  ...props
+}: ComponentProps<typeof Primitive.Overlay>) {
+  return (
+    <Primitive.Overlay
+      data-slot="alert-dialog-overlay"
+      className={cn("fixed inset-0 z-50 bg-overlay motion-safe:animate-in fade-in", className)}
+      {...props}
+    />
+  );
 }
 
-export function AlertDialogContent({ className, ...props }: ComponentProps<typeof Primitive.Content>) {
+export function AlertDialogContent({
+  className,
+  ...props
+}: ComponentProps<typeof Primitive.Content>) {
   return (
     <AlertDialogPortal>
       <AlertDialogOverlay />
@@ -36,22 +48,51 @@ export function AlertDialogHeader({ className, ...props }: ComponentProps<"div">
 }
 
 export function AlertDialogFooter({ className, ...props }: ComponentProps<"div">) {
-  return <div data-slot="alert-dialog-footer" className={cn("flex flex-col-reverse gap-2 sm:flex-row sm:justify-end", className)} {...props} />;
+  return (
+    <div
+      data-slot="alert-dialog-footer"
+      className={cn("flex flex-col-reverse gap-2 sm:flex-row sm:justify-end", className)}
+      {...props}
+    />
+  );
 }
 
 export function AlertDialogTitle({ className, ...props }: ComponentProps<typeof Primitive.Title>) {
-  return <Primitive.Title data-slot="alert-dialog-title" className={cn("font-heading text-heading", className)} {...props} />;
+  return (
+    <Primitive.Title
+      data-slot="alert-dialog-title"
+      className={cn("font-heading text-heading", className)}
+      {...props}
+    />
+  );
 }
 
-export function AlertDialogDescription({ className, ...props }: ComponentProps<typeof Primitive.Description>) {
-  return <Primitive.Description data-slot="alert-dialog-description" className={cn("text-sm text-muted-foreground", className)} {...props} />;
+export function AlertDialogDescription({
+  className,
+  ...props
+}: ComponentProps<typeof Primitive.Description>) {
+  return (
+    <Primitive.Description
+      data-slot="alert-dialog-description"
+      className={cn("text-sm text-muted-foreground", className)}
+      {...props}
+    />
+  );
 }
 
 /** Closes the dialog when pressed. To keep it open until a form succeeds, use a plain Button. */
 export function AlertDialogAction(props: ComponentProps<typeof Button>) {
-  return <Primitive.Action asChild><Button {...props} /></Primitive.Action>;
+  return (
+    <Primitive.Action asChild>
+      <Button {...props} />
+    </Primitive.Action>
+  );
 }
 
 export function AlertDialogCancel(props: ComponentProps<typeof Button>) {
-  return <Primitive.Cancel asChild><Button variant="outline" {...props} /></Primitive.Cancel>;
+  return (
+    <Primitive.Cancel asChild>
+      <Button variant="outline" {...props} />
+    </Primitive.Cancel>
+  );
 }

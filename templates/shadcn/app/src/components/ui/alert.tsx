@@ -21,8 +21,19 @@ const alertVariants = cva(
 );
 
 /** Screen readers interrupt for an alert. Pass `role="status"` for news that can wait. */
-export function Alert({ variant, className, ...props }: ComponentProps<"div"> & VariantProps<typeof alertVariants>) {
-  return <div data-slot="alert" role="alert" className={cn(alertVariants({ variant }), className)} {...props} />;
+export function Alert({
+  variant,
+  className,
+  ...props
+}: ComponentProps<"div"> & VariantProps<typeof alertVariants>) {
+  return (
+    <div
+      data-slot="alert"
+      role="alert"
+      className={cn(alertVariants({ variant }), className)}
+      {...props}
+    />
+  );
 }
 
 export function AlertTitle({ className, ...props }: ComponentProps<"div">) {
@@ -30,5 +41,11 @@ export function AlertTitle({ className, ...props }: ComponentProps<"div">) {
 }
 
 export function AlertDescription({ className, ...props }: ComponentProps<"div">) {
-  return <div data-slot="alert-description" className={cn("min-w-0 space-y-1 text-foreground", className)} {...props} />;
+  return (
+    <div
+      data-slot="alert-description"
+      className={cn("min-w-0 space-y-1 text-foreground", className)}
+      {...props}
+    />
+  );
 }

@@ -20,9 +20,12 @@ export const badgeVariants = cva(
   },
 );
 
-type BadgeProps = ComponentProps<"span"> & VariantProps<typeof badgeVariants> & { asChild?: boolean };
+type BadgeProps = ComponentProps<"span"> &
+  VariantProps<typeof badgeVariants> & { asChild?: boolean };
 
 export function Badge({ asChild, variant, className, ...props }: BadgeProps) {
   const Element = asChild ? Slot.Root : "span";
-  return <Element data-slot="badge" className={cn(badgeVariants({ variant }), className)} {...props} />;
+  return (
+    <Element data-slot="badge" className={cn(badgeVariants({ variant }), className)} {...props} />
+  );
 }

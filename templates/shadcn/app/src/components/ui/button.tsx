@@ -14,8 +14,10 @@ export const buttonVariants = cva(
     variants: {
       variant: {
         default: "bg-primary text-primary-foreground shadow-control hover:bg-primary/90",
-        destructive: "bg-destructive text-destructive-foreground shadow-control hover:bg-destructive/90",
-        outline: "border-border bg-card text-card-foreground shadow-control hover:bg-accent hover:text-accent-foreground",
+        destructive:
+          "bg-destructive text-destructive-foreground shadow-control hover:bg-destructive/90",
+        outline:
+          "border-border bg-card text-card-foreground shadow-control hover:bg-accent hover:text-accent-foreground",
         secondary: "bg-secondary text-secondary-foreground hover:bg-secondary/70",
         ghost: "hover:bg-accent hover:text-accent-foreground",
         link: "text-primary underline-offset-4 hover:underline",
@@ -41,5 +43,11 @@ type ButtonProps = ComponentProps<"button"> &
 
 export function Button({ asChild, variant, size, className, ...props }: ButtonProps) {
   const Element = asChild ? Slot.Root : "button";
-  return <Element data-slot="button" className={cn(buttonVariants({ variant, size }), className)} {...props} />;
+  return (
+    <Element
+      data-slot="button"
+      className={cn(buttonVariants({ variant, size }), className)}
+      {...props}
+    />
+  );
 }

@@ -29,67 +29,150 @@ export const DropdownMenuGroup = Primitive.Group;
 export const DropdownMenuRadioGroup = Primitive.RadioGroup;
 export const DropdownMenuSub = Primitive.Sub;
 
-export function DropdownMenuContent({ className, ...props }: ComponentProps<typeof Primitive.Content>) {
+export function DropdownMenuContent({
+  className,
+  ...props
+}: ComponentProps<typeof Primitive.Content>) {
   return (
     <Primitive.Portal>
-      <Primitive.Content data-slot="dropdown-menu-content" sideOffset={6} collisionPadding={8} className={cn(panel, className)} {...props} />
+      <Primitive.Content
+        data-slot="dropdown-menu-content"
+        sideOffset={6}
+        collisionPadding={8}
+        className={cn(panel, className)}
+        {...props}
+      />
     </Primitive.Portal>
   );
 }
 
-export function DropdownMenuItem({ inset, variant = "default", className, ...props }: ComponentProps<typeof Primitive.Item> & Inset & { variant?: "default" | "destructive" }) {
+export function DropdownMenuItem({
+  inset,
+  variant = "default",
+  className,
+  ...props
+}: ComponentProps<typeof Primitive.Item> & Inset & { variant?: "default" | "destructive" }) {
   return (
     <Primitive.Item
       data-slot="dropdown-menu-item"
-      className={cn(row, inset && "pl-8.5", variant === "destructive" && "text-destructive data-highlighted:bg-destructive/10 data-highlighted:text-destructive", className)}
+      className={cn(
+        row,
+        inset && "pl-8.5",
+        variant === "destructive" &&
+          "text-destructive data-highlighted:bg-destructive/10 data-highlighted:text-destructive",
+        className,
+      )}
       {...props}
     />
   );
 }
 
 function Tick() {
-  return <Primitive.ItemIndicator className="ml-auto pl-2"><Check /></Primitive.ItemIndicator>;
+  return (
+    <Primitive.ItemIndicator className="ml-auto pl-2">
+      <Check />
+    </Primitive.ItemIndicator>
+  );
 }
 
-export function DropdownMenuCheckboxItem({ className, children, ...props }: ComponentProps<typeof Primitive.CheckboxItem>) {
+export function DropdownMenuCheckboxItem({
+  className,
+  children,
+  ...props
+}: ComponentProps<typeof Primitive.CheckboxItem>) {
   return (
-    <Primitive.CheckboxItem data-slot="dropdown-menu-checkbox-item" className={cn(row, className)} {...props}>
+    <Primitive.CheckboxItem
+      data-slot="dropdown-menu-checkbox-item"
+      className={cn(row, className)}
+      {...props}
+    >
       {children}
       <Tick />
     </Primitive.CheckboxItem>
   );
 }
 
-export function DropdownMenuRadioItem({ className, children, ...props }: ComponentProps<typeof Primitive.RadioItem>) {
+export function DropdownMenuRadioItem({
+  className,
+  children,
+  ...props
+}: ComponentProps<typeof Primitive.RadioItem>) {
   return (
-    <Primitive.RadioItem data-slot="dropdown-menu-radio-item" className={cn(row, className)} {...props}>
+    <Primitive.RadioItem
+      data-slot="dropdown-menu-radio-item"
+      className={cn(row, className)}
+      {...props}
+    >
       {children}
       <Tick />
     </Primitive.RadioItem>
   );
 }
 
-export function DropdownMenuLabel({ inset, className, ...props }: ComponentProps<typeof Primitive.Label> & Inset) {
-  return <Primitive.Label data-slot="dropdown-menu-label" className={cn("px-2.5 py-2 text-sm font-medium", inset && "pl-8.5", className)} {...props} />;
+export function DropdownMenuLabel({
+  inset,
+  className,
+  ...props
+}: ComponentProps<typeof Primitive.Label> & Inset) {
+  return (
+    <Primitive.Label
+      data-slot="dropdown-menu-label"
+      className={cn("px-2.5 py-2 text-sm font-medium", inset && "pl-8.5", className)}
+      {...props}
+    />
+  );
 }
 
-export function DropdownMenuSeparator({ className, ...props }: ComponentProps<typeof Primitive.Separator>) {
-  return <Primitive.Separator data-slot="dropdown-menu-separator" className={cn("-mx-1 my-1 h-px bg-border", className)} {...props} />;
+export function DropdownMenuSeparator({
+  className,
+  ...props
+}: ComponentProps<typeof Primitive.Separator>) {
+  return (
+    <Primitive.Separator
+      data-slot="dropdown-menu-separator"
+      className={cn("-mx-1 my-1 h-px bg-border", className)}
+      {...props}
+    />
+  );
 }
 
 export function DropdownMenuShortcut({ className, ...props }: ComponentProps<"span">) {
-  return <span data-slot="dropdown-menu-shortcut" className={cn("ml-auto pl-2 text-xs text-muted-foreground", className)} {...props} />;
+  return (
+    <span
+      data-slot="dropdown-menu-shortcut"
+      className={cn("ml-auto pl-2 text-xs text-muted-foreground", className)}
+      {...props}
+    />
+  );
 }
 
-export function DropdownMenuSubTrigger({ inset, className, children, ...props }: ComponentProps<typeof Primitive.SubTrigger> & Inset) {
+export function DropdownMenuSubTrigger({
+  inset,
+  className,
+  children,
+  ...props
+}: ComponentProps<typeof Primitive.SubTrigger> & Inset) {
   return (
-    <Primitive.SubTrigger data-slot="dropdown-menu-sub-trigger" className={cn(row, "data-[state=open]:bg-accent", inset && "pl-8.5", className)} {...props}>
+    <Primitive.SubTrigger
+      data-slot="dropdown-menu-sub-trigger"
+      className={cn(row, "data-[state=open]:bg-accent", inset && "pl-8.5", className)}
+      {...props}
+    >
       {children}
       <ChevronRight className="ml-auto" />
     </Primitive.SubTrigger>
   );
 }
 
-export function DropdownMenuSubContent({ className, ...props }: ComponentProps<typeof Primitive.SubContent>) {
-  return <Primitive.SubContent data-slot="dropdown-menu-sub-content" className={cn(panel, className)} {...props} />;
+export function DropdownMenuSubContent({
+  className,
+  ...props
+}: ComponentProps<typeof Primitive.SubContent>) {
+  return (
+    <Primitive.SubContent
+      data-slot="dropdown-menu-sub-content"
+      className={cn(panel, className)}
+      {...props}
+    />
+  );
 }
