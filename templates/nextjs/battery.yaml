@@ -13,6 +13,8 @@ provides: [stack]
 uses: [auth]
 detect:
   dependencies: [next]
+  routes: [app, src/app]
+  entry: layout.*
 shared: [docs/onboard.md]
 seed: [docs/solutions]
 when:
@@ -23,6 +25,7 @@ when:
   app/pnpm-workspace.yaml: eq .Project.PM "pnpm"
 app:
   requires: [ui, design]
+  routes: src/app
   seed:
     - README.md
     - src/app

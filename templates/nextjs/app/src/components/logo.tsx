@@ -15,10 +15,9 @@ export function Logo({ className }: { className?: string }) {
       <svg
         viewBox="0 0 32 32"
         aria-hidden="true"
-        className="size-7 shrink-0 rounded-control bg-primary fill-primary-foreground"
+        className="size-7 shrink-0 rounded-control bg-primary text-primary-foreground"
       >
-        <path d="M8 18a8 8 0 0 1 16 0Z" />
-        <rect x="8" y="20.5" width="16" height="2.5" rx="1.25" />
+        <circle cx="19.5" cy="12.5" r="7" fill="currentColor" />
       </svg>
       <bdi className="truncate font-heading text-heading">{project.title}</bdi>
     </Link>

@@ -50,7 +50,7 @@ export function ProductPreview() {
               <p className="text-sm font-medium">{task.title}</p>
               <p className="text-xs text-muted-foreground">{task.detail}</p>
             </div>
-            {index === done && <Badge variant="warning">Next</Badge>}
+            {index === done && <Badge variant="outline">Up next</Badge>}
           </li>
         ))}
       </ul>
