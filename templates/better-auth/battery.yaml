@@ -13,5 +13,47 @@ detect:
   dependencies: [better-auth]
 shared: [docs/onboard.md]
 seed: [docs/solutions]
+when:
+  layer/docs/onboard.md.tmpl: .App
 app:
   requires: [nextjs, ui, database]
+  seed:
+    - src/app/(app)
+    - src/app/(auth)
+    - src/lib/auth/reset-email.ts
+  defines:
+    dashboardCards:
+      summary: Server components for the dashboard's grid, each given the signed-in user's id
+      file: src/generated/dashboard-cards.tsx
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export function DashboardCards({{if not .Entries}}_{{end}}props: { userId: string }) {
+          return {{if .Entries}}<>{{range .Entries}}<{{.import}} {...props} />{{end}}</>{{else}}null{{end}};
+        }
+    accountCleanups:
+      summary: Server functions that run before an account is deleted. If one throws, the account stays
+      file: src/generated/account-cleanups.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export const accountCleanups: readonly ((userId: string) => Promise<void>)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+  slots:
+    schema: [{from: "@/lib/auth/schema", order: 10}]
+    env:
+      - name: BETTER_AUTH_SECRET
+        secret: true
+        required: true
+        note: Signs session cookies. Use 32 or more random characters, different in each environment.
+        order: 30
+    providers: [{import: SessionObserver, from: "@/components/auth/session-observer", order: 80}]
+    headerActions: [{import: AccountLinks, from: "@/components/auth/account-links"}]
+    nav:
+      - {label: Get started, href: /sign-up, area: cta, order: 10}
+      - {label: Dashboard, href: /dashboard, area: app, order: 10}
+      - {label: Settings, href: /settings, area: app, order: 90}
+    events: [{import: authEvents, from: "@/lib/auth/events"}]

@@ -14,6 +14,9 @@ detect:
   files: [drizzle.config.ts]
 shared: [docs/onboard.md]
 seed: [docs/solutions]
+when:
+  layer/docs: .App
+  layer/dot_claude/settings.json.tmpl: .App
 app:
   requires: [nextjs]
   outputs: [drizzle]
@@ -27,3 +30,14 @@ app:
         {{range .Entries}}export * from {{toJson .from}};
         {{else}}export {};
         {{end -}}
+  seed: [src/lib/db/schema.ts]
+  slots:
+    schema: [{from: "@/lib/db/schema", order: 90}]
+    env:
+      - name: DATABASE_URL
+        local: pglite:.data/pglite
+        required: true
+        note: The embedded database, for local work. A deploy needs a postgres:// address.
+        order: 20
+    setupSteps: [{import: setUpDatabase, from: ../../scripts/db/setup}]
+    nextConfig: [{import: withDatabase, from: "@/lib/db/next-config"}]

@@ -1,0 +1,35 @@
+import type { Metadata } from "next";
+import { connection } from "next/server";
+import { AuthCard } from "@/components/auth/auth-card";
+import { ForgotPasswordForm } from "@/components/auth/entry-forms";
+import { Alert, AlertDescription, AlertTitle } from "@/components/ui/alert";
+import { isLocal } from "@/lib/is-local";
+import { canSendMail } from "@/lib/mail";
+
+export const metadata: Metadata = { title: "Reset your password" };
+
+export default async function ForgotPasswordPage() {
+  // Whether email works depends on the server's keys, not on the build's.
+  await connection();
+
+  return (
+    <AuthCard
+      title="Reset your password"
+      description="We email you a link to choose a new one."
+      alternative={{ prompt: "Remembered it?", label: "Sign in", href: "/sign-in" }}
+    >
+      {canSendMail() ? (
+        <ForgotPasswordForm />
+      ) : (
+        <Alert variant="warning" role="status">
+          <AlertTitle>Email is not set up</AlertTitle>
+          <AlertDescription>
+            {isLocal()
+              ? "Password reset needs a way to send email. See Accounts in docs/onboard.md."
+              : "We cannot send reset links at the moment. Please contact us for help."}
+          </AlertDescription>
+        </Alert>
+      )}
+    </AuthCard>
+  );
+}

@@ -1,0 +1,27 @@
+import { limits } from "./limits";
+
+export type AuthError = { code?: string; status: number };
+
+const messages: Record<string, string> = {
+  INVALID_EMAIL_OR_PASSWORD: "That email and password do not match an account.",
+  INVALID_EMAIL: "Enter a valid email address.",
+  INVALID_NAME: `Enter a name of up to ${limits.nameMax} characters.`,
+  INVALID_PASSWORD: "That is not your current password.",
+  PASSWORD_TOO_SHORT: `Use a password of at least ${limits.passwordMin} characters.`,
+  PASSWORD_TOO_LONG: `Use a password of at most ${limits.passwordMax} characters.`,
+  USER_ALREADY_EXISTS_USE_ANOTHER_EMAIL: "That email already has an account. Sign in instead.",
+  VALIDATION_ERROR: "Check what you entered, and try again.",
+  INVALID_TOKEN: "This link has expired or was already used. Ask for a new one.",
+  INVALID_ORIGIN: "This address is not the one that the app is set up for (APP_URL).",
+  NO_MAILER: "We cannot send email at the moment.",
+  CLEANUP_FAILED:
+    "We could not close everything tied to your account, so it was not deleted. Try again soon.",
+};
+
+export function messageFor({ code, status }: AuthError): string {
+  if (status === 429) return "Too many attempts. Wait a minute, then try again.";
+  const known = code === undefined ? undefined : messages[code];
+  if (known) return known;
+  if (status === 401) return "You have been signed out. Sign in and try again.";
+  return "Something went wrong on our side. Try again.";
+}

@@ -1,0 +1,154 @@
+import { randomUUID } from "node:crypto";
+import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { POST } from "@/app/api/auth/[...all]/route";
+import { setUpTestDatabase } from "@/lib/db/testing";
+import { listDevices } from "./devices";
+import { messageFor } from "./messages";
+import { getUser, requireUser } from "./session";
+
+const fake = vi.hoisted(() => ({
+  cookie: "",
+  mailer: { isReady: vi.fn(), send: vi.fn() },
+  sink: vi.fn(),
+  cleanup: vi.fn(),
+}));
+vi.mock("next/headers", () => ({ headers: async () => new Headers({ cookie: fake.cookie }) }));
+vi.mock("@/generated/mailers", () => ({ mailers: [fake.mailer] }));
+vi.mock("@/generated/event-sinks", () => ({ eventSinks: [fake.sink] }));
+vi.mock("@/generated/account-cleanups", () => ({ accountCleanups: [fake.cleanup] }));
+
+const origin = "http://app.localhost";
+const password = "correct horse battery";
+
+setUpTestDatabase();
+
+beforeEach(() => {
+  vi.resetAllMocks();
+  vi.stubEnv("APP_URL", origin);
+  vi.stubEnv("BETTER_AUTH_SECRET", randomUUID() + randomUUID());
+  fake.mailer.isReady.mockReturnValue(true);
+  // Better Auth logs each refusal, and these tests cause many.
+  vi.spyOn(console, "error").mockImplementation(() => {});
+  vi.spyOn(console, "warn").mockImplementation(() => {});
+});
+afterEach(() => vi.restoreAllMocks());
+
+async function post(path: string, body: object, headers: Record<string, string> = {}) {
+  const response = await POST(
+    new Request(`${origin}/api/auth${path}`, {
+      method: "POST",
+      headers: { "content-type": "application/json", origin, ...headers },
+      body: JSON.stringify(body),
+    }),
+  );
+  const cookies = response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
+  const json = await response.json();
+  return { status: response.status, code: json?.code, json, cookie: cookies.join("; ") };
+}
+
+async function signUp(headers: Record<string, string> = {}) {
+  const email = `${randomUUID()}@example.com`;
+  const { json, cookie } = await post("/sign-up/email", { name: "Test", email, password }, headers);
+  return { id: String(json.user.id), email, cookie };
+}
+
+function userWith(cookie: string) {
+  fake.cookie = cookie;
+  return getUser();
+}
+
+const events = () => fake.sink.mock.calls.map(([event]) => `${event.name} ${event.userId}`);
+
+describe("signing up, in and out", () => {
+  it("starts and ends sessions, with one event each for signing up and in", async () => {
+    const { id, email, cookie } = await signUp();
+    expect(await userWith(cookie)).toEqual({ id, email, name: "Test", createdAt: expect.any(Date) });
+
+    await post("/sign-out", {}, { cookie });
+    expect(await userWith(cookie)).toBeNull();
+
+    expect((await post("/sign-in/email", { email, password: "wrong password" })).status).toBe(401);
+    const again = await post("/sign-in/email", { email: email.toUpperCase(), password });
+    expect(await userWith(again.cookie)).toMatchObject({ id });
+    expect(events()).toEqual([`user_signed_up ${id}`, `user_signed_in ${id}`]);
+  });
+
+  it("sends a visitor to sign in, and remembers where they were going", async () => {
+    fake.cookie = "";
+    await expect(requireUser("/settings")).rejects.toMatchObject({
+      digest: expect.stringContaining("/sign-in?next=%2Fsettings"),
+    });
+  });
+
+  it("refuses bad input, and has words for each refusal", async () => {
+    const { email: taken } = await signUp();
+    const good = { name: "Test", email: "new@example.com", password };
+    const names = [{ name: " " }, { name: "n".repeat(101) }];
+    for (const bad of [...names, { password: "short" }, { email: "a@b" }, { email: taken }]) {
+      const refusal = await post("/sign-up/email", { ...good, ...bad });
+      expect(refusal.cookie).toBe("");
+      expect(messageFor(refusal)).not.toBe(messageFor({ status: 500 }));
+    }
+  });
+
+  it("changes a name only for its owner, from this site", async () => {
+    const { cookie } = await signUp();
+    expect((await post("/update-user", { name: "New" })).status).toBe(401);
+    const elsewhere = { cookie, origin: "http://other.invalid" };
+    expect((await post("/update-user", { name: "New" }, elsewhere)).status).toBe(403);
+    expect((await post("/update-user", { name: "" }, { cookie })).code).toBe("INVALID_NAME");
+    await post("/update-user", { name: "New" }, { cookie });
+    expect(await userWith(cookie)).toMatchObject({ name: "New" });
+  });
+
+  it("lists a user's own devices", async () => {
+    await signUp();
+    const { id } = await signUp({ "user-agent": "(Linux; Android 14) Chrome/130 Safari/537" });
+    expect(await listDevices(id)).toMatchObject([{ name: "Chrome on Android" }]);
+  });
+});
+
+describe("resetting a password", () => {
+  it("mails a link that works once and ends every session", async () => {
+    const { id, email, cookie } = await signUp();
+    await post("/request-password-reset", { email });
+    const [mail] = fake.mailer.send.mock.lastCall ?? [];
+    expect(mail.to).toBe(email);
+    const token = mail.text.match(`${origin}/reset-password#token=(\\w+)`)[1];
+
+    const newPassword = "a different password";
+    expect((await post("/reset-password", { token, newPassword })).status).toBe(200);
+    expect((await post("/reset-password", { token, newPassword })).code).toBe("INVALID_TOKEN");
+    expect(await userWith(cookie)).toBeNull();
+    expect((await post("/sign-in/email", { email, password })).status).toBe(401);
+    expect((await post("/sign-in/email", { email, password: newPassword })).status).toBe(200);
+    expect(events()).toContain(`password_reset ${id}`);
+  });
+
+  it("sends nothing to an unknown address, and says so when email is off", async () => {
+    const body = { email: "nobody@example.com" };
+    expect((await post("/request-password-reset", body)).status).toBe(200);
+    fake.mailer.isReady.mockReturnValue(false);
+    expect((await post("/request-password-reset", body)).code).toBe("NO_MAILER");
+    expect(fake.mailer.send).not.toHaveBeenCalled();
+  });
+});
+
+describe("deleting an account", () => {
+  it("needs the password, and waits until every clean-up has worked", async () => {
+    const { id, email, cookie } = await signUp();
+    for (const body of [{}, { password: "wrong password" }]) {
+      expect((await post("/delete-user", body, { cookie })).code).toBe("INVALID_PASSWORD");
+    }
+    expect(fake.cleanup).not.toHaveBeenCalled();
+
+    fake.cleanup.mockRejectedValueOnce(new Error("vendor is down"));
+    expect((await post("/delete-user", { password }, { cookie })).code).toBe("CLEANUP_FAILED");
+    expect(await userWith(cookie)).toMatchObject({ id });
+
+    expect((await post("/delete-user", { password }, { cookie })).status).toBe(200);
+    expect(fake.cleanup).toHaveBeenLastCalledWith(id);
+    expect((await post("/sign-in/email", { email, password })).status).toBe(401);
+    expect(events()).toContain(`account_deleted ${id}`);
+  });
+});

@@ -1,0 +1,44 @@
+import { existsSync, readFileSync } from "node:fs";
+import { drizzle } from "drizzle-orm/node-postgres";
+import { migrate } from "drizzle-orm/node-postgres/migrator";
+import type pg from "pg";
+
+export const migrationsFolder = "drizzle";
+
+export type JournalEntry = { tag: string; when: number };
+
+export function readJournal(folder = migrationsFolder): JournalEntry[] {
+  const file = `${folder}/meta/_journal.json`;
+  if (!existsSync(file)) return [];
+  try {
+    return JSON.parse(readFileSync(file, "utf8")).entries;
+  } catch (cause) {
+    throw new Error(`${file} is not valid JSON. Is a merge unfinished?`, { cause });
+  }
+}
+
+/** Applies the waiting migrations in one transaction, and returns their names. */
+export async function applyMigrations(
+  client: pg.PoolClient,
+  folder = migrationsFolder,
+): Promise<string[]> {
+  const applied = await appliedTimes(client);
+  const waiting = readJournal(folder).filter((entry) => !applied.includes(entry.when));
+  // Drizzle would pass over such a migration without a word, and report success.
+  const late = waiting.find((entry) => applied.some((when) => when > entry.when));
+  if (late) {
+    throw new Error(
+      `${late.tag} is older than a migration that this database already has, so it would never ` +
+        "run. See docs/solutions/migration-skipped-after-merge.md.",
+    );
+  }
+  if (waiting.length > 0) await migrate(drizzle(client), { migrationsFolder: folder });
+  return waiting.map((entry) => entry.tag);
+}
+
+async function appliedTimes(client: pg.PoolClient): Promise<number[]> {
+  const table = await client.query("select to_regclass('drizzle.__drizzle_migrations') as name");
+  if (!table.rows[0]?.name) return [];
+  const { rows } = await client.query("select created_at from drizzle.__drizzle_migrations");
+  return rows.map((row) => Number(row.created_at));
+}

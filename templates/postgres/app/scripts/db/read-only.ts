@@ -1,0 +1,31 @@
+import type pg from "pg";
+
+export type Rows = { columns: string[]; rows: (string | null)[][] };
+
+// A read-only transaction alone still allows COPY to a file or a program, LOCK and DO.
+const reads = /^(?:[\s(]|--[^\r\n]*[\r\n])*(?:select|with|explain|show|table|values)\b/i;
+
+/** Runs one statement that only reads, and returns every value as PostgreSQL prints it. */
+export async function queryReadOnly(client: pg.ClientBase, statement: string): Promise<Rows> {
+  if (!reads.test(statement)) {
+    throw new Error(
+      "The statement must start with SELECT, WITH, EXPLAIN, SHOW, TABLE or VALUES. " +
+        "To change the database, write a migration.",
+    );
+  }
+  try {
+    // Once a transaction has run a query, PostgreSQL refuses to make it read-write.
+    await client.query("begin read only; set local statement_timeout = '30s'; select 1");
+    const query = {
+      text: statement,
+      // The server then refuses a second statement, such as a COMMIT, so no SQL is parsed here.
+      queryMode: "extended",
+      rowMode: "array" as const,
+      types: { getTypeParser: () => (text: string) => text },
+    };
+    const result = await client.query<(string | null)[]>(query);
+    return { columns: result.fields.map((field) => field.name), rows: result.rows };
+  } finally {
+    await client.query("rollback");
+  }
+}

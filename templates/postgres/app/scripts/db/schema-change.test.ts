@@ -1,0 +1,40 @@
+import { index, integer, type PgColumnBuilderBase, pgEnum, pgTable, text } from "drizzle-orm/pg-core";
+import { expect, it } from "vitest";
+import { compareSchemas, snapshotOf } from "./schema-change";
+
+type Schema = Record<string, unknown>;
+const note = (columns: Record<string, PgColumnBuilderBase>) => ({ note: pgTable("note", columns) });
+const body = () => text("body");
+const base = () => ({ ...note({ body: body() }), mood: pgEnum("mood", ["good", "bad"]) });
+const compare = (after: Schema) => compareSchemas(snapshotOf(base()), snapshotOf(after));
+
+it("sees no change in an equal schema, or an empty one", async () => {
+  expect(await compare(base())).toEqual({ kind: "none" });
+  expect(await compareSchemas(snapshotOf({}), snapshotOf({}))).toEqual({ kind: "none" });
+});
+
+it.each<[string, Schema]>([
+  ["add_tag", { tag: pgTable("tag", { name: text("name").notNull() }) }],
+  ["add_note_title", note({ body: body(), title: text("title") })],
+  ["add_note_rank", note({ body: body(), rank: integer("rank").notNull().default(0) })],
+  ["extend_schema", { note: pgTable("note", { body: body() }, (t) => [index("i").on(t.body)]) }],
+  ["extend_schema", { mood: pgEnum("mood", ["good", "bad", "fine"]) }],
+])("takes an addition for growth: %s", async (name, change) => {
+  expect(await compare({ ...base(), ...change })).toEqual({ kind: "growth", name });
+});
+
+it.each<[string, Schema]>([
+  ["table public.note is gone", { note: undefined }],
+  ["table public.note is gone", { note: pgTable("memo", { body: body() }) }],
+  ["column body is gone", note({ text: text("text") })],
+  ["public.mood (enums) is gone", { mood: pgEnum("feeling", ["good", "bad"]) }],
+  ["DROP TYPE", { mood: pgEnum("mood", ["good"]) }],
+  ["SET DATA TYPE", note({ body: integer("body") })],
+  ["SET NOT NULL", note({ body: body().notNull() })],
+  ["existing rows have no value", note({ body: body(), title: text("title").notNull() })],
+])("leaves a risky change to a person: %s", async (reason, change) => {
+  expect(await compare({ ...base(), ...change })).toEqual({
+    kind: "needs-review",
+    reasons: expect.arrayContaining([expect.stringContaining(reason)]),
+  });
+});

@@ -1,0 +1,74 @@
+import { generateDrizzleJson, generateMigration } from "drizzle-kit/api";
+
+type Named = Record<string, unknown>;
+type Table = { columns: Named; policies?: Named };
+const groups = ["schemas", "enums", "sequences", "roles", "policies", "views"] as const;
+
+/** The parts of a drizzle-kit snapshot that are read here. */
+export type Snapshot = { tables: Record<string, Table> } & {
+  [group in (typeof groups)[number]]?: Named;
+};
+
+export type SchemaChange =
+  | { kind: "none" }
+  | { kind: "growth"; name: string }
+  | { kind: "needs-review"; reasons: string[] };
+
+const additive =
+  /^(CREATE |ALTER TYPE \S+ ADD VALUE |ALTER TABLE \S+ ADD (COLUMN|CONSTRAINT) |ALTER TABLE \S+ ENABLE ROW LEVEL)/;
+
+export function snapshotOf(schema: Record<string, unknown>): Snapshot {
+  return generateDrizzleJson(schema);
+}
+
+/** Whether the step from one snapshot to the next only adds things. It never prompts. */
+export async function compareSchemas(before: Snapshot, after: Snapshot): Promise<SchemaChange> {
+  const had = namesIn(before);
+  const has = namesIn(after);
+  // This comes first because drizzle-kit asks "renamed or dropped?" when a name is gone.
+  const gone = outermost(had.filter((name) => !has.includes(name)));
+  if (gone.length > 0) {
+    return { kind: "needs-review", reasons: gone.map((name) => `${name} is gone or renamed`) };
+  }
+  const statements = await generateMigration(before, after);
+  if (statements.length === 0) return { kind: "none" };
+  const reasons = statements.flatMap((statement) => {
+    if (!additive.test(statement)) return [statement];
+    return failsOnExistingRows(statement) ? [`${statement} (existing rows have no value)`] : [];
+  });
+  if (reasons.length > 0) return { kind: "needs-review", reasons };
+  return { kind: "growth", name: nameFor(outermost(has.filter((name) => !had.includes(name)))) };
+}
+
+function failsOnExistingRows(statement: string): boolean {
+  const definition = /^ALTER TABLE \S+ ADD COLUMN "[^"]*"(.*)/s.exec(statement)?.[1] ?? "";
+  return / NOT NULL/.test(definition) && !/ DEFAULT | GENERATED |serial\b/.test(definition);
+}
+
+function namesIn(snapshot: Snapshot): string[] {
+  const inTables = Object.entries(snapshot.tables).flatMap(([name, table]) => [
+    `table ${name}`,
+    ...Object.keys(table.columns).map((column) => `table ${name}, column ${column}`),
+    ...Object.keys(table.policies ?? {}).map((policy) => `table ${name}, policy ${policy}`),
+  ]);
+  const others = groups.flatMap((group) =>
+    Object.keys(snapshot[group] ?? {}).map((name) => `${name} (${group})`),
+  );
+  return [...inTables, ...others];
+}
+
+/** Leaves out the columns of a table that is itself in the list. */
+function outermost(names: string[]): string[] {
+  return names.filter((name) => !names.some((other) => name.startsWith(`${other}, `)));
+}
+
+function nameFor(added: string[]): string {
+  const words = added
+    .slice(0, 3)
+    .join(" ")
+    .replace(/\b(table|column|policy) |\bpublic\.|\(\w+\)/g, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  if (!words) return "extend_schema";
+  return `add_${words.join("_").slice(0, 60)}${added.length > 3 ? "_and_more" : ""}`;
+}

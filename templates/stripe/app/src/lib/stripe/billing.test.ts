@@ -1,0 +1,256 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import Stripe from "stripe";
+import { afterAll, afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { GET as comeBack } from "@/app/(app)/billing/return/route";
+import { POST as webhook } from "@/app/api/stripe/webhook/route";
+import { user as userTable } from "@/lib/auth/schema";
+import { getDb } from "@/lib/db";
+import { setUpTestDatabase } from "@/lib/db/testing";
+import { openPortal, startCheckout } from "./actions";
+import { closeCustomer, ensureCustomer, findCustomerId } from "./customers";
+import { MockStripe } from "./mock-api";
+import { standingOf } from "./standing";
+import { currentPlan, currentSubscription } from "./subscriptions";
+
+const fake = vi.hoisted(() => ({ requireUser: vi.fn(), sink: vi.fn(), redirect: vi.fn() }));
+vi.mock("@/lib/auth/session", () => ({ requireUser: fake.requireUser }));
+vi.mock("@/generated/event-sinks", () => ({ eventSinks: [fake.sink] }));
+vi.mock("next/navigation", () => ({ redirect: fake.redirect }));
+// Its own plans, so that editing the real ones does not break these tests.
+vi.mock("./plans", () => {
+  const price = { amount: 500, currency: "usd", interval: "month" };
+  return {
+    freePlan: { id: "free" },
+    paidPlans: [
+      { id: "small", price: { ...price, lookupKey: "small_2", formerLookupKeys: ["small_1"] } },
+      { id: "large", price: { ...price, lookupKey: "large", amount: 900 } },
+    ],
+  };
+});
+
+const secret = randomUUID();
+const stripe = new MockStripe();
+const port = await stripe.start();
+const recurring = { interval: "month", interval_count: 1 } as const;
+stripe.prices.push(
+  { id: "price_small", lookup_key: "small_2", unit_amount: 500, currency: "usd", recurring },
+  { id: "price_large", lookup_key: "large", unit_amount: 9000, currency: "usd", recurring },
+);
+let user: { id: string; email: string };
+
+setUpTestDatabase();
+afterAll(() => stripe.stop());
+afterEach(() => vi.restoreAllMocks());
+
+beforeEach(async () => {
+  vi.resetAllMocks();
+  vi.spyOn(console, "error").mockImplementation(() => {});
+  vi.stubEnv("APP_URL", "https://app.invalid");
+  vi.stubEnv("STRIPE_SECRET_KEY", "not-a-real-key");
+  vi.stubEnv("STRIPE_WEBHOOK_SECRET", secret);
+  vi.stubEnv("STRIPE_MOCK_PORT", port);
+  stripe.beforeReply = undefined;
+  stripe.requests.length = 0;
+  user = { id: randomUUID(), email: `${randomUUID()}@example.com` };
+  await getDb().insert(userTable).values({ ...user, name: "Test" });
+  fake.requireUser.mockResolvedValue(user);
+});
+
+async function deliver(
+  object: object,
+  type: Stripe.Event.Type = "customer.subscription.updated",
+  signing: { secret?: string; payload?: string; timestamp?: number } = {},
+) {
+  const payload = JSON.stringify({ id: "evt_1", object: "event", type, data: { object } });
+  const signature = await Stripe.webhooks.generateTestHeaderStringAsync({ payload, secret, ...signing });
+  const headers = { "stripe-signature": signature };
+  return (await webhook(new Request("https://app.invalid", { method: "POST", headers, body: payload }))).status;
+}
+
+function choose(plan: string) {
+  const form = new FormData();
+  form.set("plan", plan);
+  return startCheckout({}, form);
+}
+
+function failAt(failing: string) {
+  stripe.beforeReply = (route) => {
+    if (route.startsWith(failing)) throw new Error("down");
+  };
+}
+
+const subscribe = async (key = "small_2") => stripe.subscribe(await ensureCustomer(user), key);
+const plan = async () => (await currentPlan(user.id)).id;
+const events = () => fake.sink.mock.calls.map(([event]) => `${event.name} ${event.properties.plan}`);
+const checkouts = () => stripe.requests.filter((r) => r.route === "POST /v1/checkout/sessions");
+
+describe("the webhook", () => {
+  it("refuses a wrong secret, an altered body, an old signature and no signature", async () => {
+    const paid = await subscribe();
+    for (const signing of [{ secret: "other" }, { payload: "{}" }, { timestamp: 1000 }]) {
+      expect(await deliver(paid, undefined, signing)).toBe(400);
+    }
+    const unsigned = new Request("https://app.invalid", { method: "POST", body: "{}" });
+    expect((await webhook(unsigned)).status).toBe(400);
+    expect(await plan()).toBe("free");
+  });
+
+  it("counts an event once, however often it comes", async () => {
+    const paid = await subscribe();
+    expect(await Promise.all([deliver(paid), deliver(paid), deliver(paid)])).toEqual([204, 204, 204]);
+    await deliver(paid);
+    expect(await plan()).toBe("small");
+    expect(events()).toEqual(["subscription_started small"]);
+  });
+
+  it("is not undone by an event that comes late", async () => {
+    const paid = await subscribe();
+    const early = structuredClone(paid);
+    await deliver(paid);
+    paid.status = "canceled";
+    await deliver(paid, "customer.subscription.deleted");
+    await deliver(early, "customer.subscription.created");
+    expect(await plan()).toBe("free");
+    expect(events()).toEqual(["subscription_started small", "subscription_ended small"]);
+  });
+
+  it("is not undone by a slow answer to a concurrent event", async () => {
+    const paid = await subscribe();
+    let second: Promise<number> | undefined;
+    stripe.beforeReply = async (route) => {
+      if (route !== "GET /v1/subscriptions" || second) return;
+      paid.status = "canceled";
+      second = deliver(paid);
+      await sleep(300);
+    };
+    await deliver(paid);
+    expect(await second).toBe(204);
+    expect(await plan()).toBe("free");
+  });
+
+  it("keeps the old rows when it fails halfway, and a retry then works", async () => {
+    const paid = await subscribe();
+    await deliver(paid);
+    for (const item of paid.items.data) item.price.lookup_key = "large";
+    failAt("GET /v1/subscriptions");
+    await expect(deliver(paid)).rejects.toThrow("Stripe is down");
+    expect(await plan()).toBe("small");
+
+    stripe.beforeReply = undefined;
+    expect(await deliver(paid)).toBe(204);
+    expect(await plan()).toBe("large");
+    expect(events()).toEqual(["subscription_started small", "subscription_changed large"]);
+  });
+
+  it("accepts other customers and other events without calling Stripe", async () => {
+    expect(await deliver({ customer: "cus_unknown" })).toBe(204);
+    expect(await deliver({}, "charge.succeeded")).toBe(204);
+    expect(stripe.requests).toEqual([]);
+  });
+
+  it("forgets a customer who was deleted in Stripe", async () => {
+    const paid = await subscribe();
+    await deliver(paid);
+    for (const each of stripe.customers) if (each.id === paid.customer) each.deleted = true;
+    await deliver({ id: paid.customer }, "customer.deleted");
+    expect(await findCustomerId(user.id)).toBeUndefined();
+    expect(await plan()).toBe("free");
+  });
+});
+
+describe("the current plan", () => {
+  it.each([
+    ["trialing", "small_2", "small", "Trial"],
+    ["active", "small_1", "small", "Active"],
+    ["past_due", "small_2", "small", "Payment failed"],
+    ["unpaid", "small_2", "free", "Payment failed"],
+    ["incomplete", "small_2", "free", "Pending"],
+    ["paused", "small_2", "free", "Inactive"],
+    ["active", "unknown", "free", "Active"],
+  ] as const)("for %s on %s is %s", async (status, key, expected, label) => {
+    await deliver(Object.assign(await subscribe(key), { status }));
+    expect(await plan()).toBe(expected);
+    expect(standingOf(await currentSubscription(user.id)).badge?.label).toBe(label);
+  });
+
+  it("lasts until the period ends after a cancellation", async () => {
+    await deliver(Object.assign(await subscribe(), { cancel_at_period_end: true }));
+    expect(await plan()).toBe("small");
+    expect(standingOf(await currentSubscription(user.id)).badge?.label).toBe("Ending");
+  });
+});
+
+describe("checkout and the portal", () => {
+  it("sells the plan's price, and a double click leaves one customer and one open Checkout", async () => {
+    await Promise.all([choose("small"), choose("small")]);
+    const customer = await findCustomerId(user.id);
+    const params = { customer, mode: "subscription", "line_items[0][price]": "price_small" };
+    expect(checkouts()).toMatchObject([{ params }, { params }]);
+    const open = stripe.sessions.filter((s) => s.customer === customer && s.status === "open");
+    expect(open).toHaveLength(1);
+    expect(fake.redirect).toHaveBeenCalledWith(open[0]?.url);
+  });
+
+  it("sends a subscriber to the portal, even before the webhook has come", async () => {
+    const { customer } = await subscribe();
+    await choose("small");
+    await openPortal();
+    expect(checkouts()).toEqual([]);
+    const portal = `https://portal.invalid/${customer}`;
+    expect(fake.redirect.mock.calls).toEqual([[portal], [portal]]);
+  });
+
+  it("refuses an unknown plan, and a price that differs from the one shown", async () => {
+    expect((await choose("price_small")).error).toContain("no longer offered");
+    expect((await choose("large")).error).toContain("not charged");
+    expect(checkouts()).toEqual([]);
+  });
+
+  it("grants a plan on return only if Stripe confirms it", async () => {
+    const request = new Request("https://app.invalid/billing/return?from=checkout");
+    await ensureCustomer(user);
+    await comeBack(request);
+    expect(await plan()).toBe("free");
+    await subscribe();
+    await comeBack(request);
+    expect(await plan()).toBe("small");
+  });
+
+  it("does nothing for a visitor", async () => {
+    fake.requireUser.mockRejectedValue(new Error("sign in"));
+    await expect(choose("small")).rejects.toThrow("sign in");
+    await expect(openPortal()).rejects.toThrow("sign in");
+    expect(stripe.requests).toEqual([]);
+  });
+
+  it.each(["STRIPE_SECRET_KEY", "STRIPE_WEBHOOK_SECRET"])("sends nothing without %s", async (key) => {
+    vi.stubEnv(key, "");
+    expect((await choose("small")).error).toContain("not available");
+    expect(await deliver({ customer: "cus_1" })).toBe(503);
+    await closeCustomer(user.id);
+    expect(stripe.requests).toEqual([]);
+  });
+});
+
+describe("before an account is deleted", () => {
+  it("ends even a subscription that we have not heard of, and can be repeated", async () => {
+    const paid = await subscribe();
+    failAt("GET /v1/customers");
+    await expect(closeCustomer(user.id)).rejects.toThrow("Stripe is down");
+    // This time the deletion happens, but its answer is lost.
+    failAt("DELETE");
+    await expect(closeCustomer(user.id)).rejects.toThrow("Stripe is down");
+    await closeCustomer(user.id);
+    expect(paid.status).toBe("canceled");
+    expect(await findCustomerId(user.id)).toBeUndefined();
+  });
+
+  it("stops the deletion while the keys are missing or belong to another account", async () => {
+    await deliver(await subscribe());
+    stripe.customers.length = 0;
+    await expect(closeCustomer(user.id)).rejects.toMatchObject({ code: "resource_missing" });
+    vi.stubEnv("STRIPE_SECRET_KEY", "");
+    await expect(closeCustomer(user.id)).rejects.toThrow("not set up");
+  });
+});
