@@ -10,5 +10,13 @@ order: 80
 provides: [ci]
 detect:
   files: [.github/workflows]
+shared: [docs/onboard.md]
+when:
+  # The workflow runs the stack's scripts, which another app may not have.
+  app/dot_github: .Has.nextjs
+  layer/docs: and .App .Has.nextjs
+delimiters:
+  app/dot_github/workflows/ci.yml.tmpl: ["[[", "]]"]
+  layer/dot_claude/rules/ci.md.tmpl: ["[[", "]]"]
 app:
   requires: [nextjs]

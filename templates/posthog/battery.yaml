@@ -14,5 +14,40 @@ options:
   region: {choices: [us, eu], default: us, prompt: Where is your PostHog project?}
 detect:
   dependencies: [posthog-js, posthog-node]
+shared: [docs/onboard.md]
+seed: [docs/solutions]
+when:
+  layer/dot_claude/skills/add-event: .App
+  layer/docs/solutions: .App
+  app/src/lib/posthog/catalogue.test.ts: .Has.nextjs
+  app/src/lib/posthog/client.test.ts: .Has.nextjs
+  app/src/lib/posthog/scrub.test.ts: .Has.nextjs
+  app/src/lib/posthog/server.test.ts: .Has.nextjs
+  app/src/lib/posthog/testing.ts: .Has.nextjs
 app:
   requires: [nextjs]
+  seed: [src/lib/posthog/events.ts]
+  defines:
+    events:
+      summary: Events that other batteries send, as plain data for the catalogue
+      file: src/generated/events.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export const batteryEvents = {
+        {{range .Entries}}  ...{{.import}},
+        {{end}}} as const;
+  slots:
+    providers: [{import: AnalyticsProvider, from: "@/lib/posthog/provider"}]
+    userObservers: [{import: setAnalyticsUser, from: "@/lib/posthog/client"}]
+    eventSinks: [{import: sendToPostHog, from: "@/lib/posthog/server"}]
+    env:
+      - name: NEXT_PUBLIC_POSTHOG_KEY
+        service: PostHog
+        note: The project token (phc_...) from PostHog's project settings. Empty sends nothing.
+      - name: NEXT_PUBLIC_POSTHOG_HOST
+        local: "https://{{.Options.region}}.i.posthog.com"
+        service: PostHog
+        note: Where events go. It must match the project's region.

@@ -12,5 +12,23 @@ provides: [monitoring]
 detect:
   dependencies: ["@sentry/nextjs", "@sentry/node", "@sentry/react", "@sentry/browser"]
   files: [.sentryclirc, sentry.properties]
+shared: [docs/onboard.md]
+seed: [docs/solutions]
+when:
+  layer/docs/solutions: .App
+  app/src/lib/sentry/next-config.test.ts: .Has.nextjs
+  app/src/lib/sentry/scrub-text.test.ts: .Has.nextjs
+  app/src/lib/sentry/server.test.ts: .Has.nextjs
 app:
   requires: [nextjs]
+  slots:
+    serverInit: [{import: startServerReporting, from: "@/lib/sentry/server", order: 10}]
+    requestErrorHandlers: [{import: reportRequestError, from: "@/lib/sentry/server"}]
+    clientInit: [{import: startBrowserReporting, from: "@/lib/sentry/client", order: 10}]
+    errorReporters: [{import: reportBrowserError, from: "@/lib/sentry/client"}]
+    userObservers: [{import: setReportingUser, from: "@/lib/sentry/client"}]
+    nextConfig: [{import: withSourceMapUpload, from: "@/lib/sentry/next-config", order: 90}]
+    env:
+      - name: NEXT_PUBLIC_SENTRY_DSN
+        service: Sentry
+        note: The DSN from Client Keys in Sentry's project settings. Empty sends nothing.

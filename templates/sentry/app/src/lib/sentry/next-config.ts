@@ -1,0 +1,17 @@
+import { withSentryConfig } from "@sentry/nextjs/config";
+import type { NextConfig } from "next";
+
+/** Leaves the build alone, and offline, unless there is both a DSN and a token to upload with. */
+export function withSourceMapUpload(config: NextConfig): NextConfig {
+  if (!process.env.NEXT_PUBLIC_SENTRY_DSN || !process.env.SENTRY_AUTH_TOKEN) return config;
+  return withSentryConfig(config, {
+    authToken: process.env.SENTRY_AUTH_TOKEN,
+    org: process.env.SENTRY_ORG,
+    project: process.env.SENTRY_PROJECT,
+    telemetry: false,
+    // Left in the build, the maps would publish the app's source.
+    sourcemaps: { deleteSourcemapsAfterUpload: true },
+    // That hook only starts traces, which are off.
+    suppressOnRouterTransitionStartWarning: true,
+  });
+}

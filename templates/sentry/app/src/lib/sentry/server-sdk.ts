@@ -1,0 +1,9 @@
+import "server-only";
+import { init } from "@sentry/nextjs";
+import { sentryOptions } from "./options";
+
+export { captureException, captureRequestError, flush } from "@sentry/nextjs";
+
+export function startSentry(): void {
+  init({ ...sentryOptions, dsn: process.env.NEXT_PUBLIC_SENTRY_DSN });
+}
