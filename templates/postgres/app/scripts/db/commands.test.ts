@@ -30,7 +30,10 @@ afterAll(async () => {
 
 describe("db:query", () => {
   it("prints rows, keeping repeated column names and escaping control characters", async () => {
-    const result = await queryReadOnly(client, "select name, E'a;\\n' as name, null as x from item;");
+    const result = await queryReadOnly(
+      client,
+      "select name, E'a;\\n' as name, null as x from item;",
+    );
     expect(formatTable(result).split("\n")).toEqual([
       "name  | name   | x",
       "----- | ------ | ----",
@@ -65,7 +68,11 @@ describe("the read-only role", () => {
     await client.query("set role app_readonly");
     try {
       expect((await client.query("select name from item")).rowCount).toBe(1);
-      for (const refused of ["select api_token from item", "select add_item()", "delete from item"]) {
+      for (const refused of [
+        "select api_token from item",
+        "select add_item()",
+        "delete from item",
+      ]) {
         await expect(client.query(refused)).rejects.toThrow("permission denied");
       }
     } finally {

@@ -1,4 +1,11 @@
-import { index, integer, type PgColumnBuilderBase, pgEnum, pgTable, text } from "drizzle-orm/pg-core";
+import {
+  index,
+  integer,
+  type PgColumnBuilderBase,
+  pgEnum,
+  pgTable,
+  text,
+} from "drizzle-orm/pg-core";
 import { expect, it } from "vitest";
 import { compareSchemas, snapshotOf } from "./schema-change";
 

@@ -10,9 +10,7 @@ export type Snapshot = { tables: Record<string, Table> } & {
 };
 
 export type SchemaChange =
-  | { kind: "none" }
-  | { kind: "growth"; name: string }
-  | { kind: "needs-review"; reasons: string[] };
+  { kind: "none" } | { kind: "growth"; name: string } | { kind: "needs-review"; reasons: string[] };
 
 const additive =
   /^(CREATE |ALTER TYPE \S+ ADD VALUE |ALTER TABLE \S+ ADD (COLUMN|CONSTRAINT) |ALTER TABLE \S+ ENABLE ROW LEVEL)/;

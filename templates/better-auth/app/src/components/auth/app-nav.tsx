@@ -20,7 +20,9 @@ export function AppNav({ links }: { links: { label: string; href: string }[] }) 
             <span
               className={cn(
                 "block border-b-2 py-3",
-                current ? "border-primary" : "border-transparent text-muted-foreground hover:text-foreground",
+                current
+                  ? "border-primary"
+                  : "border-transparent text-muted-foreground hover:text-foreground",
               )}
             >
               {label}

@@ -24,7 +24,10 @@ export function AuthCard({ title, description, alternative, children }: Props) {
       </Card>
       <p className="text-center text-sm text-muted-foreground">
         {alternative.prompt}{" "}
-        <Link href={alternative.href} className="font-medium text-primary underline underline-offset-4">
+        <Link
+          href={alternative.href}
+          className="font-medium text-primary underline underline-offset-4"
+        >
           {alternative.label}
         </Link>
       </p>

@@ -22,12 +22,17 @@ export function SignInForm({ next }: { next: string }) {
       label="Sign in"
       pendingLabel="Signing in…"
       actionsClassName="grid"
-      send={(field) => authClient.signIn.email({ email: field("email"), password: field("password") })}
+      send={(field) =>
+        authClient.signIn.email({ email: field("email"), password: field("password") })
+      }
       onSuccess={useContinue(next)}
     >
       <EmailField />
       <PasswordField />
-      <Link href="/forgot-password" className="justify-self-start text-sm text-primary hover:underline">
+      <Link
+        href="/forgot-password"
+        className="justify-self-start text-sm text-primary hover:underline"
+      >
         Forgot your password?
       </Link>
     </AuthForm>

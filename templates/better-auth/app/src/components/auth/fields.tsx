@@ -21,7 +21,9 @@ export function Field({ label, hint, ...input }: Props) {
 }
 
 export function NameField(props: Partial<Props>) {
-  return <Field label="Name" name="name" autoComplete="name" maxLength={limits.nameMax} {...props} />;
+  return (
+    <Field label="Name" name="name" autoComplete="name" maxLength={limits.nameMax} {...props} />
+  );
 }
 
 export function EmailField(props: Partial<Props>) {
@@ -29,7 +31,15 @@ export function EmailField(props: Partial<Props>) {
 }
 
 export function PasswordField(props: Partial<Props>) {
-  return <Field label="Password" name="password" type="password" autoComplete="current-password" {...props} />;
+  return (
+    <Field
+      label="Password"
+      name="password"
+      type="password"
+      autoComplete="current-password"
+      {...props}
+    />
+  );
 }
 
 export function NewPasswordField(props: Partial<Props>) {

@@ -7,7 +7,10 @@ export function ServicesToSetUp() {
   const services = isLocal() ? unconfiguredServices() : [];
   if (services.length === 0) return null;
   return (
-    <section aria-labelledby="services" className="grid gap-4 rounded-card border border-dashed p-card">
+    <section
+      aria-labelledby="services"
+      className="grid gap-4 rounded-card border border-dashed p-card"
+    >
       <div className="grid gap-1.5">
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
           <h2 id="services" className="font-heading text-heading">

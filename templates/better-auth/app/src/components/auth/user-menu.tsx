@@ -50,7 +50,10 @@ export function UserMenu({ name, email }: { name: string; email: string }) {
             <Settings aria-hidden /> Settings
           </Link>
         </DropdownMenuItem>
-        <DropdownMenuItem variant={state === "failed" ? "destructive" : "default"} onSelect={signOut}>
+        <DropdownMenuItem
+          variant={state === "failed" ? "destructive" : "default"}
+          onSelect={signOut}
+        >
           <LogOut aria-hidden /> <span aria-live="polite">{labels[state]}</span>
         </DropdownMenuItem>
       </DropdownMenuContent>

@@ -6,8 +6,19 @@ import { session } from "./schema";
 export type Device = { sessionId: string; name: string; signedInAt: Date };
 
 // The order matters: Edge also calls itself Chrome, Chrome calls itself Safari, Android says Linux.
-const browsers = { Edge: /Edg/, Firefox: /Firefox|FxiOS/, Chrome: /Chrome|CriOS/, Safari: /Safari/ };
-const systems = { iOS: /iPhone|iPad/, Android: /Android/, Windows: /Windows/, macOS: /Mac OS/, Linux: /Linux/ };
+const browsers = {
+  Edge: /Edg/,
+  Firefox: /Firefox|FxiOS/,
+  Chrome: /Chrome|CriOS/,
+  Safari: /Safari/,
+};
+const systems = {
+  iOS: /iPhone|iPad/,
+  Android: /Android/,
+  Windows: /Windows/,
+  macOS: /Mac OS/,
+  Linux: /Linux/,
+};
 
 /** Where a user is signed in, newest first. */
 export async function listDevices(userId: string): Promise<Device[]> {

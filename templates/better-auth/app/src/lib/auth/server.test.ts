@@ -62,7 +62,12 @@ const events = () => fake.sink.mock.calls.map(([event]) => `${event.name} ${even
 describe("signing up, in and out", () => {
   it("starts and ends sessions, with one event each for signing up and in", async () => {
     const { id, email, cookie } = await signUp();
-    expect(await userWith(cookie)).toEqual({ id, email, name: "Test", createdAt: expect.any(Date) });
+    expect(await userWith(cookie)).toEqual({
+      id,
+      email,
+      name: "Test",
+      createdAt: expect.any(Date),
+    });
 
     await post("/sign-out", {}, { cookie });
     expect(await userWith(cookie)).toBeNull();

@@ -2,7 +2,15 @@ import { Check } from "lucide-react";
 import Link from "next/link";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Card, CardAction, CardContent, CardDescription, CardFooter, CardHeader, CardTitle } from "@/components/ui/card";
+import {
+  Card,
+  CardAction,
+  CardContent,
+  CardDescription,
+  CardFooter,
+  CardHeader,
+  CardTitle,
+} from "@/components/ui/card";
 import { withNext } from "@/lib/auth/redirects";
 import { isStripeReady } from "@/lib/stripe/client";
 import { formatMoney } from "@/lib/stripe/money";
@@ -34,7 +42,9 @@ export function PlanGrid({ current }: { current: Plan | undefined }) {
               <span className="font-heading text-title">
                 {formatMoney(plan.price?.amount ?? 0, plan.price?.currency ?? currency)}
               </span>
-              {plan.price && <span className="text-sm text-muted-foreground">per {plan.price.interval}</span>}
+              {plan.price && (
+                <span className="text-sm text-muted-foreground">per {plan.price.interval}</span>
+              )}
             </p>
             <ul className="space-y-2.5 text-sm">
               {plan.features.map((feature) => (

@@ -30,7 +30,9 @@ async function goTo(address: Promise<string>): Promise<BillingState> {
   } catch (error) {
     console.error("Stripe did not open.", error);
     if (isLocal() && error instanceof Error) return { error: error.message };
-    return { error: "Billing is not available right now, and you were not charged. Try again soon." };
+    return {
+      error: "Billing is not available right now, and you were not charged. Try again soon.",
+    };
   }
   // Outside the try: redirect() works by throwing.
   redirect(url);

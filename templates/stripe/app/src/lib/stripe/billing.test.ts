@@ -53,7 +53,9 @@ beforeEach(async () => {
   stripe.beforeReply = undefined;
   stripe.requests.length = 0;
   user = { id: randomUUID(), email: `${randomUUID()}@example.com` };
-  await getDb().insert(userTable).values({ ...user, name: "Test" });
+  await getDb()
+    .insert(userTable)
+    .values({ ...user, name: "Test" });
   fake.requireUser.mockResolvedValue(user);
 });
 
@@ -63,9 +65,15 @@ async function deliver(
   signing: { secret?: string; payload?: string; timestamp?: number } = {},
 ) {
   const payload = JSON.stringify({ id: "evt_1", object: "event", type, data: { object } });
-  const signature = await Stripe.webhooks.generateTestHeaderStringAsync({ payload, secret, ...signing });
+  const signature = await Stripe.webhooks.generateTestHeaderStringAsync({
+    payload,
+    secret,
+    ...signing,
+  });
   const headers = { "stripe-signature": signature };
-  return (await webhook(new Request("https://app.invalid", { method: "POST", headers, body: payload }))).status;
+  return (
+    await webhook(new Request("https://app.invalid", { method: "POST", headers, body: payload }))
+  ).status;
 }
 
 function choose(plan: string) {
@@ -82,7 +90,8 @@ function failAt(failing: string) {
 
 const subscribe = async (key = "small_2") => stripe.subscribe(await ensureCustomer(user), key);
 const plan = async () => (await currentPlan(user.id)).id;
-const events = () => fake.sink.mock.calls.map(([event]) => `${event.name} ${event.properties.plan}`);
+const events = () =>
+  fake.sink.mock.calls.map(([event]) => `${event.name} ${event.properties.plan}`);
 const checkouts = () => stripe.requests.filter((r) => r.route === "POST /v1/checkout/sessions");
 
 describe("the webhook", () => {
@@ -98,7 +107,9 @@ describe("the webhook", () => {
 
   it("counts an event once, however often it comes", async () => {
     const paid = await subscribe();
-    expect(await Promise.all([deliver(paid), deliver(paid), deliver(paid)])).toEqual([204, 204, 204]);
+    expect(await Promise.all([deliver(paid), deliver(paid), deliver(paid)])).toEqual([
+      204, 204, 204,
+    ]);
     await deliver(paid);
     expect(await plan()).toBe("small");
     expect(events()).toEqual(["subscription_started small"]);
@@ -224,13 +235,16 @@ describe("checkout and the portal", () => {
     expect(stripe.requests).toEqual([]);
   });
 
-  it.each(["STRIPE_SECRET_KEY", "STRIPE_WEBHOOK_SECRET"])("sends nothing without %s", async (key) => {
-    vi.stubEnv(key, "");
-    expect((await choose("small")).error).toContain("not available");
-    expect(await deliver({ customer: "cus_1" })).toBe(503);
-    await closeCustomer(user.id);
-    expect(stripe.requests).toEqual([]);
-  });
+  it.each(["STRIPE_SECRET_KEY", "STRIPE_WEBHOOK_SECRET"])(
+    "sends nothing without %s",
+    async (key) => {
+      vi.stubEnv(key, "");
+      expect((await choose("small")).error).toContain("not available");
+      expect(await deliver({ customer: "cus_1" })).toBe(503);
+      await closeCustomer(user.id);
+      expect(stripe.requests).toEqual([]);
+    },
+  );
 });
 
 describe("before an account is deleted", () => {

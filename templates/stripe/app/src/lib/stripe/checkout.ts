@@ -10,7 +10,10 @@ import { isOpen } from "./subscriptions";
 import { fetchSubscriptions, lockCustomer, syncCustomer } from "./sync";
 
 /** Where to pay for a plan. A user who already has a subscription gets the portal instead. */
-export async function checkoutUrl(user: { id: string; email: string }, plan: PaidPlan): Promise<string> {
+export async function checkoutUrl(
+  user: { id: string; email: string },
+  plan: PaidPlan,
+): Promise<string> {
   const stripe = getStripe();
   const price = await findPriceId(plan);
   const customer = await ensureCustomer(user);

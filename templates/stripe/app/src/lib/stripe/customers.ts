@@ -8,7 +8,10 @@ import { currentSubscription } from "./subscriptions";
 import { syncCustomer } from "./sync";
 
 export async function findCustomerId(userId: string): Promise<string | undefined> {
-  const [row] = await getDb().select().from(stripeCustomer).where(eq(stripeCustomer.userId, userId));
+  const [row] = await getDb()
+    .select()
+    .from(stripeCustomer)
+    .where(eq(stripeCustomer.userId, userId));
   return row?.id;
 }
 
@@ -17,7 +20,10 @@ export async function ensureCustomer(user: { id: string; email: string }): Promi
   const existing = await findCustomerId(user.id);
   if (existing) return existing;
   const stripe = getStripe();
-  const { id } = await stripe.customers.create({ email: user.email, metadata: { userId: user.id } });
+  const { id } = await stripe.customers.create({
+    email: user.email,
+    metadata: { userId: user.id },
+  });
   const saved = await getDb()
     .insert(stripeCustomer)
     .values({ id, userId: user.id })

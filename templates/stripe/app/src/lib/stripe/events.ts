@@ -12,7 +12,8 @@ export const billingEvents = {
     properties: { plan: "string", previous_plan: "string" },
   },
   subscription_ended: {
-    description: "A subscription stopped granting its plan. Not sent when a later end is scheduled.",
+    description:
+      "A subscription stopped granting its plan. Not sent when a later end is scheduled.",
     properties: { plan: "string" },
   },
 } as const;

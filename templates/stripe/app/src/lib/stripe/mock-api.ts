@@ -103,7 +103,9 @@ export class MockStripe {
         return found && Object.assign(found, { status: "expired" });
       }
       case "POST /v1/billing_portal/sessions":
-        return { url: `https://portal.invalid/${customer}` } satisfies Partial<Stripe.BillingPortal.Session>;
+        return {
+          url: `https://portal.invalid/${customer}`,
+        } satisfies Partial<Stripe.BillingPortal.Session>;
       default:
         return undefined;
     }

@@ -4,7 +4,10 @@ import { freePlan, paidPlans } from "./plans";
 
 it("gives each plan its own id and its own lookup keys", () => {
   const ids = [freePlan, ...paidPlans].map(({ id }) => id);
-  const keys = paidPlans.flatMap(({ price }) => [price.lookupKey, ...(price.formerLookupKeys ?? [])]);
+  const keys = paidPlans.flatMap(({ price }) => [
+    price.lookupKey,
+    ...(price.formerLookupKeys ?? []),
+  ]);
   expect(ids).toEqual([...new Set(ids)]);
   expect(keys).toEqual([...new Set(keys)]);
 });

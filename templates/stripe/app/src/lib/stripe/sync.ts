@@ -29,7 +29,11 @@ export async function syncCustomer(customerId: string): Promise<void> {
 
 /** Makes other work on this customer wait for the transaction. Undefined if it is not ours. */
 export async function lockCustomer(tx: Transaction, id: string) {
-  const [row] = await tx.select().from(stripeCustomer).where(eq(stripeCustomer.id, id)).for("update");
+  const [row] = await tx
+    .select()
+    .from(stripeCustomer)
+    .where(eq(stripeCustomer.id, id))
+    .for("update");
   return row;
 }
 

@@ -4,7 +4,14 @@ import { DevicesCard } from "@/components/auth/devices-card";
 import { ServicesToSetUp } from "@/components/auth/services-to-set-up";
 import { PageHeader } from "@/components/page-header";
 import { Button } from "@/components/ui/button";
-import { Card, CardContent, CardDescription, CardFooter, CardHeader, CardTitle } from "@/components/ui/card";
+import {
+  Card,
+  CardContent,
+  CardDescription,
+  CardFooter,
+  CardHeader,
+  CardTitle,
+} from "@/components/ui/card";
 import { DashboardCards } from "@/generated/dashboard-cards";
 import { requireUser } from "@/lib/auth/session";
 import { formatDate } from "@/lib/format-date";

@@ -1,6 +1,10 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { ChangePasswordForm, DeleteAccountDialog, ProfileForm } from "@/components/auth/settings-forms";
+import {
+  ChangePasswordForm,
+  DeleteAccountDialog,
+  ProfileForm,
+} from "@/components/auth/settings-forms";
 import { PageHeader } from "@/components/page-header";
 import { Card, CardContent, CardDescription, CardHeader, CardTitle } from "@/components/ui/card";
 import { requireUser } from "@/lib/auth/session";

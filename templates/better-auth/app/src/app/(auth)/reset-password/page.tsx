@@ -9,7 +9,11 @@ export default function ResetPasswordPage() {
     <AuthCard
       title="Choose a new password"
       description="This signs you out on every device."
-      alternative={{ prompt: "Link expired?", label: "Ask for a new one", href: "/forgot-password" }}
+      alternative={{
+        prompt: "Link expired?",
+        label: "Ask for a new one",
+        href: "/forgot-password",
+      }}
     >
       <ResetPasswordForm />
     </AuthCard>

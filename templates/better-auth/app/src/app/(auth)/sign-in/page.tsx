@@ -23,7 +23,11 @@ export default async function SignInPage({ searchParams }: PageProps<"/sign-in">
     <AuthCard
       title="Sign in"
       description="Welcome back. Enter your email and password."
-      alternative={{ prompt: "New here?", label: "Create an account", href: withNext("/sign-up", next) }}
+      alternative={{
+        prompt: "New here?",
+        label: "Create an account",
+        href: withNext("/sign-up", next),
+      }}
     >
       {confirmation && (
         <Alert variant="success" role="status">

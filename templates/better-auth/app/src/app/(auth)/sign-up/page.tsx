@@ -15,7 +15,11 @@ export default async function SignUpPage({ searchParams }: PageProps<"/sign-up">
     <AuthCard
       title="Create your account"
       description="All it takes is an email and a password."
-      alternative={{ prompt: "Already have an account?", label: "Sign in", href: withNext("/sign-in", next) }}
+      alternative={{
+        prompt: "Already have an account?",
+        label: "Sign in",
+        href: withNext("/sign-in", next),
+      }}
     >
       <SignUpForm next={next} />
     </AuthCard>
