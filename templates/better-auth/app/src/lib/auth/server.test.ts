@@ -88,7 +88,7 @@ describe("signing up, in and out", () => {
   it("refuses bad input, and has words for each refusal", async () => {
     const { email: taken } = await signUp();
     const good = { name: "Test", email: "new@example.com", password };
-    const names = [{ name: " " }, { name: "n".repeat(101) }];
+    const names = [{ name: " " }, { name: "a\0b" }, { name: "n".repeat(101) }];
     for (const bad of [...names, { password: "short" }, { email: "a@b" }, { email: taken }]) {
       const refusal = await post("/sign-up/email", { ...good, ...bad });
       expect(refusal.cookie).toBe("");

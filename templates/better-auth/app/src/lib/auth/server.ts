@@ -69,8 +69,7 @@ function createAuth() {
 /** What the forms ask for, enforced where it counts: anybody can call the endpoints directly. */
 const checkRequest = createAuthMiddleware(async ({ path, body }) => {
   if (path === "/sign-up/email" || (path === "/update-user" && body?.name !== undefined)) {
-    const name: unknown = body?.name;
-    if (typeof name !== "string" || !name.trim() || name.length > limits.nameMax) {
+    if (!isName(body?.name)) {
       throw new APIError("BAD_REQUEST", { code: "INVALID_NAME", message: "Invalid name" });
     }
   }
@@ -83,6 +82,11 @@ const checkRequest = createAuthMiddleware(async ({ path, body }) => {
     throw new APIError("SERVICE_UNAVAILABLE", { code: "NO_MAILER", message: "Email is off" });
   }
 });
+
+function isName(value: unknown): boolean {
+  if (typeof value !== "string" || /\p{Cc}/u.test(value)) return false;
+  return value.trim() !== "" && value.length <= limits.nameMax;
+}
 
 const announceSession = createAuthMiddleware(async ({ path, context }) => {
   const userId = context.newSession?.user.id;

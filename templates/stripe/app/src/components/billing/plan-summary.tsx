@@ -1,5 +1,4 @@
 import Link from "next/link";
-import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import {
@@ -13,7 +12,7 @@ import {
 import { standingOf } from "@/lib/stripe/standing";
 import { currentSubscription } from "@/lib/stripe/subscriptions";
 
-export async function PlanSummary({ userId, action }: { userId: string; action?: ReactNode }) {
+export async function PlanSummary({ userId }: { userId: string }) {
   const subscription = await currentSubscription(userId);
   const { name, detail, badge } = standingOf(subscription);
   return (
@@ -31,11 +30,9 @@ export async function PlanSummary({ userId, action }: { userId: string; action?:
         </p>
       </CardContent>
       <CardFooter>
-        {action ?? (
-          <Button asChild variant="outline" size="sm">
-            <Link href="/billing">{subscription ? "View billing" : "See plans"}</Link>
-          </Button>
-        )}
+        <Button asChild variant="outline" size="sm">
+          <Link href="/billing">{subscription ? "View billing" : "See plans"}</Link>
+        </Button>
       </CardFooter>
     </Card>
   );

@@ -212,6 +212,14 @@ describe("checkout and the portal", () => {
     expect(fake.redirect.mock.calls).toEqual([[portal], [portal]]);
   });
 
+  it("starts afresh for a customer who was deleted in Stripe", async () => {
+    const old = await ensureCustomer(user);
+    for (const each of stripe.customers) if (each.id === old) each.deleted = true;
+    await choose("small");
+    expect(checkouts()).toHaveLength(1);
+    expect(checkouts()[0]?.params.customer).not.toBe(old);
+  });
+
   it("refuses an unknown plan, and a price that differs from the one shown", async () => {
     expect((await choose("price_small")).error).toContain("no longer offered");
     expect((await choose("large")).error).toContain("not charged");

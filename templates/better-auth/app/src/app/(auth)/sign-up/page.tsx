@@ -14,7 +14,7 @@ export default async function SignUpPage({ searchParams }: PageProps<"/sign-up">
   return (
     <AuthCard
       title="Create your account"
-      description="All it takes is an email and a password."
+      description="Enter your details to get started."
       alternative={{
         prompt: "Already have an account?",
         label: "Sign in",

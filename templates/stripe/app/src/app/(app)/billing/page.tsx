@@ -1,12 +1,10 @@
 import type { Metadata } from "next";
-import { BillingButton } from "@/components/billing/billing-button";
 import { BillingNotice } from "@/components/billing/billing-notice";
 import { PlanGrid } from "@/components/billing/plan-grid";
-import { PlanSummary } from "@/components/billing/plan-summary";
+import { SubscriptionBar } from "@/components/billing/subscription-bar";
 import { PageHeader } from "@/components/page-header";
 import { Alert, AlertDescription } from "@/components/ui/alert";
 import { requireUser } from "@/lib/auth/session";
-import { isStripeReady } from "@/lib/stripe/client";
 import { findCustomerId } from "@/lib/stripe/customers";
 import { currentPlan } from "@/lib/stripe/subscriptions";
 
@@ -30,16 +28,7 @@ export default async function BillingPage({ searchParams }: PageProps<"/billing"
           </AlertDescription>
         </Alert>
       )}
-      {customerId && (
-        <PlanSummary
-          userId={user.id}
-          action={
-            <BillingButton variant="outline" disabled={!isStripeReady()}>
-              Manage billing
-            </BillingButton>
-          }
-        />
-      )}
+      {customerId && <SubscriptionBar userId={user.id} />}
       <PlanGrid current={plan} />
     </>
   );
