@@ -1,0 +1,98 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"loadout/internal/lock"
+	"loadout/internal/plan"
+)
+
+// stagingName is the folder that a new project is filled in. One that a killed
+// run left behind goes at the next create beside it.
+const stagingName = ".loadout-new"
+
+// Create writes a plan into dir, which does not exist yet. The project and any
+// missing parents appear in one rename, so there is never half of one.
+func Create(ctx context.Context, dir string, p *plan.Plan, waiting func()) error {
+	top := dir
+	for filepath.Dir(top) != top {
+		if _, err := os.Lstat(filepath.Dir(top)); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		top = filepath.Dir(top)
+	}
+	held, err := acquire(ctx, filepath.Dir(top), waiting)
+	if err != nil {
+		return err
+	}
+	defer held.Close()
+	// Another run may have made a missing parent while this one waited.
+	if _, err := os.Lstat(top); err == nil && top != dir {
+		_ = held.Close()
+		return Create(ctx, dir, p, waiting)
+	}
+	staging := filepath.Join(filepath.Dir(top), stagingName)
+	err = os.RemoveAll(staging)
+	if err == nil {
+		err = fill(staging+dir[len(top):], p.Changes)
+	}
+	if err = errors.Join(err, ctx.Err()); err == nil {
+		err = os.Rename(staging, top)
+	}
+	if err != nil {
+		_ = os.RemoveAll(staging) // the next create tries again
+		return fmt.Errorf("cannot create %s: %w\nNothing was written", dir, cause(err))
+	}
+	return nil
+}
+
+// fill uses plain paths: the folder is new, so no link in it can lead outside.
+func fill(dir string, changes []plan.Change) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	folders := map[string][]plan.Change{lock.LocalDir: {{Path: localIgnore, New: []byte(ignoreAll), Mode: 0o644}}}
+	for _, c := range changes {
+		folders[path.Dir(c.Path)] = append(folders[path.Dir(c.Path)], c)
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for folder, files := range folders {
+		// One folder to a worker, since the kernel locks a folder for each file made in it.
+		group.Go(func() error {
+			if err := os.MkdirAll(filepath.Join(dir, folder), 0o777); err != nil {
+				return err
+			}
+			for _, c := range files {
+				if err := os.WriteFile(filepath.Join(dir, c.Path), c.New, forUmask(c.Mode)); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// forUmask widens a new file's mode, so that the user's umask decides it.
+func forUmask(mode fs.FileMode) fs.FileMode { return mode | 0o666 }
+
+// cause drops the name of a staging file from an error, which would only confuse.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		return linkErr.Err
+	}
+	return err
+}

@@ -1,0 +1,144 @@
+package apply
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"loadout/internal/lock"
+	"loadout/internal/plan"
+	"loadout/internal/repopath"
+	"loadout/internal/text"
+)
+
+// journal holds all that it takes to undo a plan.
+type journal struct {
+	Folders []string // that the plan makes, outermost first
+	Files   []undo
+}
+
+type undo struct {
+	Path    string
+	Existed bool
+	Old     []byte
+	Mode    fs.FileMode
+	NewHash string // empty if the plan deletes the file
+}
+
+// Recovery tells what became of a run that did not finish.
+type Recovery struct {
+	RolledBack bool
+	Kept       []string // files that were edited since, and stay as they are
+}
+
+func (s *Session) journalOf(p *plan.Plan) journal {
+	var j journal
+	missing := map[string]bool{}
+	for _, c := range p.Changes {
+		u := undo{Path: c.Path, Existed: c.Existed, Old: c.Old, Mode: c.Mode}
+		if !c.Delete {
+			u.NewHash = text.ExactHash(c.New)
+		}
+		j.Files = append(j.Files, u)
+		for folder := range repopath.Parents(c.Path) {
+			if _, known := missing[folder]; known || c.Existed {
+				break
+			}
+			_, err := s.root.Lstat(folder)
+			missing[folder] = err != nil
+		}
+	}
+	maps.DeleteFunc(missing, func(_ string, isMissing bool) bool { return !isMissing })
+	j.Folders = slices.Sorted(maps.Keys(missing))
+	return j
+}
+
+func (j journal) encode() []byte {
+	data, _ := json.Marshal(j) // strings, bytes and numbers always encode
+	return data
+}
+
+// Recover undoes a run that did not finish. It can itself be cut short and run again.
+func (s *Session) Recover() (Recovery, error) {
+	data, err := s.root.ReadFile(journalFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Recovery{}, s.tidy()
+	}
+	var j journal
+	if err == nil {
+		err = j.decode(data)
+	}
+	if err != nil {
+		return Recovery{}, fmt.Errorf("cannot undo an unfinished run: %s: %w\nCheck the project with git status, then delete that file", journalFile, cause(err))
+	}
+	// Staged files go first: on a full disk, that is the room to restore in.
+	if err := s.removeAll(stagingDir); err != nil {
+		return Recovery{}, err
+	}
+	recovery := Recovery{RolledBack: true}
+	for _, u := range slices.Backward(j.Files) {
+		restored, err := s.restore(u)
+		if err != nil {
+			return recovery, failed(u.Path, err)
+		}
+		if !restored {
+			recovery.Kept = append(recovery.Kept, u.Path)
+		}
+	}
+	slices.Reverse(j.Folders)
+	if err := s.prune(j.Folders); err != nil {
+		return recovery, err
+	}
+	if err := s.step(func() error { return s.root.Remove(journalFile) }); err != nil {
+		return recovery, failed(journalFile, err)
+	}
+	return recovery, s.tidy()
+}
+
+// decode checks each path, since a journal can come with a cloned repo.
+func (j *journal) decode(data []byte) error {
+	if err := json.Unmarshal(data, j); err != nil {
+		return err
+	}
+	paths := slices.Clone(j.Folders)
+	for _, u := range j.Files {
+		paths = append(paths, u.Path)
+	}
+	for _, name := range paths {
+		if err := repopath.Check(strings.TrimPrefix(name, lock.Dir+"/")); err != nil && name != lock.Dir {
+			return err
+		}
+	}
+	return nil
+}
+
+// restore puts one file back, unless someone has changed it since.
+func (s *Session) restore(u undo) (restored bool, err error) {
+	data, err := s.root.ReadFile(u.Path)
+	exists := err == nil
+	switch {
+	case !exists && !errors.Is(err, fs.ErrNotExist):
+		return false, err
+	case exists == u.Existed && bytes.Equal(data, u.Old):
+		return true, nil
+	case exists && len(data) > 0 && text.ExactHash(data) != u.NewHash: // a power cut can leave a file empty
+		return false, nil
+	case !u.Existed:
+		return true, s.step(func() error { return s.root.Remove(u.Path) })
+	}
+	for _, folder := range []string{stagingDir, path.Dir(u.Path)} {
+		if err := s.step(func() error { return s.root.MkdirAll(folder, 0o777) }); err != nil {
+			return false, err
+		}
+	}
+	if err := s.writeFile(staged("undo"), plan.Change{New: u.Old, Mode: u.Mode.Perm(), Existed: true, Precious: true}); err != nil {
+		return false, err
+	}
+	return true, s.step(func() error { return s.root.Rename(staged("undo"), u.Path) })
+}

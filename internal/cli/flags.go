@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// oneOf is a flag that takes one of a few words, in any letter case.
+type oneOf struct {
+	value   *string
+	choices []string
+}
+
+func (o oneOf) String() string { return *o.value }
+func (o oneOf) Type() string   { return strings.Join(o.choices, "|") }
+
+func (o oneOf) Set(value string) error {
+	if *o.value = strings.ToLower(value); !slices.Contains(o.choices, *o.value) {
+		return fmt.Errorf("choose from %s", strings.Join(o.choices, ", "))
+	}
+	return nil
+}
+
+func addOneOf(cmd *cobra.Command, value *string, name, usage string, choices ...string) {
+	cmd.Flags().Var(oneOf{value, choices}, name, usage)
+	completeFlag(cmd, name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// settings is the --set flag. A value is taken whole, commas and all.
+type settings map[string]string
+
+func (settings) String() string { return "" }
+func (settings) Type() string   { return "battery.option=value" }
+
+func (s settings) Set(pair string) error {
+	key, value, hasValue := strings.Cut(pair, "=")
+	if !hasValue || !strings.Contains(key, ".") {
+		return errors.New("write it as battery.option=value")
+	}
+	s[key] = value
+	return nil
+}
+
+// names is a flag that takes names with commas between them, and can be repeated.
+type names struct{ list *[]string }
+
+func (names) String() string { return "" }
+func (names) Type() string   { return "A,B" }
+
+func (n names) Set(value string) error {
+	*n.list = append(*n.list, splitNames(value)...)
+	return nil
+}
+
+func splitNames(values ...string) []string {
+	var list []string
+	for name := range strings.SplitSeq(strings.Join(values, ","), ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			list = append(list, name)
+		}
+	}
+	return list
+}

@@ -1,0 +1,135 @@
+// Package cli is the command line. It is the only importer of cobra.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"loadout/internal/catalog"
+	"loadout/internal/project"
+	"loadout/internal/prompt"
+	"loadout/internal/ui"
+	"loadout/presets"
+	"loadout/templates"
+)
+
+// Exit codes.
+const (
+	exitFailed    = 1
+	exitUsage     = 2
+	exitCancelled = 130
+)
+
+// app is what every command shares.
+type app struct {
+	ui        *ui.UI
+	dir       string
+	json, yes bool
+	// started is set once the command line has parsed: an error before that is wrong usage.
+	started bool
+}
+
+// errReported fails a command that has printed its own findings.
+var errReported = errors.New("reported")
+
+// Main runs the command line and returns the exit code.
+func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	a := &app{ui: ui.New(os.Stdout, os.Stderr)}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errReported):
+		return exitFailed
+	case errors.Is(err, context.Canceled):
+		_, wayOn, _ := strings.Cut(err.Error(), "\n")
+		a.ui.Err.Line("%s", strings.TrimSpace("Cancelled. "+wayOn))
+		return exitCancelled
+	case !a.started:
+		a.ui.Error(fmt.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath()))
+		return exitUsage
+	}
+	a.ui.Error(err)
+	return exitFailed
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "loadout",
+		Short: "Create a working app with the Claude Code layer that fits it",
+		Long: `Loadout creates a working app together with its Claude Code layer: agents, rules,
+skills, hooks and MCP servers. Each battery brings both, and can be added to a
+repo that exists.`,
+		Example: `  loadout create my-app
+  loadout show indie-saas
+  loadout add posthog`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("loadout {{.Version}}\n")
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`")
+	flags.BoolVar(&a.json, "json", false, "print the result as JSON, and ask nothing")
+	flags.BoolVarP(&a.yes, "yes", "y", false, "ask nothing: take the defaults")
+	_ = root.MarkPersistentFlagDirname("directory") // the flag exists
+	root.AddCommand(a.createCommand(), a.addCommand(), a.removeCommand(), a.updateCommand(), a.statusCommand(),
+		a.listCommand(), a.showCommand(), a.versionCommand())
+	return root
+}
+
+// run adapts a command's body to cobra.
+func (a *app) run(body func(ctx context.Context, env project.Env, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		a.started = true
+		env, err := a.env()
+		if err != nil {
+			return err
+		}
+		return body(cmd.Context(), env, args)
+	}
+}
+
+// inProject adapts the body of a command that works on the project around it.
+func (a *app) inProject(body func(ctx context.Context, p *project.Project, args []string) error) func(*cobra.Command, []string) error {
+	return a.run(func(ctx context.Context, env project.Env, args []string) error {
+		p, err := project.Open(ctx, env)
+		if err != nil {
+			return err
+		}
+		return errors.Join(body(ctx, p, args), p.Close())
+	})
+}
+
+func (a *app) env() (project.Env, error) {
+	dir, err := filepath.Abs(a.dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir + string(filepath.Separator))
+	}
+	if err != nil {
+		return project.Env{}, fmt.Errorf("cannot work in %q: %w\nRun it in, or give -C, a folder that exists", filepath.Clean(a.dir), err)
+	}
+	home, _ := os.UserHomeDir() // without one, there is no home folder to keep out of
+	cat, err := catalog.New(templates.FS(), presets.FS(), dir)
+	return project.Env{Dir: dir, Home: home, Catalog: cat, Tell: a.ui.Progress}, err
+}
+
+// asks reports whether there is a person to ask.
+func (a *app) asks() bool {
+	return !a.yes && !a.json && a.ui.Out.Terminal && a.ui.Err.Terminal && term.IsTerminal(int(os.Stdin.Fd()))
+}
+
+func (a *app) prompter() prompt.Terminal { return prompt.New(a.ui.Err.Colour) }

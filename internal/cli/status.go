@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"loadout/internal/project"
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	var check bool
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "List this repo's batteries, your edits and waiting updates",
+		Example: `  loadout status
+  loadout status --check`,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+			status, err := p.Status(ctx)
+			switch {
+			case err != nil:
+				return err
+			case a.json:
+				err = a.ui.JSON(status)
+			default:
+				a.ui.Status(status)
+			}
+			if err == nil && check && !status.Current {
+				return errReported
+			}
+			return err
+		}),
+	}
+	cmd.Flags().BoolVar(&check, "check", false, "exit 1 if an update, a conflict or a slot's wiring is waiting; your edits do not count")
+	return cmd
+}

@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"loadout/internal/plan"
+	"loadout/internal/project"
+	"loadout/internal/prompt"
+	"loadout/internal/ui"
+)
+
+// writer is the flags and the steps that all writing commands share.
+type writer struct {
+	*app
+	dryRun, noInstall, trust bool
+	set                      settings
+	conflict                 string
+	settled                  map[[2]string]plan.Side // by the user, one at a time
+}
+
+func (a *app) writer(cmd *cobra.Command) *writer {
+	w := &writer{app: a, set: settings{}, settled: map[[2]string]plan.Side{}}
+	flags := cmd.Flags()
+	flags.BoolVar(&w.dryRun, "dry-run", false, "show the diff and write nothing")
+	flags.BoolVar(&w.noInstall, "no-install", false, "do not install packages or run setup")
+	flags.BoolVar(&w.trust, "trust", false, "run the install and setup also for a battery that is not built in")
+	flags.Var(w.set, "set", "set a battery's option (repeatable)")
+	completeFlag(cmd, "set", a.complete(optionValues))
+	addOneOf(cmd, &w.conflict, "conflict", "where your edit and the battery's conflict: keep yours (ours), take the battery's (theirs), or mark both",
+		string(plan.Ours), string(plan.Theirs), string(plan.Markers))
+	return w
+}
+
+func (w *writer) choices() project.Choices {
+	return project.Choices{Set: w.set, Settle: func(path, entry string) plan.Side {
+		if side, answered := w.settled[[2]string{path, entry}]; answered {
+			return side
+		}
+		return plan.Side(w.conflict)
+	}}
+}
+
+// result is what --json prints for a writing command.
+type result struct {
+	Root      string          `json:"root"`
+	Written   bool            `json:"written"`
+	Batteries []project.Move  `json:"batteries"`
+	Changes   []change        `json:"changes"`
+	Kept      []plan.Note     `json:"kept"`
+	Conflicts []plan.Conflict `json:"conflicts"`
+	Ignored   []string        `json:"ignored"`
+	Notices   []string        `json:"notices"`
+	Wires     []project.Wire  `json:"wires"`
+	ToDo      []string        `json:"todo"`
+	Command   string          `json:"command,omitempty"`
+}
+
+type change struct {
+	Path   string `json:"path"`
+	Action string `json:"action"`
+	Diff   string `json:"diff,omitempty"`
+}
+
+// list is a slice that encodes as [] when it is empty.
+func list[T any](items []T) []T { return append([]T{}, items...) }
+
+func (w *writer) resultOf(p *project.Project, d *project.Draft, written bool, todo []string) result {
+	r := result{Root: p.Root, Written: written, Batteries: list(d.Moves), Changes: []change{}, Kept: list(d.Plan.Notes),
+		Conflicts: list(d.Plan.Conflicts), Ignored: list(d.Plan.Ignored), Notices: list(d.Notices), Wires: list(d.Wires), ToDo: list(todo)}
+	for _, c := range d.Plan.Changes {
+		if !c.IsLock() {
+			r.Changes = append(r.Changes, change{Path: c.Path, Action: ui.Action(c)})
+			if w.dryRun {
+				r.Changes[len(r.Changes)-1].Diff = ui.Diff(c)
+			}
+		}
+	}
+	return r
+}
+
+// change runs add, remove or update: it plans, shows, asks and applies.
+func (w *writer) change(ctx context.Context, p *project.Project, makePlan func() (*project.Draft, error)) error {
+	d, err := makePlan()
+	if err == nil && len(d.Plan.Conflicts) > 0 && w.asks() && !w.dryRun {
+		if err = w.askConflicts(d.Plan.Conflicts); err == nil {
+			d, err = makePlan()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if proceed, err := w.present(p, d, true, "Go ahead?"); !proceed {
+		return err
+	}
+	todo := p.ToDo(d)
+	if err := p.Apply(ctx, d); err != nil {
+		return err
+	}
+	left, stepErr := w.runSteps(ctx, p, d)
+	if len(left) > 0 {
+		todo = append([]string{"Run: " + strings.Join(left, " && ")}, todo...)
+	}
+	if w.json {
+		err = w.ui.JSON(w.resultOf(p, d, true, todo))
+	} else {
+		w.ui.Done(d, todo)
+	}
+	if stepErr != nil {
+		return fmt.Errorf("%w\nThe files are written. To resume, run in %s: %s", stepErr, p.Root, strings.Join(left, " && "))
+	}
+	return err
+}
+
+// present shows a draft, and reports whether it is to be applied.
+func (w *writer) present(p *project.Project, d *project.Draft, listFiles bool, question string) (proceed bool, err error) {
+	if len(d.Plan.Conflicts) > 0 {
+		err = project.ErrConflict
+	}
+	proceed = err == nil && !w.dryRun && !d.Plan.Empty()
+	if w.json {
+		if !proceed {
+			err = errors.Join(err, w.ui.JSON(w.resultOf(p, d, false, nil)))
+		}
+		return proceed, err
+	}
+	w.ui.Plan(d, listFiles)
+	if w.dryRun && !d.Plan.Empty() {
+		w.ui.Diffs(d.Plan)
+		w.ui.Out.Line("A dry run: nothing was written.")
+	}
+	for _, conflict := range d.Plan.Conflicts {
+		w.ui.Conflict(conflict)
+	}
+	if err == nil && d.Plan.Empty() {
+		w.ui.Out.Line("Nothing to change.")
+	}
+	if proceed && w.asks() {
+		w.ui.Out.Line("")
+		if proceed, err = w.prompter().Confirm(question, true); err == nil && !proceed {
+			err = context.Canceled
+		}
+	}
+	return proceed, err
+}
+
+func (w *writer) askConflicts(conflicts []plan.Conflict) error {
+	for _, c := range conflicts {
+		w.ui.Conflict(c)
+		choices := []prompt.Choice{{Value: string(plan.Ours), About: "keep your lines"}, {Value: string(plan.Theirs), About: "take the battery's lines"}}
+		if c.CanMark {
+			choices = append(choices, prompt.Choice{Value: string(plan.Markers), About: "write both, to settle in your editor"})
+		}
+		side, err := w.prompter().Select("Which side?", choices, string(plan.Ours))
+		if err != nil {
+			return err
+		}
+		w.settled[[2]string{c.Path, c.Entry}] = plan.Side(side)
+	}
+	return nil
+}
+
+// runSteps runs the install and the setup, and returns the commands that are left for the user.
+func (w *writer) runSteps(ctx context.Context, p *project.Project, d *project.Draft) (left []string, err error) {
+	steps, skip := p.Steps(d), w.noInstall
+	if outside := d.Outside(); len(outside) > 0 && len(steps) > 0 && !skip && !w.trust {
+		w.ui.Progress("Not installing: that could run code from " + strings.Join(outside, ", ") + ", which is not built in. --trust allows it.")
+		skip = true
+	}
+	for _, step := range steps {
+		if !skip && err == nil {
+			w.ui.Progress("\n$ " + step.Command)
+			err = step.Run(ctx, w.ui.Err.Writer)
+		}
+		if skip || err != nil {
+			left = append(left, step.Command)
+		}
+	}
+	return left, err
+}

@@ -1,0 +1,41 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// Merge is one three-way text merge.
+type Merge struct {
+	Base, Ours, Theirs     []byte
+	OursLabel, TheirsLabel string
+	// Favour is "ours" or "theirs" to settle conflicts that way. Otherwise they get markers.
+	Favour string
+}
+
+// Run merges with `git merge-file`.
+func (m Merge) Run(ctx context.Context) (merged []byte, clean bool, err error) {
+	dir, err := os.MkdirTemp("", "loadout-merge-")
+	if err != nil {
+		return nil, false, err
+	}
+	defer os.RemoveAll(dir)
+	for name, data := range map[string][]byte{"base": m.Base, "ours": m.Ours, "theirs": m.Theirs} {
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o600); err != nil {
+			return nil, false, err
+		}
+	}
+	args := []string{"merge-file", "--stdout", "-L", m.OursLabel, "-L", "base", "-L", m.TheirsLabel}
+	if m.Favour == "ours" || m.Favour == "theirs" {
+		args = append(args, "--"+m.Favour)
+	}
+	merged, err = run(ctx, dir, "", append(args, "ours", "base", "theirs")...)
+	// An exit code of 1 to 127 counts the conflicts.
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() > 0 && exit.ExitCode() < 128 {
+		return merged, false, nil
+	}
+	return merged, err == nil, err
+}

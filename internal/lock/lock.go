@@ -1,0 +1,135 @@
+// Package lock reads and encodes what a project keeps in .loadout: one record
+// for the project, and for each battery a record and its pristine files.
+package lock
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"loadout/internal/catalog"
+	"loadout/internal/merge"
+)
+
+// Format is the newest lock format that this binary reads.
+const Format = 1
+
+// Where things are, from the project root.
+const (
+	Dir         = ".loadout"
+	ProjectFile = Dir + "/project.json"
+	RecordDir   = Dir + "/batteries"
+	LocalDir    = Dir + "/local"
+	// SeenFile lists what this clone has been given, one path a line.
+	SeenFile = LocalDir + "/seen"
+)
+
+// RecordFile returns the path of a battery's record.
+func RecordFile(name string) string { return RecordDir + "/" + name + ".json" }
+
+// BaseFile returns the path of a battery's pristine files.
+func BaseFile(name string) string { return RecordDir + "/" + name + ".base.zip" }
+
+// GitFiles keep a repo's own rules for *.zip from ignoring or converting the bases.
+func GitFiles() map[string]string {
+	return map[string]string{
+		Dir + "/.gitignore":     "!*.json\n!*.zip\n/local/\n",
+		Dir + "/.gitattributes": "*.zip binary -filter\n",
+	}
+}
+
+// Project is project.json.
+type Project struct {
+	App            string `json:"app,omitempty"` // the app's folder, unless that is the root
+	Format         int    `json:"format"`
+	Name           string `json:"name"`
+	PackageManager string `json:"packageManager,omitempty"`
+	Preset         string `json:"preset,omitempty"` // set if Loadout created the repo
+	Title          string `json:"title"`
+}
+
+// Record is what one battery put into the project. It holds all that removing
+// the battery or rebuilding the slots takes, since its source may be gone.
+// Fields are in the order of their keys, so that the file is sorted JSON.
+type Record struct {
+	App          bool                       `json:"app,omitempty"` // its app code is installed
+	AppRequires  []string                   `json:"appRequires,omitempty"`
+	Chosen       bool                       `json:"chosen"` // false if it came only for another battery
+	Commands     map[string]string          `json:"commands,omitempty"`
+	Defines      map[string]catalog.Slot    `json:"defines,omitempty"`
+	Digest       string                     `json:"digest"`
+	EmptyFolders []string                   `json:"emptyFolders,omitempty"` // were there before, so they stay
+	Files        map[string]File            `json:"files,omitempty"`
+	Format       int                        `json:"format"`
+	Has          map[string]bool            `json:"has,omitempty"` // what its templates were told
+	LayerOnly    bool                       `json:"layerOnly,omitempty"`
+	Name         string                     `json:"name"`
+	Options      map[string]string          `json:"options,omitempty"`
+	Order        int                        `json:"order"`
+	Provides     []string                   `json:"provides,omitempty"`
+	Requires     []string                   `json:"requires,omitempty"`
+	Routes       string                     `json:"routes,omitempty"`
+	Shared       map[string]Shared          `json:"shared,omitempty"`
+	Slots        map[string][]catalog.Entry `json:"slots,omitempty"`
+	Source       string                     `json:"source"`
+	Version      string                     `json:"version"`
+}
+
+// File is a managed or a seed file.
+type File struct {
+	Hash  string `json:"hash"`
+	Seed  bool   `json:"seed,omitempty"`
+	Users bool   `json:"users,omitempty"` // the user had a file here first
+}
+
+// Shared is a battery's part of a shared file.
+type Shared struct {
+	Created bool              `json:"created,omitempty"` // no such file was there before any battery
+	Entries map[string]string `json:"entries"`           // id → hash
+	merge.Shape
+	Users []string `json:"users,omitempty"` // entries that the user had first
+}
+
+// State is a project's whole lock.
+type State struct {
+	Project *Project  // nil where Loadout has never been
+	Records []*Record // in their order
+	Seen    map[string]bool
+}
+
+// Record returns the record of a battery, or nil.
+func (s State) Record(name string) *Record {
+	if i := slices.IndexFunc(s.Records, func(r *Record) bool { return r.Name == name }); i >= 0 {
+		return s.Records[i]
+	}
+	return nil
+}
+
+// Names lists the installed batteries.
+func (s State) Names() []string {
+	var names []string
+	for _, r := range s.Records {
+		names = append(names, r.Name)
+	}
+	return names
+}
+
+// Compare sorts records by order, then by name.
+func Compare(a, b *Record) int {
+	return cmp.Or(cmp.Compare(a.Order, b.Order), strings.Compare(a.Name, b.Name))
+}
+
+// Encode returns a project or a record as it is stored.
+func Encode[T *Project | *Record](v T) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(v)
+	return out.Bytes(), err
+}
+
+// SeenKey is the line in SeenFile for a battery's file, or its part of a shared one.
+func SeenKey(battery, name string) string { return battery + " " + name }

@@ -1,0 +1,110 @@
+package lock
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"loadout/internal/catalog"
+	"loadout/internal/merge"
+	"loadout/internal/repopath"
+	"loadout/internal/text"
+)
+
+const restore = "Restore it from git and run the command again"
+
+// Read returns the lock of the project in fsys. Anyone with commit access can
+// have written it, so each path in it is checked.
+func Read(fsys fs.FS) (State, error) {
+	state := State{Seen: map[string]bool{}}
+	files, _ := fs.Glob(fsys, RecordFile("*")) // the pattern is well formed
+	project := new(Project)
+	switch err := decode(fsys, ProjectFile, project, &project.Format); {
+	case errors.Is(err, fs.ErrNotExist) && len(files) == 0:
+		return state, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return state, fmt.Errorf("%s is missing, though batteries are installed\n%s", ProjectFile, restore)
+	case err != nil:
+		return state, err
+	}
+	if err := project.check(); err != nil {
+		return state, fmt.Errorf("%s: %w\n%s", ProjectFile, err, restore)
+	}
+	state.Project, state.Records = project, make([]*Record, len(files))
+	var group errgroup.Group
+	for i, file := range files {
+		group.Go(func() error {
+			record := new(Record)
+			state.Records[i] = record
+			if err := decode(fsys, file, record, &record.Format); err != nil {
+				return err
+			}
+			if err := record.check(file); err != nil {
+				return fmt.Errorf("%s: %w\n%s", file, err, restore)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return State{}, err
+	}
+	slices.SortFunc(state.Records, Compare)
+	seen, _ := fs.ReadFile(fsys, SeenFile) // a fresh clone has none
+	for line := range strings.Lines(string(seen)) {
+		state.Seen[strings.TrimRight(line, "\r\n")] = true
+	}
+	return state, nil
+}
+
+func decode(fsys fs.FS, name string, v any, format *int) error {
+	data, err := fs.ReadFile(fsys, name)
+	if err != nil {
+		return err
+	}
+	switch err = json.Unmarshal(text.Clean(data), v); {
+	case *format > Format:
+		return fmt.Errorf("%s has format %d, which is newer than this Loadout reads (%d)\nUpgrade Loadout", name, *format, Format)
+	case err != nil:
+		if syntax := merge.CheckJSON(name, data); syntax != nil {
+			return syntax
+		}
+		return fmt.Errorf("%s: %w\n%s", name, err, restore)
+	case *format < 1:
+		return fmt.Errorf("%s has no format number\n%s", name, restore)
+	}
+	return nil
+}
+
+func (p *Project) check() error {
+	if p.Name == "" || strings.Trim(p.Name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
+		return fmt.Errorf("name %q must be lower-case letters, digits and hyphens", p.Name)
+	}
+	if p.App != "" {
+		return repopath.Check(p.App)
+	}
+	return nil
+}
+
+func (r *Record) check(file string) error {
+	if !catalog.ValidName(r.Name) || RecordFile(r.Name) != file {
+		return fmt.Errorf("the record names the battery %q, which is not the file's name", r.Name)
+	}
+	paths := slices.Concat(slices.Collect(maps.Keys(r.Files)), slices.Collect(maps.Keys(r.Shared)), r.EmptyFolders)
+	for _, slot := range r.Defines {
+		if paths = append(paths, slot.File); slot.Wire != nil {
+			paths = append(paths, slot.Wire.File)
+		}
+	}
+	for _, p := range paths {
+		if err := repopath.Check(p); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,43 @@
+package merge
+
+import (
+	"fmt"
+	"strings"
+)
+
+// env is the dialect in which an entry is an assignment and the comment lines right above it.
+type env struct{}
+
+func (env) format(e Entry) string { return e.Value }
+
+func (env) scan(lines []string) ([]span, *lineError) {
+	var spans []span
+	start := 0
+	for n, line := range lines {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "#") {
+			continue
+		}
+		if name, _, isAssignment := strings.Cut(strings.TrimPrefix(line, "export "), "="); isAssignment {
+			spans = append(spans, span{Entry{ID: strings.TrimSpace(name), Value: joinLines(lines[start : n+1])}, start, n + 1})
+		}
+		start = n + 1
+	}
+	return spans, nil
+}
+
+func envEntries(name, fragment string) ([]Entry, error) {
+	lines := splitLines(fragment)
+	spans, _ := env{}.scan(lines)
+	var entries []Entry
+	for _, s := range spans {
+		entries = append(entries, s.Entry)
+		clear(lines[s.start:s.end])
+	}
+	for n, line := range lines {
+		if strings.TrimSpace(line) != "" {
+			return nil, fmt.Errorf("%s:%d: this line belongs to no variable\nPut each comment right above its NAME=value line", name, n+1)
+		}
+	}
+	return entries, nil
+}

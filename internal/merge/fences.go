@@ -1,0 +1,53 @@
+package merge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// fences is the dialect in which each battery has one block between two comment lines.
+type fences struct{ open, close string }
+
+func fencesFor(name string) fences {
+	if strings.HasSuffix(name, ".md") {
+		return fences{"<!-- loadout:", " -->"}
+	}
+	return fences{"# loadout:", ""}
+}
+
+func (f fences) line(word, id string) string { return f.open + word + " " + id + f.close }
+
+func (f fences) format(e Entry) string {
+	return f.line("begin", e.ID) + "\n" + e.Value + f.line("end", e.ID) + "\n"
+}
+
+func (f fences) scan(lines []string) ([]span, *lineError) {
+	var spans []span
+	var current *span
+	unclosed := func() *lineError {
+		return &lineError{current.start + 1, fmt.Sprintf("this block has no end\nPut the line %q back after it", f.line("end", current.ID))}
+	}
+	for n, line := range lines {
+		rest, isFence := strings.CutPrefix(strings.TrimSpace(line), f.open)
+		word, id, _ := strings.Cut(strings.TrimSuffix(rest, f.close), " ")
+		switch {
+		case !isFence || (word != "begin" && word != "end"):
+		case current != nil && (word != "end" || id != current.ID):
+			return nil, unclosed()
+		case current != nil:
+			current.end, current.Value = n+1, joinLines(lines[current.start+1:n])
+			spans, current = append(spans, *current), nil
+		case word == "end":
+			return nil, &lineError{n + 1, fmt.Sprintf("this block has no beginning\nPut the line %q back before it", f.line("begin", id))}
+		case slices.ContainsFunc(spans, func(s span) bool { return s.ID == id }):
+			return nil, &lineError{n + 1, fmt.Sprintf("a second block for %s\nKeep one of the two", id)}
+		default:
+			current = &span{Entry: Entry{ID: id}, start: n}
+		}
+	}
+	if current != nil {
+		return nil, unclosed()
+	}
+	return spans, nil
+}

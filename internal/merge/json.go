@@ -1,0 +1,201 @@
+package merge
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"loadout/internal/text"
+)
+
+type jsonDocument struct {
+	name   string
+	data   []byte // as opened, without the BOM
+	bom    string
+	root   *item // its value is nil while the file is blank
+	layout layout
+	index  map[string]*jsonEntry
+	made   map[string]bool
+	padded map[string]string
+}
+
+func openJSON(name string, data []byte, shapes []Shape) (Document, error) {
+	style := text.StyleOf(data)
+	d := &jsonDocument{name: name, data: data[len(style.BOM):], bom: style.BOM, layout: layout{eol: style.EOL, unit: "  "},
+		index: map[string]*jsonEntry{}, made: map[string]bool{}, padded: map[string]string{}}
+	for _, shape := range shapes {
+		for _, container := range shape.Made {
+			d.made[container] = true
+		}
+		maps.Copy(d.padded, shape.Padded)
+	}
+	if len(bytes.TrimSpace(d.data)) == 0 {
+		d.root = &item{lead: string(d.data)}
+		return d, nil
+	}
+	var err error
+	if d.root, err = parseJSON(name, d.data); err != nil {
+		return nil, err
+	}
+	if items := d.root.value.items; len(items) > 0 {
+		d.layout.unit = cmp.Or(d.layout.at(items[0].lead).indent, d.layout.unit)
+	}
+	walk(d.root.value, nil, d.note)
+	return d, nil
+}
+
+func (d *jsonDocument) note(id string, e *jsonEntry, _ bool) { d.index[id] = e }
+
+func (d *jsonDocument) Value(id string) (string, bool) {
+	if e := d.index[id]; e != nil {
+		return e.item.value.canonical(), true
+	}
+	return "", false
+}
+
+func (d *jsonDocument) Put(entry Entry, _ func(string) bool) error {
+	e := entry.json
+	if old := d.index[entry.ID]; old != nil {
+		old.item.value = d.layout.at(old.item.lead).copyOf(e.item.value)
+		return nil
+	}
+	kind := e.parent.kind
+	parent, l, err := d.reach(e.path, kind)
+	if err != nil {
+		return err
+	}
+	if e.group == nil {
+		it := d.insert(parent, l, e.path, e.item.key, e.item.value)
+		d.index[entry.ID] = &jsonEntry{path: e.path, parent: parent, item: it}
+		return nil
+	}
+	// Each hook gets a group of its own, so that the user's groups stay as they are.
+	group := l.copyOf(e.group.value)
+	group.member("hooks").items = []*item{e.item}
+	walkHooks(d.insert(parent, l, e.path, group.canonical(), group), e.path, d.note)
+	return nil
+}
+
+// reach returns the object or list at path, making what is missing on the way.
+func (d *jsonDocument) reach(path []string, kind byte) (*node, layout, error) {
+	if d.root.value == nil {
+		d.root.value, d.root.trail, d.made[""] = &node{kind: '{'}, d.layout.eol, true
+	} else if len(d.root.value.items) == 0 {
+		d.noteEmpty(nil, d.root.value)
+	}
+	n, l := d.root.value, d.layout
+	for depth, key := range path {
+		want, here := byte('{'), path[:depth+1]
+		if depth == len(path)-1 {
+			want = kind
+		}
+		child := n.member(key)
+		switch {
+		case child == nil:
+			child, d.made[pointer(here)] = d.insert(n, l, path[:depth], key, &node{kind: want}).value, true
+		case child.kind != want:
+			return nil, l, fmt.Errorf("%s:%d: %s must be %s\nChange it and run the command again", d.name,
+				text.LineAt(d.data, child.offset), strings.Join(here, "."), map[byte]string{'{': "an object: {…}", '[': "a list: […]"}[want])
+		case len(child.items) == 0:
+			d.noteEmpty(here, child)
+		}
+		n, l = child, l.at(holder(n, child).lead)
+	}
+	return n, l, nil
+}
+
+// noteEmpty records a container that the user keeps although it is empty.
+func (d *jsonDocument) noteEmpty(path []string, n *node) {
+	delete(d.made, pointer(path))
+	d.padded[pointer(path)] = strings.ReplaceAll(n.tail, "\r\n", "\n")
+}
+
+func holder(parent, child *node) *item {
+	return parent.items[slices.IndexFunc(parent.items, func(it *item) bool { return it.value == child })]
+}
+
+// insert goes after the last item that sorts before the new one. A sorted
+// object stays sorted, and in any other the order of insertions does not show.
+func (d *jsonDocument) insert(n *node, l layout, path []string, key string, value *node) *item {
+	i := len(n.items)
+	for i > 0 && compareKeys(len(path) == 0, n.items[i-1].key, key) > 0 {
+		i--
+	}
+	return l.insert(n, i, key, value)
+}
+
+// compareKeys sorts by name, but for the top-level keys whose order is customary.
+func compareKeys(top bool, a, b string) int {
+	rank := func(key string) int {
+		customary := [...]string{"$schema", "name", "version", "private", "type", "packageManager", "engines",
+			"scripts", "dependencies", "devDependencies", "env", "permissions", "hooks", "mcpServers"}
+		if i := slices.Index(customary[:], key); top && i >= 0 {
+			return i
+		}
+		return len(customary)
+	}
+	if !top {
+		return strings.Compare(a, b)
+	}
+	return cmp.Or(rank(a)-rank(b), strings.Compare(a, b))
+}
+
+func (d *jsonDocument) Remove(id string) {
+	e := d.index[id]
+	if e == nil {
+		return
+	}
+	delete(d.index, id)
+	e.parent.remove(e.item)
+	chain := []*node{d.root.value}
+	for _, key := range e.path {
+		chain = append(chain, chain[len(chain)-1].member(key))
+	}
+	if e.group != nil && len(e.parent.items) == 0 {
+		chain[len(e.path)].remove(e.group)
+	}
+	for depth := len(e.path); depth >= 0 && len(chain[depth].items) == 0; depth-- {
+		container := pointer(e.path[:depth])
+		switch {
+		case !d.made[container]:
+			chain[depth].tail = strings.ReplaceAll(d.padded[container], "\n", d.layout.eol)
+			return
+		case depth == 0:
+			d.root.value, d.root.trail = nil, ""
+		default:
+			chain[depth-1].remove(holder(chain[depth-1], chain[depth]))
+		}
+	}
+}
+
+func (d *jsonDocument) Shape(entries []Entry) Shape {
+	made, padded := map[string]bool{}, map[string]string{}
+	var previous []string
+	for i, e := range entries {
+		if i > 0 && slices.Equal(previous, e.json.path) {
+			continue
+		}
+		previous = e.json.path
+		for depth := range len(e.json.path) + 1 {
+			container := pointer(e.json.path[:depth])
+			if d.made[container] {
+				made[container] = true
+			} else if d.padded[container] != "" {
+				padded[container] = d.padded[container]
+			}
+		}
+	}
+	return Shape{slices.Sorted(maps.Keys(made)), padded}
+}
+
+func (d *jsonDocument) Bytes() []byte {
+	out := bytes.NewBufferString(d.bom + d.root.lead)
+	if d.root.value != nil {
+		d.root.value.write(out)
+	}
+	out.WriteString(d.root.trail)
+	return out.Bytes()
+}

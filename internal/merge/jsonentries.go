@@ -1,0 +1,117 @@
+package merge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// jsonEntry is where an entry sits in a JSON document.
+type jsonEntry struct {
+	path   []string // the keys that lead to its object or list
+	parent *node
+	item   *item
+	group  *item // for a hook: the element, with a matcher, that holds it
+}
+
+func pointer(path []string) string {
+	var out strings.Builder
+	for _, key := range path {
+		out.WriteString("/" + strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1"))
+	}
+	return out.String()
+}
+
+// walk visits all that can be an entry. leaf is false for an object or a list
+// whose parts are visited as well.
+func walk(n *node, path []string, visit func(id string, e *jsonEntry, leaf bool)) {
+	prefix := pointer(path)
+	last := map[string]*item{}
+	for _, it := range n.items {
+		last[it.key] = it
+	}
+	for _, it := range n.items {
+		switch {
+		case n.kind == '[' && len(path) == 2 && path[0] == "hooks":
+			walkHooks(it, path, visit)
+		case n.kind == '[':
+			visit(prefix+" "+it.key, &jsonEntry{path: path, parent: n, item: it}, true)
+		case last[it.key] == it:
+			// Half of one server's settings and half of another's would be neither.
+			leaf := it.value.kind == 0 || prefix == "/mcpServers" || (prefix == "" && it.key == "statusLine")
+			visit(prefix+pointer([]string{it.key}), &jsonEntry{path: path, parent: n, item: it}, leaf)
+			if !leaf {
+				walk(it.value, append(slices.Clip(path), it.key), visit)
+			}
+		}
+	}
+}
+
+// walkHooks identifies a hook by its event, its matcher and what it runs.
+func walkHooks(group *item, path []string, visit func(string, *jsonEntry, bool)) {
+	hooks := group.value.member("hooks")
+	if hooks == nil || hooks.kind != '[' {
+		return
+	}
+	matcher := "*"
+	if m := group.value.member("matcher"); m != nil && m.kind == 0 && m.literal != `""` {
+		matcher = decode(m.literal)
+	}
+	for _, hook := range hooks.items {
+		id := pointer(path) + " " + matcher
+		for _, key := range []string{"command", "args", "url", "prompt", "server", "tool"} {
+			if value := hook.value.member(key); value != nil {
+				id += " " + value.canonical()
+			}
+		}
+		visit(id, &jsonEntry{path: path, parent: hooks, item: hook, group: group}, true)
+	}
+}
+
+func jsonEntries(name string, fragment []byte) ([]Entry, error) {
+	root, err := parseJSON(name, fragment)
+	if err != nil {
+		return nil, err
+	}
+	if hooks := root.value.member("hooks"); hooks != nil {
+		for _, event := range hooks.items {
+			for _, group := range event.value.items {
+				if list := group.value.member("hooks"); list == nil || list.kind != '[' {
+					return nil, fmt.Errorf(`%s: each element of hooks.%s needs a "hooks" list`, name, event.key)
+				}
+			}
+		}
+	}
+	var entries []Entry
+	walk(root.value, nil, func(id string, e *jsonEntry, leaf bool) {
+		if leaf {
+			entries = append(entries, Entry{ID: id, Value: e.item.value.canonical(), json: e})
+		}
+	})
+	return entries, nil
+}
+
+// OnlyLostKeys reports whether value is the hook that shipped returns, with keys
+// missing. A client that drops keys it does not know has not made a user's edit.
+func OnlyLostKeys(value string, shipped func() Entry) bool {
+	if !strings.HasPrefix(value, "{") {
+		return false
+	}
+	base := shipped().json
+	root, err := parseJSON("", []byte(value))
+	return err == nil && base != nil && base.group != nil && !slices.ContainsFunc(root.value.items, func(it *item) bool {
+		was := base.item.value.member(it.key)
+		return was == nil || was.canonical() != it.value.canonical()
+	})
+}
+
+// Keys returns the keys that lead to a JSON entry, or to the list that holds it.
+func (e Entry) Keys() []string {
+	switch {
+	case e.json == nil:
+		return nil
+	case e.json.parent.kind == '[':
+		return e.json.path
+	}
+	return append(slices.Clip(e.json.path), e.json.item.key)
+}

@@ -1,0 +1,98 @@
+// Package merge edits the files that batteries share with each other and with
+// the user, one entry at a time, leaving every other byte as it is.
+package merge
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"loadout/internal/text"
+)
+
+// Entry is the smallest part of a shared file that a battery can own: a JSON
+// key, a permission, a hook, an environment variable or a fenced block.
+type Entry struct {
+	ID string
+	// Value is equal for entries that differ only in layout.
+	Value string
+
+	json *jsonEntry
+}
+
+// Document is a shared file that is being edited.
+type Document interface {
+	// Value returns the value of the entry that has this id.
+	Value(id string) (value string, found bool)
+	// Put replaces the entry, or inserts it. The place depends only on what
+	// the file holds, never on the order of the calls; in a text file it is
+	// ahead of the first entry for which follows is true.
+	Put(e Entry, follows func(id string) bool) error
+	// Remove takes an entry out, and with it all that Put added for it.
+	Remove(id string)
+	// Shape returns what Remove will need to know about these entries later.
+	Shape(entries []Entry) Shape
+	Bytes() []byte
+}
+
+// Shape remembers the JSON objects and lists around a battery's entries as
+// they were before any battery came.
+type Shape struct {
+	// Made lists those that did not exist: they go with their last entry.
+	Made []string `json:"made,omitempty"`
+	// Padded maps those that were empty to the white space that they held.
+	Padded map[string]string `json:"padded,omitempty"`
+}
+
+// IsShared reports whether every repo shares this path between batteries.
+func IsShared(name string) bool {
+	switch name {
+	case ".claude/settings.json", ".mcp.json", "package.json", ".env.example", ".gitignore", ".gitattributes", "CLAUDE.md":
+		return true
+	}
+	return false
+}
+
+// IsText reports whether the file's entries are blocks of text, which can be
+// merged line by line.
+func IsText(name string) bool { return !isJSON(name) && !isEnv(name) }
+
+func isJSON(name string) bool { return strings.HasSuffix(name, ".json") }
+func isEnv(name string) bool  { return path.Base(name) == ".env.example" }
+
+// Open parses a shared file. shapes come from the batteries that are in it.
+func Open(name string, data []byte, shapes []Shape) (Document, error) {
+	switch {
+	case text.IsBinary(data):
+		return nil, fmt.Errorf("%s:1: the file is not UTF-8 text\nSave it as UTF-8 and run the command again", name)
+	case isJSON(name):
+		return openJSON(name, data, shapes)
+	case isEnv(name):
+		return openParagraphs(name, data, env{})
+	}
+	return openParagraphs(name, data, fencesFor(name))
+}
+
+// Entries splits a battery's fragment of a shared file into its entries.
+func Entries(name, battery string, fragment []byte) ([]Entry, error) {
+	body := trimBlankLines(string(fragment))
+	switch {
+	case body == "":
+		return nil, nil
+	case isJSON(name):
+		return jsonEntries(name, fragment)
+	case isEnv(name):
+		return envEntries(name, body)
+	}
+	spans, err := fencesFor(name).scan(splitLines(body))
+	if err != nil || len(spans) > 0 {
+		return nil, fmt.Errorf("%s: a fragment cannot hold loadout:begin or loadout:end lines; Loadout adds them", name)
+	}
+	return []Entry{{ID: battery, Value: body + "\n"}}, nil
+}
+
+func trimBlankLines(s string) string {
+	s = strings.TrimRight(s, " \t\n")
+	indent := len(s) - len(strings.TrimLeft(s, " \t\n"))
+	return s[strings.LastIndexByte(s[:indent], '\n')+1:]
+}

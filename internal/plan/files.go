@@ -1,0 +1,186 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"loadout/internal/lock"
+	"loadout/internal/render"
+	"loadout/internal/repopath"
+	"loadout/internal/text"
+)
+
+// checkOwners refuses two owners for one path, also where they differ only in
+// letter case, since most desktops would store them as one file.
+func (b *builder) checkOwners() error {
+	type owner struct {
+		battery, path string
+		shared        bool
+	}
+	owners := map[string]owner{}
+	var clash error
+	claim := func(o owner) {
+		key := strings.ToLower(o.path)
+		if other, taken := owners[key]; taken && (!o.shared || !other.shared || o.path != other.path) {
+			clash = fmt.Errorf("%s ships %s, and %s ships %s\nOne path has one owner: choose between them, or rename a file",
+				other.battery, other.path, o.battery, o.path)
+		}
+		owners[key] = o
+	}
+	for _, r := range b.staying {
+		for name := range r.Files {
+			owners[strings.ToLower(name)] = owner{r.Name, name, false}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.Wiring)) {
+		claim(owner{"a slot", name, false})
+	}
+	for _, battery := range b.Rendered {
+		for _, f := range battery.Output.Files {
+			claim(owner{battery.Record.Name, f.Path, false})
+		}
+		for _, name := range slices.Sorted(maps.Keys(battery.Output.Fragments)) {
+			claim(owner{battery.Record.Name, name, true})
+		}
+	}
+	return clash
+}
+
+// held is a file as an old record has it.
+type held struct {
+	lock.File
+	battery string
+}
+
+// files plans the managed and seed files. A path may pass from one battery to
+// another, as when one design replaces its rival.
+func (b *builder) files() error {
+	old := map[string]held{}
+	for _, r := range b.leaving {
+		for name, f := range r.Files {
+			old[name] = held{f, r.Name}
+		}
+	}
+	for _, battery := range b.Rendered {
+		record := battery.Record
+		record.Files = make(map[string]lock.File, len(battery.Output.Files))
+		for _, next := range battery.Output.Files {
+			var err error
+			if record.Files[next.Path], err = b.ship(record.Name, next, old[next.Path]); err != nil {
+				return err
+			}
+			delete(old, next.Path)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(old)) {
+		if err := b.retire(name, old[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ship plans one file that a battery has, and returns what to record.
+func (b *builder) ship(battery string, next render.File, old held) (lock.File, error) {
+	record := lock.File{Hash: text.Hash(next.Data), Seed: next.Seed, Users: old.Users}
+	f, err := b.read(next.Path)
+	if err != nil {
+		return record, err
+	}
+	disk, sameOwner := f.hash(), old.battery == battery
+	switch {
+	case !f.exists && (!sameOwner || (!old.Users && b.neverArrived(battery, next.Path, f))):
+		record.Users = false
+		b.write(f, next.Data, false)
+	case !sameOwner && (old.battery == "" || old.Users || (old.Seed && disk != old.Hash)):
+		if record.Users = true; disk != record.Hash {
+			b.plan.Notes = append(b.plan.Notes, Note{Path: next.Path, Message: saysUsers(battery), Clash: battery})
+		}
+	case sameOwner && next.Seed:
+		record.Hash = old.Hash
+	case old.Users || f.folder:
+	default:
+		err = b.refresh(f, next, old, decide(old.Hash, disk, record.Hash))
+	}
+	return record, err
+}
+
+func (b *builder) refresh(f file, next render.File, old held, what action) error {
+	switch what {
+	case replace:
+		b.write(f, f.styled(next.Data), false)
+	case keepGone:
+		b.note(next.Path, "", saysDeleted)
+	case combine:
+		// Without its base, the whole file is one conflict.
+		base, _ := lock.Base(b.Disk, old.battery, next.Path)
+		merged, settled, err := b.combine(next.Path, "", base, text.Clean(f.data), next.Data)
+		if settled {
+			b.write(f, f.styled(merged), true)
+		}
+		return err
+	}
+	return nil
+}
+
+// retire plans one file that no battery has any longer.
+func (b *builder) retire(name string, old held) error {
+	if old.Users {
+		return nil
+	}
+	f, err := b.read(name)
+	switch {
+	case err != nil || !f.exists:
+	case f.hash() != old.Hash || f.linked:
+		b.note(name, "", saysEdited)
+	default:
+		b.delete(f)
+	}
+	return err
+}
+
+// folders records the empty folders that batteries move into, and lists the
+// folders that deletions may leave empty.
+func (b *builder) folders() error {
+	if b.Disk == nil {
+		return nil
+	}
+	users := map[string]bool{}
+	for _, r := range b.Old.Records {
+		for _, folder := range r.EmptyFolders {
+			users[folder] = true
+		}
+	}
+	checked := map[string]bool{}
+	for _, battery := range b.Rendered {
+		own := map[string]bool{}
+		for _, name := range outputPaths(battery.Output) {
+			for parent := range repopath.Parents(name) {
+				f, err := b.disk.locate(parent)
+				if err != nil {
+					return err
+				}
+				if !checked[f.path] {
+					checked[f.path], users[f.path] = true, users[f.path] || b.disk.isEmptyFolder(f)
+				}
+				if users[f.path] {
+					own[f.path] = true
+				}
+			}
+		}
+		battery.Record.EmptyFolders = slices.Sorted(maps.Keys(own))
+	}
+	prune := map[string]bool{}
+	for name, change := range b.changes {
+		for parent := range repopath.Parents(name) {
+			if change.Delete && !users[parent] {
+				prune[parent] = true
+			}
+		}
+	}
+	b.plan.Prune = slices.Sorted(maps.Keys(prune))
+	slices.Reverse(b.plan.Prune)
+	return nil
+}

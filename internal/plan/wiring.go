@@ -1,0 +1,92 @@
+package plan
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"loadout/internal/text"
+)
+
+// wiring rebuilds slot files. They must follow the records whatever the disk
+// holds, so an edited one is moved aside and not merged.
+func (b *builder) wiring() error {
+	names := maps.Clone(b.Wiring)
+	maps.Copy(names, b.OldWiring)
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		f, err := b.read(name)
+		if err != nil {
+			return err
+		}
+		old, had := b.OldWiring[name]
+		next, has := b.Wiring[name]
+		switch {
+		case has && f.exists && f.hash() == text.Hash(next):
+		case f.folder || (f.exists && !had):
+			b.plan.Notes = append(b.plan.Notes, Note{Path: name, Message: "yours stays, so this slot is not wired", Clash: b.definer(name)})
+		case !has && f.exists && hasOwnWords(f.data, old):
+			b.note(name, "", saysEdited)
+		case !has:
+			b.delete(f)
+		case hasOwnWords(f.data, slices.Concat(old, next)):
+			if err := b.setAside(f); err != nil {
+				return err
+			}
+			fallthrough
+		default:
+			b.write(f, f.styled(next), false)
+		}
+	}
+	return nil
+}
+
+func (b *builder) definer(name string) string {
+	for _, r := range b.Records {
+		for _, slot := range r.Defines {
+			if slot.File == name {
+				return r.Name
+			}
+		}
+	}
+	return ""
+}
+
+func (b *builder) setAside(f file) error {
+	for n := 1; ; n++ {
+		aside, err := b.read(strings.TrimSuffix(fmt.Sprintf("%s.edited-%d", f.path, n), "-1"))
+		if err != nil {
+			return err
+		}
+		if !aside.exists {
+			b.write(aside, f.data, true)
+			b.note(f.path, "", "this file is generated, so it is rebuilt; your version is in "+aside.path)
+			return nil
+		}
+	}
+}
+
+// hasOwnWords tells an edit from what a git merge leaves behind, which is
+// conflict markers and a mix of generated lines.
+func hasOwnWords(data, generated []byte) bool {
+	words := func(s []byte) func(func([]byte) bool) {
+		return bytes.FieldsFuncSeq(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	}
+	known := map[string]bool{}
+	for word := range words(generated) {
+		known[string(word)] = true
+	}
+	for line := range bytes.Lines(data) {
+		if len(line) > 7 && slices.Contains([]string{"<<<<<<< ", "||||||| ", ">>>>>>> "}, string(line[:8])) {
+			continue
+		}
+		for word := range words(line) {
+			if !known[string(word)] {
+				return true
+			}
+		}
+	}
+	return false
+}

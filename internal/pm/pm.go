@@ -1,0 +1,143 @@
+// Package pm knows the JavaScript package managers.
+package pm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+)
+
+// Manager is a package manager's command.
+type Manager string
+
+// Offered lists the managers that a new project can use, the preferred first.
+func Offered() []string { return []string{"bun", "pnpm", "npm"} }
+
+func known() []Manager { return []Manager{"bun", "pnpm", "yarn", "npm"} }
+
+// Default returns the manager that launched this process, else the first on PATH.
+func Default() Manager {
+	if launcher, _, _ := strings.Cut(os.Getenv("npm_config_user_agent"), "/"); slices.Contains(Offered(), launcher) {
+		return Manager(launcher)
+	}
+	for _, name := range Offered() {
+		if Manager(name).Installed() {
+			return Manager(name)
+		}
+	}
+	return "npm"
+}
+
+// Installed reports whether the manager is on PATH.
+func (m Manager) Installed() bool {
+	_, err := exec.LookPath(string(m))
+	return err == nil
+}
+
+// Lockfiles lists the files in which the manager pins versions.
+func (m Manager) Lockfiles() []string {
+	switch m {
+	case "bun":
+		return []string{"bun.lock", "bun.lockb"}
+	case "pnpm":
+		return []string{"pnpm-lock.yaml"}
+	case "yarn":
+		return []string{"yarn.lock"}
+	}
+	return []string{"package-lock.json", "npm-shrinkwrap.json"}
+}
+
+// Detect returns the manager of the package in app, and the folder that
+// installs run in: the nearest one upward with a lockfile. Where lockfiles
+// leave a choice or there is none, the first hint that names a manager decides.
+func Detect(fsys fs.FS, app string, hints ...string) (m Manager, folder string) {
+	var order []Manager
+	for _, hint := range hints {
+		if name, _, _ := strings.Cut(hint, "@"); slices.Contains(known(), Manager(name)) {
+			order = append(order, Manager(name))
+		}
+	}
+	for folder = path.Clean(app); ; folder = path.Dir(folder) {
+		for _, m := range slices.Concat(order, known()) {
+			for _, lockfile := range m.Lockfiles() {
+				if _, err := fs.Stat(fsys, path.Join(folder, lockfile)); err == nil {
+					return m, folder
+				}
+			}
+		}
+		if folder == "." {
+			return append(order, "npm")[0], path.Clean(app)
+		}
+	}
+}
+
+// Command returns the words that run a subcommand, such as install or run, in
+// folder, for a person who is at the repo's root.
+func (m Manager) Command(folder, subcommand string) string {
+	if folder == "" || folder == "." {
+		return string(m) + " " + subcommand
+	}
+	switch folder = shellquote.Join(folder); m {
+	case "bun":
+		return "bun " + subcommand + " --cwd " + folder
+	case "pnpm":
+		return "pnpm -C " + folder + " " + subcommand
+	case "yarn":
+		return "yarn --cwd " + folder + " " + subcommand
+	}
+	return "npm --prefix " + folder + " " + subcommand
+}
+
+// Exec returns what goes before the command of an installed package.
+func (m Manager) Exec() string {
+	switch m {
+	case "bun":
+		return "bunx"
+	case "pnpm":
+		return "pnpm exec"
+	case "yarn":
+		return "yarn"
+	}
+	return "npx"
+}
+
+// Install installs the dependencies in dir, and shows the manager's own progress on out.
+func (m Manager) Install(ctx context.Context, dir string, out io.Writer) error {
+	if m == "pnpm" {
+		return m.run(ctx, dir, out, "install", "--no-frozen-lockfile") // its default changes when CI is set
+	}
+	return m.run(ctx, dir, out, "install")
+}
+
+// RunScript runs a package.json script in dir.
+func (m Manager) RunScript(ctx context.Context, dir string, out io.Writer, script string) error {
+	return m.run(ctx, dir, out, "run", script)
+}
+
+func (m Manager) run(ctx context.Context, dir string, out io.Writer, args ...string) error {
+	cmd := exec.CommandContext(ctx, string(m), args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, out, out
+	cmd.Env = append(cmd.Environ(), "YARN_ENABLE_IMMUTABLE_INSTALLS=false")
+	// Let it clean up after itself before it is killed.
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.WaitDelay = 3 * time.Second
+	switch err := cmd.Run(); {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, exec.ErrNotFound):
+		return fmt.Errorf("%s is not installed, or not on PATH", m)
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+		return fmt.Errorf("`%s %s` failed: %w", m, strings.Join(args, " "), err)
+	}
+	return nil
+}

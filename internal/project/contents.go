@@ -1,0 +1,110 @@
+package project
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"loadout/internal/catalog"
+	"loadout/internal/claude"
+	"loadout/internal/merge"
+	"loadout/internal/plan"
+	"loadout/internal/render"
+)
+
+// Item is one named thing that a battery brings.
+type Item struct {
+	Name  string `json:"name"`
+	About string `json:"about,omitempty"`
+}
+
+// Contents is what batteries bring, by kind.
+type Contents struct {
+	Agents       []Item   `json:"agents"`
+	Skills       []Item   `json:"skills"`
+	Rules        []Item   `json:"rules"`
+	Hooks        []string `json:"hooks"` // their events
+	Servers      []string `json:"mcpServers"`
+	Permissions  int      `json:"permissionRules"`
+	Dependencies []string `json:"dependencies"`
+	Scripts      []string `json:"scripts"`
+	Env          []string `json:"env"`
+	Slots        []Item   `json:"slots"` // that they offer to others
+	Files        []string `json:"files"` // all the others
+}
+
+// Contents lists what the draft's new and changed batteries bring. Descriptions
+// take parsing, so they are read only on request.
+func (d *Draft) Contents(describe bool) Contents { return contentsOf(d.rendered, describe) }
+
+func contentsOf(batteries []plan.Battery, describe bool) Contents {
+	c := Contents{[]Item{}, []Item{}, []Item{}, []string{}, []string{}, 0, []string{}, []string{}, []string{}, []Item{}, []string{}}
+	lists := map[claude.Kind]*[]Item{claude.Agent: &c.Agents, claude.Skill: &c.Skills, claude.Rule: &c.Rules}
+	for _, battery := range batteries {
+		out := battery.Output
+		for _, f := range out.Files {
+			kind, name := claude.Classify(f.Path)
+			if kind == "" {
+				c.Files = append(c.Files, f.Path)
+				continue
+			}
+			item := Item{Name: name}
+			if describe {
+				item.About = claude.Describe(f.Data)
+			}
+			*lists[kind] = append(*lists[kind], item)
+		}
+		for _, file := range slices.Sorted(maps.Keys(out.Fragments)) {
+			for _, e := range out.Fragments[file].Entries {
+				c.addEntry(file, e)
+			}
+		}
+		for _, name := range slices.Sorted(maps.Keys(out.Defines)) {
+			c.Slots = append(c.Slots, Item{name, out.Defines[name].Summary})
+		}
+	}
+	for _, list := range []*[]string{&c.Hooks, &c.Dependencies, &c.Scripts, &c.Files} {
+		slices.Sort(*list)
+		*list = slices.Compact(*list)
+	}
+	return c
+}
+
+func (c *Contents) addEntry(file string, e merge.Entry) {
+	keys := e.Keys()
+	switch base := path.Base(file); {
+	case base == ".env.example":
+		c.Env = append(c.Env, e.ID)
+	case len(keys) != 2:
+	case file == claude.MCPFile:
+		c.Servers = append(c.Servers, keys[1])
+	case file == claude.SettingsFile && keys[0] == "hooks":
+		c.Hooks = append(c.Hooks, keys[1])
+	case file == claude.SettingsFile && keys[0] == "permissions":
+		c.Permissions++
+	case base == "package.json" && keys[0] == "scripts":
+		c.Scripts = append(c.Scripts, keys[1])
+	case base == "package.json" && strings.HasSuffix(keys[0], "ependencies"):
+		c.Dependencies = append(c.Dependencies, keys[1]+"@"+strings.Trim(e.Value, `"`))
+	}
+}
+
+// Preview renders a recipe without a folder, to show what it brings.
+func Preview(env Env, r Recipe) (*Draft, error) {
+	p := &Project{Root: env.Dir, env: env, renderer: render.New()}
+	sel, err := p.selectionOf(r)
+	if err != nil {
+		return nil, err
+	}
+	d, err := p.render(sel)
+	if err == nil {
+		d.Moves = p.moves(sel.members, d)
+	}
+	return d, err
+}
+
+// ContentsOf lists what one battery of the draft brings.
+func (d *Draft) ContentsOf(b *catalog.Battery) Contents {
+	return contentsOf(slices.DeleteFunc(slices.Clone(d.rendered), func(r plan.Battery) bool { return r.Record.Name != b.Name }), true)
+}

@@ -1,0 +1,224 @@
+package project
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"loadout/internal/catalog"
+	"loadout/internal/inspect"
+	"loadout/internal/lock"
+	"loadout/internal/pm"
+	"loadout/internal/render"
+	"loadout/internal/repopath"
+)
+
+// site is the repo as batteries meet it.
+type site struct {
+	project   lock.Project
+	root      *inspect.Package
+	app       *inspect.App // of a repo that is not ours; nil if it has none, or several
+	apps      []string     // the folders of its apps, when there are several
+	manager   pm.Manager
+	installIn string
+}
+
+// ours reports whether Loadout created the repo.
+func (s site) ours() bool { return s.project.Preset != "" }
+
+// survey looks at the repo. appDir is the user's --app, if any.
+func (p *Project) survey(appDir string) (site, error) {
+	var s site
+	if p.State.Project != nil {
+		s.project = *p.State.Project
+	} else {
+		title, _ := Title(filepath.Base(p.Root)) // a folder that cannot be a title goes by "app"
+		s.project = lock.Project{Format: lock.Format, Name: PackageName(title), Title: cmp.Or(title, "app")}
+	}
+	var err error
+	if s.root, err = inspect.ReadPackage(p.disk, "."); err != nil {
+		return s, err
+	}
+	if s.ours() && appDir != "" && p.fromRoot(appDir) != "." {
+		return s, fmt.Errorf("--app %s: Loadout created this project, and its app is at the root\nLeave out --app", appDir)
+	}
+	if !s.ours() {
+		if err := p.findApp(&s, appDir); err != nil {
+			return s, err
+		}
+	}
+	var hints []string
+	for _, pkg := range s.packages() {
+		hints = append(hints, pkg.PackageManager)
+	}
+	if s.ours() || len(hints) > 0 {
+		s.manager, s.installIn = pm.Detect(p.disk, s.project.App, append(hints, s.project.PackageManager)...)
+	}
+	s.project.PackageManager = string(s.manager)
+	return s, nil
+}
+
+func (s site) packages() []*inspect.Package {
+	var packages []*inspect.Package
+	if s.root != nil {
+		packages = append(packages, s.root)
+	}
+	if s.app != nil && s.app.Dir != "." {
+		packages = append(packages, s.app.Package)
+	}
+	return packages
+}
+
+// fromRoot takes a folder as the user typed it, from where they are or else from the root.
+func (p *Project) fromRoot(typed string) string {
+	dir := typed
+	if !filepath.IsAbs(dir) {
+		if dir = filepath.Join(p.env.Dir, typed); !exists(dir) {
+			dir = filepath.Join(p.Root, typed)
+		}
+	}
+	relative, _ := filepath.Rel(p.Root, dir) // empty on another drive, where no app is found
+	return filepath.ToSlash(relative)
+}
+
+func (p *Project) findApp(s *site, appDir string) error {
+	var stacks []*catalog.Battery
+	appOf := func(pkg *inspect.Package) (app *inspect.App, err error) {
+		if pkg != nil && stacks == nil {
+			stacks, err = p.env.Catalog.Providers("stack")
+		}
+		return inspect.AppIn(p.disk, pkg, stacks), err
+	}
+	appIn := func(dir string) (*inspect.App, error) {
+		if dir != "." && repopath.Check(dir) != nil {
+			return nil, nil
+		}
+		pkg, err := inspect.ReadPackage(p.disk, dir)
+		if err != nil {
+			return nil, err
+		}
+		return appOf(pkg)
+	}
+	settled := slices.ContainsFunc(p.State.Records, func(r *lock.Record) bool { return r.App })
+	stored := path.Clean(s.project.App)
+	candidates := []string{stored}
+	switch here := p.fromRoot("."); {
+	case appDir != "":
+		if candidates[0] = p.fromRoot(appDir); settled && candidates[0] != stored {
+			return fmt.Errorf("--app %s: this project's batteries are wired into the app in %s\nOne project has one app: leave out --app, or remove those batteries first", appDir, stored)
+		}
+	case !settled && stored == ".":
+		candidates = slices.Concat([]string{here}, slices.Collect(repopath.Parents(here)), candidates)
+	}
+	var err error
+	for _, dir := range slices.Compact(candidates) {
+		if s.app, err = appIn(dir); err != nil {
+			return err
+		} else if s.app != nil {
+			break
+		}
+	}
+	if s.app == nil && appDir != "" {
+		return fmt.Errorf("--app %s: found no app there\nGive the folder that holds the app's package.json", appDir)
+	}
+	if s.app == nil && !settled {
+		for _, pkg := range inspect.Members(p.disk, s.root) {
+			app, err := appOf(pkg)
+			if err != nil {
+				return err
+			}
+			if app != nil && repopath.Check(app.Dir) == nil {
+				s.app, s.apps = app, append(s.apps, app.Dir)
+			}
+		}
+		if s.project.App = ""; len(s.apps) > 1 {
+			s.app = nil
+		}
+	}
+	if s.app != nil {
+		s.project.App = strings.TrimSuffix(prefix(s.app.Dir), "/")
+	}
+	return nil
+}
+
+// prefix turns a folder into what goes before the names in it.
+func prefix(dir string) string {
+	if dir == "" || dir == "." {
+		return ""
+	}
+	return dir + "/"
+}
+
+// host returns the stack of an app that is not ours, or nil.
+func (s site) host() *catalog.Battery {
+	if s.app == nil {
+		return nil
+	}
+	return s.app.Stack
+}
+
+// satisfied lists the needs that the repo's own app meets.
+func (s site) satisfied() []string {
+	if s.app == nil {
+		return nil
+	}
+	return append([]string{s.app.Stack.Name}, s.app.Stack.Provides...)
+}
+
+// obstacle says why b's app code cannot go into the repo, or returns "".
+func (s site) obstacle(b *catalog.Battery) string {
+	if s.ours() {
+		return ""
+	}
+	switch more := slices.DeleteFunc(slices.Clone(b.App.Requires), func(need string) bool { return slices.Contains(s.satisfied(), need) }); {
+	case len(s.apps) > 1:
+		return "the repo has several apps; choose one with --app " + strings.Join(s.apps, " or --app ")
+	case s.app == nil:
+		return "the repo has no app that Loadout can wire it into"
+	case slices.Contains(b.Provides, "stack"):
+		return "the repo has an app of its own"
+	case len(more) > 0:
+		return "it builds on " + strings.Join(more, ", ") + " as Loadout sets them up in an app of its own"
+	case s.app.Routes == "":
+		return "the app has no " + strings.Join(s.app.Stack.Detect.Routes, " or ") + " folder with a " + s.app.Stack.Detect.Entry
+	case s.app.Src == "":
+		return `the app has no tsconfig.json with an "@/*" path`
+	case s.app.Dependency(b.Detect.Dependencies) != "":
+		return "the app depends on " + s.app.Dependency(b.Detect.Dependencies) + " already"
+	}
+	return ""
+}
+
+// facts returns what templates are told, given the batteries that will be installed.
+func (p *Project) facts(s site, records []*lock.Record) (render.Project, error) {
+	f := render.Project{Name: s.project.Name, Title: s.project.Title, App: prefix(s.project.App), Commands: map[string]string{}}
+	stack := slices.IndexFunc(records, func(r *lock.Record) bool { return len(r.Commands) > 0 })
+	for _, name := range render.CommandNames() {
+		f.Commands[name] = ""
+	}
+	if s.manager != "" && (stack >= 0 || !s.ours()) {
+		f.PM, f.Run, f.Exec = string(s.manager), s.manager.Command(s.project.App, "run"), s.manager.Exec()
+		f.Commands["install"] = s.manager.Command(s.installIn, "install")
+	}
+	if stack >= 0 {
+		f.Src, f.Routes = render.OwnSrc, records[stack].Routes
+		return p.renderer.WithCommands(f, records[stack].Commands)
+	}
+	if s.ours() {
+		return f, nil
+	}
+	for _, pkg := range slices.Backward(s.packages()) { // the root's scripts cover the whole repo, so they win
+		for _, name := range render.CommandNames() {
+			if script := pkg.Script(name); script != "" && name != "install" {
+				f.Commands[name] = s.manager.Command(pkg.Dir, "run") + " " + script
+			}
+		}
+	}
+	if f.Src = f.App; s.app != nil && s.app.Routes != "" {
+		f.Routes, f.Src = s.app.Routes, prefix(cmp.Or(s.app.Src, path.Dir(s.app.Routes)))
+	}
+	return f, nil
+}

@@ -1,0 +1,86 @@
+// Package prompt asks questions in a terminal. It is the only importer of survey.
+package prompt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/AlecAivazis/survey/v2"
+	"github.com/AlecAivazis/survey/v2/core"
+	"github.com/AlecAivazis/survey/v2/terminal"
+	"golang.org/x/term"
+)
+
+// Terminal asks on standard input and standard error. Ctrl-C gives context.Canceled.
+type Terminal struct{}
+
+// New returns a Terminal.
+func New(colour bool) Terminal {
+	core.DisableColor = !colour
+	return Terminal{}
+}
+
+// Choice is one answer on offer.
+type Choice struct{ Value, About string }
+
+func ask(p survey.Prompt, answer any, options ...survey.AskOpt) error {
+	err := survey.AskOne(p, answer, append(options, survey.WithStdio(os.Stdin, os.Stderr, os.Stderr), survey.WithPageSize(15))...)
+	if errors.Is(err, terminal.InterruptErr) || errors.Is(err, io.EOF) {
+		return context.Canceled
+	}
+	return err
+}
+
+// Input asks for a line of text, until check, if there is one, accepts it.
+func (Terminal) Input(question, fallback string, check func(string) error) (answer string, err error) {
+	err = ask(&survey.Input{Message: question, Default: fallback}, &answer, survey.WithValidator(func(v any) error {
+		if check == nil {
+			return nil
+		}
+		return check(fmt.Sprint(v))
+	}))
+	return answer, err
+}
+
+// Confirm asks for a yes or a no.
+func (Terminal) Confirm(question string, fallback bool) (answer bool, err error) {
+	err = ask(&survey.Confirm{Message: question, Default: fallback}, &answer)
+	return answer, err
+}
+
+// Select asks for one of the choices.
+func (Terminal) Select(question string, choices []Choice, fallback string) (answer string, err error) {
+	values, about := split(choices)
+	err = ask(&survey.Select{Message: question, Options: values, Default: fallback, Description: about}, &answer)
+	return answer, err
+}
+
+// MultiSelect asks for any number of the choices.
+func (Terminal) MultiSelect(question string, choices []Choice, fallback []string) (answer []string, err error) {
+	values, about := split(choices)
+	err = ask(&survey.MultiSelect{Message: question, Options: values, Default: fallback, Description: about}, &answer,
+		survey.WithRemoveSelectAll(), survey.WithRemoveSelectNone())
+	return answer, err
+}
+
+// split cuts each description to the terminal's width: survey redraws a list wrongly once a line wraps.
+func split(choices []Choice) (values []string, about func(string, int) string) {
+	for _, c := range choices {
+		values = append(values, c.Value)
+	}
+	width, _, err := term.GetSize(int(os.Stderr.Fd()))
+	if err != nil || width == 0 {
+		width = 80
+	}
+	return values, func(value string, i int) string {
+		const decoration = len("> [x]  " + " - " + " ")
+		description, room := []rune(choices[i].About), max(0, width-decoration-len(value)-1)
+		if len(description) > room {
+			return string(description[:room]) + "…"
+		}
+		return string(description)
+	}
+}

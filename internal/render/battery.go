@@ -1,0 +1,165 @@
+package render
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"loadout/internal/catalog"
+	"loadout/internal/merge"
+	"loadout/internal/repopath"
+	"loadout/internal/source"
+)
+
+// Context is all that a battery's templates see.
+type Context struct {
+	Project Project
+	Options map[string]string
+	App     bool
+	Has     map[string]bool
+}
+
+// File is a managed or a seed file.
+type File struct {
+	Path string
+	Data []byte
+	Seed bool
+	App  bool // from app/, not layer/
+}
+
+// Fragment is a battery's part of a shared file.
+type Fragment struct {
+	Data    []byte
+	Entries []merge.Entry
+}
+
+// Output is a rendered battery. Paths are from the repo's root.
+type Output struct {
+	Files     []File
+	Fragments map[string]Fragment
+	Slots     map[string][]catalog.Entry
+	Defines   map[string]catalog.Slot
+}
+
+type job struct {
+	scope
+	battery *catalog.Battery
+	context Context
+	out     Output
+}
+
+// Battery renders b. host is the stack of an app that is not ours: b then
+// carries the definitions of the host's slots that it fills.
+func (r *Renderer) Battery(b *catalog.Battery, context Context, host *catalog.Battery) (Output, error) {
+	j := &job{r.scope(), b, context, Output{Fragments: map[string]Fragment{}}}
+	if err := j.run(host); err != nil {
+		return Output{}, fmt.Errorf("battery %s: %w", b.Ref(), err)
+	}
+	return j.out, nil
+}
+
+func (j *job) run(host *catalog.Battery) error {
+	content, err := j.battery.Content()
+	if err != nil {
+		return err
+	}
+	excluded, err := j.excluded(content.Files)
+	if err != nil {
+		return err
+	}
+	for _, file := range content.Files {
+		if under(file.Path, excluded) {
+			continue
+		}
+		if err := j.file(file); err != nil {
+			return err
+		}
+	}
+	if !j.context.App {
+		return nil
+	}
+	if err := j.entries(); err != nil {
+		return err
+	}
+	return j.definitions(host)
+}
+
+func under(name string, folders []string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return repopath.Under(name, folder) })
+}
+
+// excluded returns the source paths whose condition does not hold.
+func (j *job) excluded(files []source.File) ([]string, error) {
+	var paths []string
+	if !j.context.App {
+		paths = append(paths, "app")
+	}
+	verdicts := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(j.battery.When)) {
+		if !slices.ContainsFunc(files, func(f source.File) bool { return repopath.Under(f.Path, name) }) {
+			return nil, fmt.Errorf("when: the battery has no %s\nGive the path as it is in the battery's folder", name)
+		}
+		condition := j.battery.When[name]
+		if _, known := verdicts[condition]; !known {
+			verdict, err := j.expand("when: "+name, "{{if "+condition+"}}yes{{end}}", j.context)
+			if err != nil {
+				return nil, err
+			}
+			verdicts[condition] = verdict
+		}
+		if verdicts[condition] == "" {
+			paths = append(paths, name)
+		}
+	}
+	return paths, nil
+}
+
+func (j *job) file(file source.File) error {
+	part, name, _ := strings.Cut(file.Path, "/")
+	name, isTemplate := strings.CutSuffix(strings.ReplaceAll("/"+name, "/dot_", "/.")[1:], ".tmpl")
+	data := file.Data
+	if isTemplate {
+		var err error
+		if data, err = j.execute(file.Path, string(data), j.delimiters(file.Path), j.context); err != nil {
+			return err
+		}
+	}
+	target := name
+	if part == "app" {
+		target = j.context.Project.place(name)
+	}
+	if err := repopath.Check(target); err != nil {
+		return fmt.Errorf("%s: %w", file.Path, err)
+	}
+	if !merge.IsShared(name) && !slices.Contains(j.battery.Shared, name) {
+		j.out.Files = append(j.out.Files, File{target, data, under(name, j.battery.Seed) || under(name, j.battery.App.Seed), part == "app"})
+		return nil
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil
+	}
+	if earlier, twice := j.out.Fragments[target]; twice {
+		if strings.HasSuffix(target, ".json") {
+			return fmt.Errorf("%s is in both app/ and layer/\nKeep one, and put what needs the app inside {{if .App}}", name)
+		}
+		data = slices.Concat(data, []byte("\n"), earlier.Data)
+	}
+	entries, err := merge.Entries(target, j.battery.Name, data)
+	if len(entries) > 0 {
+		j.out.Fragments[target] = Fragment{data, entries}
+	}
+	return err
+}
+
+// delimiters returns those of the longest path that covers name, or nil.
+func (j *job) delimiters(name string) []string {
+	best := ""
+	for folder := range j.battery.Delimiters {
+		if repopath.Under(name, folder) && len(folder) > len(best) {
+			best = folder
+		}
+	}
+	return j.battery.Delimiters[best]
+}

@@ -1,0 +1,173 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"loadout/internal/catalog"
+	"loadout/internal/lock"
+	"loadout/internal/repopath"
+	"loadout/internal/suggest"
+)
+
+// entries renders the strings in the battery's slot entries.
+func (j *job) entries() error {
+	j.out.Slots = map[string][]catalog.Entry{}
+	for slot, entries := range j.battery.App.Slots {
+		for _, entry := range entries {
+			entry = maps.Clone(entry)
+			for field, value := range entry {
+				if s, isText := value.(string); isText {
+					var err error
+					if entry[field], err = j.expand("app.slots."+slot, s, j.context); err != nil {
+						return err
+					}
+				}
+			}
+			j.out.Slots[slot] = append(j.out.Slots[slot], entry)
+		}
+	}
+	return nil
+}
+
+func (j *job) definitions(host *catalog.Battery) error {
+	j.out.Defines = map[string]catalog.Slot{}
+	for name, slot := range j.battery.App.Defines {
+		slot.Wire = nil // our own code imports it
+		j.out.Defines[name] = slot
+	}
+	for name := range j.out.Slots {
+		if host == nil || host.App.Defines[name].Wire == nil {
+			continue
+		}
+		slot := host.App.Defines[name]
+		file, err := j.expand("wire.file", slot.Wire.File, j.context)
+		lines, linesErr := j.expand("wire.lines", slot.Wire.Lines, j.context)
+		if err := cmp.Or(err, linesErr, repopath.Check(file)); err != nil {
+			return fmt.Errorf("slot %s: %w", name, err)
+		}
+		slot.Wire = &catalog.Wire{File: file, Lines: lines}
+		j.out.Defines[name] = slot
+	}
+	for name, slot := range j.out.Defines {
+		slot.File = j.context.Project.place(slot.File)
+		if err := repopath.Check(slot.File); err != nil {
+			return fmt.Errorf("slot %s: %w", name, err)
+		}
+		j.out.Defines[name] = slot
+	}
+	return nil
+}
+
+// Wiring returns each slot's file, by path, from the records alone.
+// If only is not nil, it picks the slots.
+func (r *Renderer) Wiring(records []*lock.Record, project Project, only map[string]bool) (map[string][]byte, error) {
+	s, files, done := r.scope(), map[string][]byte{}, map[string]bool{}
+	for _, definer := range records {
+		for _, name := range slices.Sorted(maps.Keys(definer.Defines)) {
+			slot := definer.Defines[name]
+			if done[name] && slot.Wire == nil {
+				return nil, fmt.Errorf("battery %s defines the slot %s, which another battery defines too\nRename one of the two", definer.Name, name)
+			}
+			if done[name] || (only != nil && !only[name]) {
+				continue
+			}
+			done[name] = true
+			entries, err := gather(records, name, slot)
+			if err != nil {
+				return nil, err
+			}
+			data := map[string]any{"Entries": entries, "Project": project}
+			if files[slot.File], err = s.execute("slot "+name, slot.Template, nil, data); err != nil {
+				return nil, fmt.Errorf("battery %s: %w", definer.Name, err)
+			}
+		}
+	}
+	return files, nil
+}
+
+// gather returns a slot's entries in their order, checked against its fields.
+func gather(records []*lock.Record, name string, slot catalog.Slot) ([]catalog.Entry, error) {
+	entries, owners := []catalog.Entry{}, map[string]string{}
+	for _, record := range records {
+		for _, given := range record.Slots[name] {
+			entry, err := typed(given, slot.Fields)
+			if err != nil {
+				return nil, fmt.Errorf("battery %s, slot %s: %w", record.Name, name, err)
+			}
+			for field, kind := range slot.Fields {
+				id, _ := entry[field].(string)
+				if id == "" || !strings.HasPrefix(kind, "identifier") {
+					continue
+				}
+				if owner, taken := owners[id]; taken {
+					return nil, fmt.Errorf("batteries %s and %s both put %s into the slot %s\nRename one of the two", owner, record.Name, id, name)
+				}
+				owners[id] = record.Name
+			}
+			entries = append(entries, entry)
+		}
+	}
+	order := func(e catalog.Entry) float64 { n, _ := e["order"].(float64); return n }
+	slices.SortStableFunc(entries, func(a, b catalog.Entry) int { return cmp.Compare(order(a), order(b)) })
+	return entries, nil
+}
+
+// typed returns the entry with every field present and of its declared kind.
+func typed(given catalog.Entry, fields map[string]string) (catalog.Entry, error) {
+	entry := catalog.Entry{"order": float64(catalog.DefaultOrder)}
+	for _, field := range slices.Sorted(maps.Keys(given)) {
+		value := given[field]
+		if n, isInt := value.(int); isInt {
+			value = float64(n) // as it reads back from a record
+		}
+		kind := strings.TrimSuffix(fields[field], "?")
+		if field == "order" {
+			kind = "number"
+		}
+		if kind == "" {
+			return nil, suggest.Unknown("field", field, slices.Sorted(maps.Keys(fields)))
+		}
+		if !isKind(value, kind) {
+			return nil, fmt.Errorf("%s: %v is not of the kind %s", field, value, kind)
+		}
+		entry[field] = value
+	}
+	for _, field := range slices.Sorted(maps.Keys(fields)) {
+		kind, optional := strings.CutSuffix(fields[field], "?")
+		switch {
+		case entry[field] != nil:
+		case !optional:
+			return nil, fmt.Errorf("an entry lacks its %s", field)
+		case kind == "boolean":
+			entry[field] = false
+		case kind == "list":
+			entry[field] = []any{}
+		default:
+			entry[field] = ""
+		}
+	}
+	return entry, nil
+}
+
+func isKind(value any, kind string) bool {
+	switch value := value.(type) {
+	case string:
+		return kind == "string" || (kind == "identifier" && isIdentifier(value))
+	case bool:
+		return kind == "boolean"
+	case float64:
+		return kind == "number"
+	case []any:
+		return kind == "list" && !slices.ContainsFunc(value, func(v any) bool { return !isKind(v, "string") })
+	}
+	return false
+}
+
+func isIdentifier(s string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_$"
+	return s != "" && strings.Contains(letters, s[:1]) && strings.Trim(s, letters+"0123456789") == ""
+}

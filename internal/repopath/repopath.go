@@ -1,0 +1,54 @@
+// Package repopath decides which paths a battery or a lock record may name.
+package repopath
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+)
+
+// Check refuses a slash-separated path that leaves the repo, enters a place
+// that is not a battery's to touch, or cannot be checked out on every system.
+func Check(p string) error {
+	if !fs.ValidPath(p) || p == "." {
+		return fmt.Errorf("path %q is not inside the repo", p)
+	}
+	if strings.ContainsFunc(p, func(r rune) bool { return r < ' ' || strings.ContainsRune(`\:*?"<>|`, r) }) {
+		return fmt.Errorf("path %q holds a character that Windows cannot store", p)
+	}
+	for part := range strings.SplitSeq(strings.ToLower(p), "/") {
+		switch part {
+		case ".git", "git~1", ".loadout", "node_modules", "settings.local.json", ".env.local":
+			return fmt.Errorf("path %q is off limits: Loadout never writes to %s for a battery", p, part)
+		}
+		if isDevice(part) || strings.HasSuffix(part, ".") || strings.HasSuffix(part, " ") {
+			return fmt.Errorf("path %q has a part that Windows cannot store: %q", p, part)
+		}
+	}
+	return nil
+}
+
+func isDevice(part string) bool {
+	stem, _, _ := strings.Cut(part, ".")
+	switch stem {
+	case "con", "prn", "aux", "nul":
+		return true
+	}
+	return len(stem) == 4 && (stem[:3] == "com" || stem[:3] == "lpt") && stem[3] >= '1' && stem[3] <= '9'
+}
+
+// Under reports whether p is dir or lies inside it.
+func Under(p, dir string) bool {
+	dir = strings.TrimSuffix(dir, "/")
+	return strings.HasPrefix(p, dir) && (len(p) == len(dir) || p[len(dir)] == '/')
+}
+
+// Parents yields the folders that hold p, innermost first, without the root.
+func Parents(p string) func(yield func(string) bool) {
+	return func(yield func(string) bool) {
+		for dir := path.Dir(p); dir != "." && yield(dir); {
+			dir = path.Dir(dir)
+		}
+	}
+}

@@ -1,0 +1,182 @@
+// Package resolve turns what the user chose into the batteries that it takes,
+// each with its reason.
+package resolve
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"loadout/internal/catalog"
+)
+
+// Member is a battery in a selection, installed already or about to be.
+type Member struct {
+	Name     string
+	Provides []string
+	Needs    []string // what it cannot do without, as it is installed
+	AppNeeds []string // those of Needs whose app code it relies on
+	Chosen   bool     // asked for, and not only needed by another
+	Whole    bool     // nothing of it is left out
+	Cause    string   // such as "from the preset minimal" or "needed by stripe"
+	// Battery is what to render. It is nil for a member that stays as it is.
+	Battery *catalog.Battery
+}
+
+// Offers reports whether the member is, or provides, what need names.
+func (m Member) Offers(need string) bool { return m.Name == need || slices.Contains(m.Provides, need) }
+
+// Rivalry returns a capability that both members provide, or "".
+func (m Member) Rivalry(other Member) string {
+	for _, capability := range m.Provides {
+		if m.Name != other.Name && slices.Contains(other.Provides, capability) {
+			return capability
+		}
+	}
+	return ""
+}
+
+func (m Member) String() string { return fmt.Sprintf("%s (%s)", m.Name, m.Cause) }
+
+// Pick makes a member of b, with or without its app code.
+func Pick(b *catalog.Battery, app, chosen bool, cause string) Member {
+	m := Member{Name: b.Name, Provides: b.Provides, Needs: b.Needs(app), Chosen: chosen,
+		Whole: app || !b.HasApp(), Cause: cause, Battery: b}
+	if app {
+		m.AppNeeds = b.App.Requires
+	}
+	return m
+}
+
+// Resolver completes selections.
+type Resolver struct {
+	Catalog *catalog.Catalog
+	// App reports whether a battery that is brought in gets its app code.
+	App func(*catalog.Battery) bool
+	// Dropped members must not come back in.
+	Dropped []Member
+	// Satisfied lists needs that the repo meets by itself, such as its own stack.
+	Satisfied []string
+}
+
+// Close adds what the members need, and refuses rivals.
+func (r Resolver) Close(members []Member) ([]Member, error) {
+	members = slices.Clone(members)
+	if err := r.checkDropped(members); err != nil {
+		return nil, err
+	}
+	for {
+		by, need, found := r.nextNeed(members)
+		if !found {
+			return members, checkRivals(members)
+		}
+		b, err := r.provider(by, need)
+		if err != nil {
+			return nil, err
+		}
+		members = append(members, Pick(b, r.App(b), false, "needed by "+by.Name))
+		if err := r.checkDropped(members); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (r Resolver) met(members []Member, need string) bool {
+	return slices.Contains(r.Satisfied, need) || Find(members, need) >= 0
+}
+
+// Find returns the index of the member that offers need, or -1.
+func Find(members []Member, need string) int {
+	return slices.IndexFunc(members, func(m Member) bool { return m.Offers(need) })
+}
+
+// nextNeed puts needs by name first: what they bring in may provide a capability.
+func (r Resolver) nextNeed(members []Member) (by Member, need string, found bool) {
+	for _, m := range members {
+		if m.Battery == nil {
+			continue
+		}
+		for _, n := range m.Needs {
+			switch {
+			case r.met(members, n):
+			case r.Catalog.Has(n):
+				return m, n, true
+			case !found:
+				by, need, found = m, n, true
+			}
+		}
+	}
+	return by, need, found
+}
+
+func (r Resolver) provider(by Member, need string) (*catalog.Battery, error) {
+	if r.Catalog.Has(need) {
+		return r.Catalog.Battery(need)
+	}
+	providers, err := r.Catalog.Providers(need)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(providers) == 0:
+		return nil, fmt.Errorf("%s needs %q, which no battery in the catalog is or provides\nName the folder of one that does, beside it", by, need)
+	case len(providers) > 1:
+		var names []string
+		for _, b := range providers {
+			names = append(names, b.Name)
+		}
+		return nil, fmt.Errorf("%s needs a provider of %q, and there are several\nName one beside it: %s", by, need, strings.Join(names, ", "))
+	}
+	return providers[0], nil
+}
+
+func (r Resolver) checkDropped(members []Member) error {
+	for _, dropped := range r.Dropped {
+		var names, causes []string
+		for _, m := range members {
+			if slices.ContainsFunc(m.Needs, func(need string) bool { return dropped.Offers(need) && !r.met(members, need) }) {
+				names, causes = append(names, m.Name), append(causes, m.String())
+			}
+		}
+		if len(names) > 0 {
+			return fmt.Errorf("cannot drop %s: it is needed by %s\nKeep %[1]s, or drop %[3]s as well",
+				dropped.Name, strings.Join(causes, ", "), strings.Join(names, ", "))
+		}
+	}
+	return nil
+}
+
+func checkRivals(members []Member) error {
+	provider := map[string]Member{}
+	for _, m := range members {
+		for _, capability := range m.Provides {
+			if rival, taken := provider[capability]; taken && rival.Name != m.Name {
+				return fmt.Errorf("%s and %s both provide %q\nA project has one: choose between them", rival, m, capability)
+			}
+			provider[capability] = m
+		}
+	}
+	return nil
+}
+
+// Sweep drops the members that were not chosen and that no chosen one needs.
+func Sweep(members []Member) []Member {
+	kept := map[string]bool{}
+	var keep func(Member)
+	keep = func(m Member) {
+		if kept[m.Name] {
+			return
+		}
+		kept[m.Name] = true
+		for _, need := range m.Needs {
+			if i := Find(members, need); i >= 0 {
+				keep(members[i])
+			}
+		}
+	}
+	for _, m := range members {
+		if m.Chosen {
+			keep(m)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(members), func(m Member) bool { return !kept[m.Name] })
+}

@@ -1,0 +1,117 @@
+package ui
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"loadout/internal/catalog"
+	"loadout/internal/project"
+)
+
+// List prints the catalog.
+func (u *UI) List(presets []*catalog.Preset, batteries []*catalog.Battery) {
+	var rows [][2]string
+	for _, p := range presets {
+		rows = append(rows, [2]string{p.Name, p.Summary})
+	}
+	u.Out.Line("%s", u.Out.paint(bold, "Presets"))
+	u.Out.table(rows)
+	rows = nil
+	for _, b := range batteries {
+		rows = append(rows, [2]string{b.Name, b.Summary + " [" + b.Category + "]"})
+	}
+	u.Out.heading("Batteries")
+	u.Out.table(rows)
+	u.Out.Line("\n`loadout show NAME` says what one brings.")
+}
+
+// Battery prints what a battery brings, and why.
+func (u *UI) Battery(b *catalog.Battery, c project.Contents) {
+	out := u.Out
+	out.Line("%s %s: %s", out.paint(bold, b.Name), b.Version, b.Summary)
+	if b.Description != "" {
+		out.Line("\n%s", out.wrapped(b.Description, 0))
+	}
+	u.facts("Place", [][2]string{{"category", b.Category}, {"provides", strings.Join(b.Provides, ", ")},
+		{"requires", strings.Join(b.Requires, ", ")}, {"its app code requires", strings.Join(b.App.Requires, ", ")},
+		{"adapts to", strings.Join(b.Uses, ", ")}})
+	var options [][2]string
+	for _, name := range slices.Sorted(maps.Keys(b.Options)) {
+		o := b.Options[name]
+		options = append(options, [2]string{"--set " + b.Name + "." + name + "=" + strings.Join(o.Choices, "|"), fmt.Sprintf("%s Default: %q.", o.Prompt, o.Default)})
+	}
+	u.facts("Options", options)
+	u.contents(c)
+	u.items("Slots that it offers", c.Slots)
+	u.facts("Slots that it fills", [][2]string{{"slots", strings.Join(slices.Sorted(maps.Keys(b.App.Slots)), ", ")}})
+	if len(c.Files) > 0 {
+		out.heading("Other files")
+		out.Line("  %s", strings.Join(c.Files, "\n  "))
+	}
+}
+
+// Preset prints what a preset brings, and why.
+func (u *UI) Preset(p *catalog.Preset, d *project.Draft) {
+	u.Out.Line("%s: %s", u.Out.paint(bold, p.Name), p.Summary)
+	var rows [][2]string
+	for _, m := range d.Moves {
+		rows = append(rows, [2]string{m.Name, moveRow(m)[1]})
+	}
+	u.facts("Batteries", rows)
+	c := d.Contents(true)
+	u.contents(c)
+	u.Out.Line("\n`loadout create my-app --preset %s` makes one.", p.Ref)
+}
+
+func (u *UI) contents(c project.Contents) {
+	u.items("Agents", c.Agents)
+	u.items("Skills", c.Skills)
+	u.items("Rules", c.Rules)
+	permissions := ""
+	if c.Permissions > 0 {
+		permissions = count(c.Permissions, "rule", "rules")
+	}
+	u.facts("Settings", [][2]string{{"MCP servers", strings.Join(c.Servers, ", ")}, {"hooks", strings.Join(c.Hooks, ", ")}, {"permissions", permissions}})
+	u.facts("App", [][2]string{{"packages", strings.Join(c.Dependencies, ", ")}, {"scripts", strings.Join(c.Scripts, ", ")}, {"environment", strings.Join(c.Env, ", ")}})
+}
+
+func (u *UI) items(heading string, items []project.Item) {
+	var rows [][2]string
+	for _, item := range items {
+		rows = append(rows, [2]string{item.Name, item.About + " "})
+	}
+	u.facts(heading, rows)
+}
+
+// facts prints the rows that have something to say, under a heading.
+func (u *UI) facts(heading string, rows [][2]string) {
+	if rows = slices.DeleteFunc(rows, func(row [2]string) bool { return row[1] == "" }); len(rows) > 0 {
+		u.Out.heading(heading)
+		u.Out.table(rows)
+	}
+}
+
+// Offers prints the batteries that could be added.
+func (u *UI) Offers(offers []project.Offer) {
+	var fitting, others [][2]string
+	var names []string
+	for _, o := range offers {
+		if o.Found == "" {
+			others = append(others, [2]string{o.Name, o.Summary})
+			continue
+		}
+		fitting, names = append(fitting, [2]string{o.Name, o.Summary + " (found " + o.Found + ")"}), append(names, o.Name)
+	}
+	u.facts("These fit this repo", fitting)
+	u.facts("Not installed", others)
+	switch {
+	case len(offers) == 0:
+		u.Out.Line("Every battery in the catalog is installed.")
+	case len(names) > 0:
+		u.Out.Line("\nNothing was added. To add those that fit: loadout add %s", strings.Join(names, " "))
+	default:
+		u.Out.Line("\nNothing was added. To add one: loadout add NAME")
+	}
+}

@@ -1,0 +1,170 @@
+package ui
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"loadout/internal/plan"
+	"loadout/internal/project"
+	"loadout/internal/text"
+)
+
+// Action names what a change does to its file.
+func Action(c plan.Change) string {
+	switch {
+	case c.Delete:
+		return "delete"
+	case c.Existed:
+		return "change"
+	}
+	return "create"
+}
+
+// Plan prints what a draft would do. Files are listed only with files set.
+func (u *UI) Plan(d *project.Draft, files bool) {
+	out := u.Out
+	var rows [][2]string
+	for _, m := range d.Moves {
+		rows = append(rows, moveRow(m))
+	}
+	if len(rows) > 0 {
+		out.heading("Batteries")
+		out.table(rows)
+	}
+	var lines strings.Builder
+	for _, c := range d.Plan.Changes {
+		if !c.IsLock() && (files || c.Existed) {
+			sign := map[string]string{"create": out.paint(green, "+"), "change": out.paint(yellow, "~"), "delete": out.paint(red, "-")}[Action(c)]
+			lines.WriteString("  " + sign + " " + c.Path + "\n")
+		}
+	}
+	if lines.Len() > 0 {
+		out.heading("Files")
+		_, _ = io.WriteString(out, lines.String())
+	}
+	var notes []string
+	for _, note := range d.Plan.Notes {
+		notes = append(notes, place(note.Path, note.Entry)+": "+note.Message)
+	}
+	out.bullets("Yours", notes)
+	out.bullets("Ignored by git, so each teammate gets these with `loadout update`", d.Plan.Ignored)
+	out.bullets("Notes", d.Notices)
+}
+
+func moveRow(m project.Move) [2]string {
+	label, about := "+ "+m.Name, m.Summary
+	switch {
+	case m.To == "":
+		label, about = "- "+m.Name, "removed"
+	case m.From == m.To:
+		label, about = "~ "+m.Name, "changed, at "+m.To
+	case m.From != "":
+		label, about = "~ "+m.Name, m.From+" → "+m.To
+	}
+	var remarks []string
+	if m.Why != "" {
+		remarks = append(remarks, m.Why)
+	}
+	if remarks = append(remarks, settings(m.Options)...); len(remarks) > 0 {
+		about += " (" + strings.Join(remarks, ", ") + ")"
+	}
+	return [2]string{label, about}
+}
+
+func settings(options map[string]string) []string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(options)) {
+		pairs = append(pairs, name+"="+options[name])
+	}
+	return pairs
+}
+
+func place(path, entry string) string {
+	if entry == "" {
+		return path
+	}
+	return path + " (" + strings.NewReplacer("~1", "/", "~0", "~").Replace(entry) + ")"
+}
+
+// Conflict prints both sides of a conflict.
+func (u *UI) Conflict(c plan.Conflict) {
+	u.Out.heading("Conflict in " + place(c.Path, c.Entry))
+	u.Out.Line("%s", strings.TrimSuffix(c.Sides, "\n"))
+}
+
+// Diff returns a change as a unified diff.
+func Diff(c plan.Change) string {
+	from, to := "a/"+c.Path, "b/"+c.Path
+	if !c.Existed {
+		from = "/dev/null"
+	}
+	if c.Delete {
+		to = "/dev/null"
+	}
+	if text.IsBinary(c.Old) || text.IsBinary(c.New) {
+		return fmt.Sprintf("Binary files %s and %s differ\n", from, to)
+	}
+	return udiff.Unified(from, to, string(c.Old), string(c.New))
+}
+
+// Diffs prints every change but those to the lock.
+func (u *UI) Diffs(p *plan.Plan) {
+	var out strings.Builder
+	for _, c := range p.Changes {
+		if c.IsLock() {
+			continue
+		}
+		for line := range strings.Lines(Diff(c)) {
+			if st, marked := map[byte]style{'+': green, '-': red, '@': cyan}[line[0]]; marked {
+				line = u.Out.paint(st, strings.TrimSuffix(line, "\n")) + "\n"
+			}
+			out.WriteString(line)
+		}
+	}
+	u.Out.Line("\n%s", out.String())
+}
+
+// Wires prints the lines that the user pastes into their own code.
+func (u *UI) Wires(wires []project.Wire) {
+	for _, w := range wires {
+		if w.New {
+			u.Out.heading("To wire the slot " + w.Slot + ", create " + w.File + " with:")
+		} else {
+			u.Out.heading("To wire the slot " + w.Slot + ", paste into " + w.File + ":")
+		}
+		u.Out.Line("    %s", strings.ReplaceAll(strings.TrimSpace(w.Lines), "\n", "\n    "))
+	}
+}
+
+// Done closes a command that changed a project.
+func (u *UI) Done(d *project.Draft, todo []string) {
+	u.Out.Line("\n%s", u.Out.paint(green, "Done."))
+	u.Out.bullets("Left to do", todo)
+	u.Wires(d.Wires)
+}
+
+// Created closes a create.
+func (u *UI) Created(d *project.Draft, dir string, next [][2]string, command string) {
+	out, c := u.Out, d.Contents(false)
+	out.Line("\n%s %s in %s", out.paint(green, "Created"), d.Facts.Name, dir)
+	out.Line("  %s", out.wrapped(count(len(d.Records), "battery", "batteries")+"; for Claude Code, "+layerSummary(c)+".", 2))
+	out.heading("Next")
+	for _, step := range next {
+		if step[1] != "" {
+			step[1] = strings.Repeat(" ", max(2, 16-len(step[0]))) + out.paint(dim, "# "+step[1])
+		}
+		out.Line("  %s%s", out.paint(cyan, step[0]), step[1])
+	}
+	out.heading("The same project again")
+	out.Line("  %s", command)
+}
+
+func layerSummary(c project.Contents) string {
+	return strings.Join([]string{count(len(c.Agents), "agent", "agents"), count(len(c.Rules), "rule file", "rule files"),
+		count(len(c.Skills), "skill", "skills"), count(len(c.Hooks), "hook", "hooks")}, ", ") + " and " + count(len(c.Servers), "MCP server", "MCP servers")
+}

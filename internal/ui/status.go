@@ -1,0 +1,62 @@
+package ui
+
+import (
+	"strings"
+
+	"loadout/internal/project"
+	"loadout/internal/source"
+)
+
+// Status prints how a project stands.
+func (u *UI) Status(s *project.Status) {
+	if len(s.Batteries) == 0 {
+		u.Out.Line("No battery is installed in %s. `loadout add` offers those that fit.", s.Root)
+		return
+	}
+	u.Out.Line("Project in %s", s.Root)
+	var rows [][2]string
+	var edits, conflicts []string
+	waiting := len(s.Pending)+len(s.Conflicts) > 0
+	for _, b := range s.Batteries {
+		rows, waiting = append(rows, [2]string{b.Name, describe(b)}), waiting || b.Update != ""
+		for _, e := range b.Edits {
+			edits = append(edits, place(e.Path, e.Entry)+": "+e.State)
+		}
+	}
+	for _, c := range s.Conflicts {
+		conflicts = append(conflicts, place(c.Path, c.Entry))
+	}
+	u.facts("Batteries", rows)
+	u.Out.bullets("Your changes", edits)
+	u.Out.bullets("An update would change", s.Pending)
+	u.Out.bullets("An update would conflict in", conflicts)
+	u.Out.bullets("Notes", s.Notices)
+	u.Wires(s.Unwired)
+	switch {
+	case waiting:
+		u.Out.Line("\nRun `loadout update`, or `loadout update --dry-run` to see the diff.")
+	case s.Current:
+		u.Out.Line("\nUp to date.")
+	}
+}
+
+func describe(b project.BatteryStatus) string {
+	parts := []string{b.Version}
+	switch b.Update {
+	case "":
+	case b.Version:
+		parts = append(parts, "an update is waiting: its source has changed")
+	default:
+		parts = append(parts, "an update is waiting: "+b.Update)
+	}
+	if b.Source != source.Builtin {
+		parts = append(parts, "from "+b.Source)
+	}
+	if b.LayerOnly {
+		parts = append(parts, "layer only")
+	}
+	if !b.Chosen {
+		parts = append(parts, "needed by another")
+	}
+	return strings.Join(append(parts, settings(b.Options)...), ", ")
+}

@@ -1,0 +1,44 @@
+// Package yamlfile is the only importer of yaml.v3.
+package yamlfile
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"loadout/internal/text"
+)
+
+// Strict decodes data into v and refuses fields that v does not have.
+func Strict(data []byte, v any) error {
+	decoder := yaml.NewDecoder(bytes.NewReader(text.Clean(data)))
+	decoder.KnownFields(true)
+	return reword(decoder.Decode(v))
+}
+
+// Loose decodes data into v and passes over fields that v does not have.
+func Loose(data []byte, v any) error {
+	return reword(yaml.Unmarshal(text.Clean(data), v))
+}
+
+// reword keeps the library's line numbers and drops its Go type names.
+func reword(err error) error {
+	if err == nil || errors.Is(err, io.EOF) {
+		return nil
+	}
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
+		message = strings.Join(typeErr.Errors, "\n")
+	}
+	message = regexp.MustCompile(`field (\S+) not found in type .*`).ReplaceAllString(message, `unknown field "$1"`)
+	message = regexp.MustCompile(`cannot unmarshal .* into \[\].*`).ReplaceAllString(message, "expected a list, such as [a, b]")
+	message = regexp.MustCompile(`cannot unmarshal .* into (map|\w+\.).*`).ReplaceAllString(message, "expected keys with values")
+	message = regexp.MustCompile(`cannot unmarshal .* into int`).ReplaceAllString(message, "expected a whole number")
+	message = regexp.MustCompile(`cannot unmarshal .* into string`).ReplaceAllString(message, "expected text; put it in quotes")
+	message = strings.ReplaceAll(message, "found character that cannot start any token", "a tab or a stray character; indent with spaces")
+	return errors.New(message)
+}

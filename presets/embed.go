@@ -1,0 +1,16 @@
+// Package presets holds the built-in presets, one file each.
+package presets
+
+import (
+	"embed"
+	"io/fs"
+)
+
+// Default names the preset that applies when none is chosen.
+const Default = "indie-saas"
+
+//go:embed *.yaml
+var files embed.FS
+
+// FS returns the built-in presets.
+func FS() fs.FS { return files }
