@@ -46,7 +46,7 @@ app:
       - name: APP_URL
         local: http://localhost:3000
         required: true
-        note: The address that people open. This local value follows the server to another port.
+        note: The address that people open, such as https://app.example.com.
         order: 10
   defines:
     providers:

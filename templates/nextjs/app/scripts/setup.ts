@@ -4,9 +4,11 @@ import { appendMissingKeys } from "./env-file";
 import { loadEnv } from "./load-env";
 
 async function setup(): Promise<void> {
-  // Next lists the files from the strongest to the weakest.
-  const files = loadEnv().toReversed();
-  const defined = Object.fromEntries(files.flatMap((file) => Object.entries(file.env)));
+  // A value in any env file counts, or a secret left blank in another would be added on every run.
+  const defined: Record<string, string | undefined> = {};
+  for (const [name, value] of loadEnv().flatMap((file) => Object.entries(file.env))) {
+    defined[name] ||= value;
+  }
   const added = appendMissingKeys(".env.local", envKeys, defined);
   if (added.length > 0) console.log(`Added to .env.local: ${added.join(", ")}`);
   loadEnv();

@@ -82,13 +82,12 @@ describe.each(Object.entries(modes))("WCAG AA in %s mode", (_mode, tokens) => {
     }
   });
 
-  test("tinted badges and alerts, and hovered buttons, reach 4.5:1", () => {
+  test("tinted badges and hovered buttons reach 4.5:1", () => {
     for (const tone of tones) {
       for (const back of surfaces) {
         const tint = blend(get(tone), 0.1, get(back));
         const hover = blend(get(tone), 0.9, get(back));
         check(`${tone} on ${tone}/10 over ${back}`, get(tone), tint, 4.5);
-        check(`foreground on ${tone}/10 over ${back}`, get("foreground"), tint, 4.5);
         check(
           `${tone}-foreground on ${tone}/90 over ${back}`,
           get(`${tone}-foreground`),

@@ -4,16 +4,16 @@ import { cn } from "@/lib/utils";
 
 const alertVariants = cva(
   [
-    "relative grid w-full gap-1 rounded-control border px-4 py-3 text-left text-sm",
+    "relative grid w-full gap-1 rounded-control border bg-card px-4 py-3 text-left text-sm",
     "has-[>svg]:pl-11 [&>svg]:absolute [&>svg]:top-3.5 [&>svg]:left-4 [&>svg]:size-4",
   ],
   {
     variants: {
       variant: {
-        default: "bg-card text-card-foreground",
-        destructive: "border-destructive/30 bg-destructive/10 text-destructive",
-        success: "border-success/30 bg-success/10 text-success",
-        warning: "border-warning/30 bg-warning/10 text-warning",
+        default: "text-card-foreground",
+        destructive: "border-destructive/40 text-destructive",
+        success: "border-success/40 text-success",
+        warning: "border-warning/40 text-warning",
       },
     },
     defaultVariants: { variant: "default" },
