@@ -102,7 +102,7 @@ func (d *jsonDocument) reach(path []string, kind byte) (*node, layout, error) {
 		case len(child.items) == 0:
 			d.noteEmpty(here, child)
 		}
-		n, l = child, l.at(holder(n, child).lead)
+		n, l = child, l.inside(n)
 	}
 	return n, l, nil
 }

@@ -176,6 +176,10 @@ func (l layout) at(lead string) layout {
 	return l
 }
 
+// inside returns the layout of n's items. It is the same for all of them, so
+// that it does not depend on which was inserted first.
+func (l layout) inside(n *node) layout { return l.at(l.separator(n)) }
+
 // copyOf returns n set out in this layout.
 func (l layout) copyOf(n *node) *node {
 	out := &node{kind: n.kind, literal: n.literal}
@@ -187,19 +191,21 @@ func (l layout) copyOf(n *node) *node {
 
 // insert puts a copy of value into n at index i, laid out like its neighbours.
 func (l layout) insert(n *node, i int, key string, value *node) *item {
-	it := &item{key: key, lead: l.separator(n)}
+	it := &item{key: key, lead: l.separator(n), value: l.inside(n).copyOf(value)}
 	if n.kind == '{' {
 		it.name = quote(key) + ": "
 	}
 	switch {
 	case len(n.items) == 0 && l.inline:
-		it.lead, n.tail = "", ""
+		it.lead = ""
 	case len(n.items) == 0:
-		n.tail = l.eol + l.indent
+		// White space that the new lines do not hold anyway stays where it is.
+		if closing := l.eol + l.indent; strings.Contains(it.lead+closing, n.tail) {
+			n.tail = closing
+		}
 	case i == 0:
 		it.lead, n.items[0].lead = n.items[0].lead, it.lead
 	}
-	it.value = l.at(it.lead).copyOf(value)
 	n.items = slices.Insert(n.items, i, it)
 	return it
 }

@@ -116,7 +116,11 @@ func (p *paragraphs) keepEnding() func() {
 	if len(p.lines) == 0 || strings.HasSuffix(p.lines[len(p.lines)-1], "\n") {
 		return func() {}
 	}
-	p.lines[len(p.lines)-1] += p.style.EOL
+	if open := &p.lines[len(p.lines)-1]; strings.HasSuffix(*open, "\r") {
+		*open += "\r\n" // or its own CR would be taken for half of the ending
+	} else {
+		*open += p.style.EOL
+	}
 	return func() {
 		if last := len(p.lines) - 1; last >= 0 {
 			p.lines[last] = chomp(p.lines[last])

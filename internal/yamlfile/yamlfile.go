@@ -14,8 +14,36 @@ import (
 )
 
 // Strict decodes data into v and refuses fields that v does not have.
-func Strict(data []byte, v any) error {
-	decoder := yaml.NewDecoder(bytes.NewReader(text.Clean(data)))
+func Strict[T any](data []byte, v *T) error {
+	data = text.Clean(data)
+	if err := decodeStrictly(data, v); err == nil || !bytes.Contains(data, []byte("?")) {
+		return err
+	}
+	// yaml.v3 ends an unquoted value inside { } or [ ] at a question mark, which
+	// YAML allows there and prompts end with. So it parses a stand-in instead.
+	data = bytes.ReplaceAll(data, []byte("?"), []byte(questionMark))
+	var document yaml.Node
+	if err := yaml.Unmarshal(data, &document); err != nil {
+		return reword(err)
+	}
+	restoreQuestionMarks(&document)
+	if err := document.Decode(v); err != nil {
+		return reword(err)
+	}
+	return decodeStrictly(data, new(T))
+}
+
+const questionMark = "\uE03F" // from Unicode's private use area
+
+func restoreQuestionMarks(n *yaml.Node) {
+	n.Value = strings.ReplaceAll(n.Value, questionMark, "?")
+	for _, child := range n.Content {
+		restoreQuestionMarks(child)
+	}
+}
+
+func decodeStrictly(data []byte, v any) error {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
 	return reword(decoder.Decode(v))
 }

@@ -1,0 +1,88 @@
+package project_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"loadout/internal/catalog"
+	"loadout/internal/project"
+	"loadout/internal/testrepo"
+	"loadout/presets"
+	"loadout/templates"
+)
+
+func envAt(t testing.TB, dir string) project.Env {
+	t.Helper()
+	cat, err := catalog.New(templates.FS(), presets.FS(), dir)
+	testrepo.Must(t, err)
+	return project.Env{Dir: dir, Catalog: cat, Tell: func(string) {}}
+}
+
+// repo runs the use cases on one folder.
+type repo struct {
+	t   testing.TB
+	dir string
+}
+
+func existing(t testing.TB, files map[string]string) repo {
+	root := testrepo.Dir(t, map[string]string{"shop/": ""})
+	r := repo{t, filepath.Join(root, "shop")}
+	testrepo.Write(t, r.dir, files)
+	return r
+}
+
+func created(t testing.TB, preset string, with, without []string) repo {
+	t.Helper()
+	env := envAt(t, testrepo.Dir(t, nil))
+	recipe := project.Recipe{Title: "shop", With: with, Without: without, Manager: "npm"}
+	var err error
+	recipe.Preset, err = env.Catalog.Preset(preset)
+	testrepo.Must(t, err)
+	p, err := project.New(t.Context(), env, "shop")
+	testrepo.Must(t, err)
+	d, err := p.PlanCreate(t.Context(), recipe)
+	testrepo.Must(t, err)
+	testrepo.Must(t, p.Apply(t.Context(), d))
+	return repo{t, p.Root}
+}
+
+func (r repo) do(makePlan func(*project.Project) (*project.Draft, error)) *project.Draft {
+	r.t.Helper()
+	p, err := project.Open(r.t.Context(), envAt(r.t, r.dir))
+	testrepo.Must(r.t, err)
+	defer p.Close()
+	d, err := makePlan(p)
+	testrepo.Must(r.t, err)
+	testrepo.Must(r.t, p.Apply(r.t.Context(), d))
+	return d
+}
+
+func (r repo) add(refs ...string) *project.Draft {
+	r.t.Helper()
+	return r.do(func(p *project.Project) (*project.Draft, error) {
+		return p.PlanAdd(r.t.Context(), project.Addition{Refs: refs})
+	})
+}
+
+func (r repo) remove(names ...string) *project.Draft {
+	r.t.Helper()
+	return r.do(func(p *project.Project) (*project.Draft, error) {
+		return p.PlanRemove(r.t.Context(), names, project.Choices{})
+	})
+}
+
+func (r repo) update() *project.Draft {
+	r.t.Helper()
+	return r.do(func(p *project.Project) (*project.Draft, error) { return p.PlanUpdate(r.t.Context(), project.Update{}) })
+}
+
+func (r repo) snapshot() testrepo.Tree { return testrepo.Snapshot(r.t, r.dir) }
+
+func nextApp(root, src string) map[string]string {
+	return map[string]string{
+		root + "package.json":         "{\n    \"name\": \"web\",\n    \"scripts\": {\"lint\": \"eslint\", \"dev\": \"next dev\"},\n    \"dependencies\": {\n        \"next\": \"16\"\n    }\n}",
+		root + "tsconfig.json":        `{"compilerOptions": {"paths": {"@/*": ["./` + src + `*"]}}} // comment`,
+		root + src + "app/layout.tsx": "export default function Layout() {}\n",
+		root + src + "app/page.tsx":   "export default function Page() {}\n",
+	}
+}
