@@ -10,7 +10,7 @@ description: >-
 category: agents
 order: 0
 requires: [guard]
-uses: [stack, design, database, auth, payments]
+uses: [stack, design, database, auth, payments, postgres, better-auth]
 seed: [docs/solutions]
 when:
   layer/dot_claude/settings.json.tmpl: or .Project.Commands.typecheck .Project.Commands.lint .Project.Commands.test

@@ -11,7 +11,7 @@ order: 60
 provides: [analytics]
 requires: [guard]
 options:
-  region: {choices: [us, eu], default: us, prompt: Where is your PostHog project?}
+  region: {choices: [us, eu], default: us, prompt: "Where is your PostHog project?"}
 detect:
   dependencies: [posthog-js, posthog-node]
 shared: [docs/onboard.md]

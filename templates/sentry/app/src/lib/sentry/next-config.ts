@@ -10,7 +10,7 @@ export function withSourceMapUpload(config: NextConfig): NextConfig {
     project: process.env.SENTRY_PROJECT,
     telemetry: false,
     // Left in the build, the maps would publish the app's source.
-    sourcemaps: { deleteSourcemapsAfterUpload: true },
+    sourcemaps: { delete: true },
     // That hook only starts traces, which are off.
     suppressOnRouterTransitionStartWarning: true,
   });

@@ -17,7 +17,7 @@ const dataCollection = {
   frameContextLines: 5,
 } satisfies ExhaustiveDataCollection;
 
-/** Traces and sessions do not pass through `beforeSend`, so only errors are sent. */
+/** What these send does not pass through `beforeSend`. */
 const UNSCRUBBED = ["BrowserTracing", "BrowserSession", "ProcessSession"];
 
 /** What the server and the browser have in common. */

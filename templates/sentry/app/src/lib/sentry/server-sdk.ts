@@ -5,5 +5,10 @@ import { sentryOptions } from "./options";
 export { captureException, captureRequestError, flush } from "@sentry/nextjs";
 
 export function startSentry(): void {
-  init({ ...sentryOptions, dsn: process.env.NEXT_PUBLIC_SENTRY_DSN });
+  init({
+    ...sentryOptions,
+    dsn: process.env.NEXT_PUBLIC_SENTRY_DSN,
+    // These module hooks serve tracing. Once bundled they cannot load, and warn at every start.
+    enableRuntimeChannelInjection: false,
+  });
 }
