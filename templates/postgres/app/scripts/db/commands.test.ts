@@ -19,6 +19,8 @@ beforeAll(async () => {
     insert into item (name) values ('first');
     create function add_item() returns void language sql
       as $$ insert into item (name) values ('written') $$;
+    create function unlock() returns text language sql
+      as $$ select set_config('transaction_read_only', 'off', true) $$;
   `);
 }, 120_000);
 
@@ -53,7 +55,9 @@ describe("db:query", () => {
     ["select * from item for update", "read-only"],
     ["select add_item()", "read-only"],
     ["select nextval('item_id_seq')", "read-only"],
-    ["select set_config('transaction_read_only', 'off', true), add_item()", "before any query"],
+    ["explain analyze create table spare as select 1", "read-only"],
+    ["select set_config('transaction_read_only', null, true), add_item()", "change settings"],
+    ["select unlock(), add_item()", "before any query"],
   ])("refuses %j", async (statement, message) => {
     await expect(queryReadOnly(client, statement)).rejects.toThrow(message);
     expect((await client.query("select name from item")).rows).toEqual([{ name: "first" }]);

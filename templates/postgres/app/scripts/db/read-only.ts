@@ -13,6 +13,8 @@ export async function queryReadOnly(client: pg.ClientBase, statement: string): P
         "To change the database, write a migration.",
     );
   }
+  // Up to PostgreSQL 15, resetting transaction_read_only through this function makes it writable.
+  if (/set_config/i.test(statement)) throw new Error("A query may not change settings.");
   try {
     // Once a transaction has run a query, PostgreSQL refuses to make it read-write.
     await client.query("begin read only; set local statement_timeout = '30s'; select 1");
@@ -24,6 +26,10 @@ export async function queryReadOnly(client: pg.ClientBase, statement: string): P
       types: { getTypeParser: () => (text: string) => text },
     };
     const result = await client.query<(string | null)[]>(query);
+    // A few writes get past read-only mode, such as EXPLAIN ANALYZE CREATE TABLE AS. The rollback
+    // undoes them, and this keeps them from looking like a success.
+    const wrote = await client.query("select pg_current_xact_id_if_assigned() as id");
+    if (wrote.rows[0]?.id) throw new Error("The statement is not read-only. It was rolled back.");
     return { columns: result.fields.map((field) => field.name), rows: result.rows };
   } finally {
     await client.query("rollback");

@@ -71,7 +71,10 @@ async function openFiles(folder: string): Promise<PGlite> {
   const unfinished = `${folder}/creating`;
   if (fs.existsSync(unfinished)) fs.rmSync(data, { recursive: true, force: true });
   if (!fs.existsSync(data)) fs.writeFileSync(unfinished, "");
-  const pglite = await PGlite.create(data);
+  const pglite = await PGlite.create(data, {
+    // After a crash recovery this timer repeats for ever, and would keep a script from ending.
+    startParams: [...PGlite.defaultStartParams, "-c", "log_startup_progress_interval=0"],
+  });
   fs.rmSync(unfinished, { force: true });
   return pglite;
 }
