@@ -1,0 +1,168 @@
+package templates_test
+
+import (
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"loadout/internal/claude"
+	"loadout/internal/project"
+	"loadout/internal/testrepo"
+	"loadout/internal/yamlfile"
+)
+
+func envAt(t *testing.T, dir string) project.Env {
+	return project.Env{Dir: dir, Catalog: builtin(t, dir), Tell: func(string) {}}
+}
+
+func create(t *testing.T, preset string, recipe project.Recipe) string {
+	env := envAt(t, testrepo.Dir(t, nil))
+	var err error
+	recipe.Title = "shop"
+	recipe.Preset, err = env.Catalog.Preset(preset)
+	testrepo.Must(t, err)
+	p, err := project.New(t.Context(), env, "shop")
+	testrepo.Must(t, err)
+	d, err := p.PlanCreate(t.Context(), recipe)
+	testrepo.Must(t, err)
+	if testrepo.Must(t, p.Apply(t.Context(), d)); len(d.Plan.Notes) > 0 {
+		t.Errorf("batteries disagree: %v", d.Plan.Notes)
+	}
+	return p.Root
+}
+
+func add(t *testing.T, files map[string]string, refs ...string) string {
+	p, err := project.Open(t.Context(), envAt(t, testrepo.Dir(t, files)))
+	testrepo.Must(t, err)
+	defer p.Close()
+	d, err := p.PlanAdd(t.Context(), project.Addition{Refs: refs})
+	testrepo.Must(t, err)
+	testrepo.Must(t, p.Apply(t.Context(), d))
+	return p.Root
+}
+
+// prose returns the repo's Markdown by path, and all its paths.
+func prose(t *testing.T, dir string) (docs map[string]string, paths []string) {
+	docs = map[string]string{}
+	testrepo.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
+		if paths = append(paths, name); path.Ext(name) == ".md" {
+			docs[name] = testrepo.Read(t, dir, name)
+		}
+		return err
+	}))
+	return docs, paths
+}
+
+// checkReferences holds the layer to the repo that it is in: each path, script and rule id that it names exists.
+func checkReferences(t *testing.T, dir, manager, app string) {
+	docs, paths := prose(t, dir)
+	var pkg struct{ Scripts map[string]string }
+	if data, err := os.ReadFile(filepath.Join(dir, app, "package.json")); err == nil {
+		testrepo.Must(t, json.Unmarshal(data, &pkg))
+	}
+	var rules string
+	for name, text := range docs {
+		if kind, _ := claude.Classify(name); kind == claude.Rule {
+			rules += text
+		}
+	}
+	pathPattern := regexp.MustCompile("`((?:apps|src|app|lib|components|generated|scripts|sql|docs|\\.claude|\\.github)/[^` <>*…]*|DESIGN\\.md)`")
+	scriptPattern := regexp.MustCompile(`\b(npm|bun|pnpm) (?:(?:-C|--prefix) \S+ )?run (?:--cwd \S+ )?([\w:-]+)`)
+	for name, text := range docs {
+		for _, match := range pathPattern.FindAllStringSubmatch(text, -1) {
+			if named := path.Clean(match[1]); !slices.Contains(paths, named) && !isUsersToWrite(named) {
+				t.Errorf("%s names %s, which is not there", name, named)
+			}
+		}
+		for _, match := range scriptPattern.FindAllStringSubmatch(text, -1) {
+			if match[1] != manager || pkg.Scripts[match[2]] == "" {
+				t.Errorf("%s names `%s`, which does not run here", name, match[0])
+			}
+		}
+		for _, id := range regexp.MustCompile(`\b[A-Z]{2,5}-\d{1,2}\b`).FindAllString(text, -1) {
+			if !strings.Contains(rules, "**"+id) && !strings.Contains(rules, "# "+id) && id != "UTF-8" {
+				t.Errorf("%s cites %s, which no rule has", name, id)
+			}
+		}
+		if strings.Contains(text, "<no value>") || strings.Contains(strings.ReplaceAll(text, "```", ""), "``") {
+			t.Errorf("%s has a gap where a value belongs", name)
+		}
+	}
+}
+
+// isUsersToWrite lists the places that the layer names as ones to make, or to keep out of.
+func isUsersToWrite(name string) bool {
+	return slices.Contains([]string{".claude/settings.local.json"}, name)
+}
+
+func TestTheLayerIsTrueInEveryProjectOfOurs(t *testing.T) {
+	for _, without := range []string{"core", "neon", "stripe", "resend", "posthog", "sentry", "github-actions", "stripe,better-auth", "stripe,better-auth,neon,postgres"} {
+		t.Run("without "+without, func(t *testing.T) {
+			checkReferences(t, create(t, "indie-saas", project.Recipe{Without: strings.Split(without, ","), Manager: "bun"}), "bun", "")
+		})
+	}
+	t.Run("indie-saas", func(t *testing.T) { checkReferences(t, create(t, "indie-saas", project.Recipe{Manager: "npm"}), "npm", "") })
+	t.Run("minimal", func(t *testing.T) { checkReferences(t, create(t, "minimal", project.Recipe{Manager: "pnpm"}), "pnpm", "") })
+}
+
+func TestTheLayerIsTrueInReposThatAreNotOurs(t *testing.T) {
+	next := func(app, src string) map[string]string {
+		return map[string]string{"pnpm-lock.yaml": "", app + "package.json": `{"scripts": {"lint": "eslint"}, "dependencies": {"next": "16"}}`,
+			app + "tsconfig.json": `{"compilerOptions": {"paths": {"@/*": ["./` + src + `*"]}}}`, app + src + "app/layout.tsx": ""}
+	}
+	names := builtin(t, ".").Names()
+	for about, c := range map[string]struct {
+		files map[string]string
+		app   string
+	}{"Go": {map[string]string{"go.mod": ""}, ""}, "app at the root": {next("", ""), ""}, "workspace": {next("apps/web/", "src/"), "apps/web"}} {
+		for _, name := range names {
+			t.Run(about+"/"+name, func(t *testing.T) { checkReferences(t, add(t, c.files, name), "pnpm", c.app) })
+		}
+		t.Run(about+"/all", func(t *testing.T) { checkReferences(t, add(t, c.files, names...), "pnpm", c.app) })
+	}
+}
+
+func TestIndieSaaSHasItsSevenAgentsAndFitsItsContextBudget(t *testing.T) {
+	const budget = 12000
+	docs, _ := prose(t, create(t, "indie-saas", project.Recipe{Manager: "pnpm"}))
+	always := docs["CLAUDE.md"]
+	var agents []string
+	for file, text := range docs {
+		kind, name := claude.Classify(file)
+		var fields struct {
+			Name, Model string
+			Tools       any
+			Paths       []string
+		}
+		if frontmatter, opens := strings.CutPrefix(text, "---\n"); opens && kind != "" {
+			frontmatter, _, _ = strings.Cut(frontmatter, "\n---")
+			testrepo.Must(t, yamlfile.Loose([]byte(frontmatter), &fields))
+		}
+		switch {
+		case kind == claude.Agent && (fields.Name != name || fields.Model == "" || fields.Tools == nil):
+			t.Errorf("%s needs its own name, a model and a tool list", file)
+		case kind == claude.Agent:
+			agents, always = append(agents, name), always+claude.Describe([]byte(text))
+		case kind == claude.Skill:
+			always += claude.Describe([]byte(text))
+		case kind == claude.Rule && len(fields.Paths) == 0:
+			always += text
+		}
+	}
+	want := []string{"db-inspector", "designer", "documentarian", "pr-reviewer", "product-analyst", "security-auditor", "system-manager"}
+	if slices.Sort(agents); !slices.Equal(agents, want) {
+		t.Errorf("agents: %v", agents)
+	}
+	if n := utf8.RuneCountInString(always); n >= budget {
+		t.Errorf("%d characters are always in context; the budget is %d", n, budget)
+	} else {
+		t.Logf("%d characters are always in context", n)
+	}
+}
