@@ -1,0 +1,59 @@
+# docs/testing.md says what each target proves and needs.
+
+NPM_TOOLS := bun@1.5.0 pnpm@12.31.0 @anthropic-ai/claude-code@2.1.358 create-next-app@16.4.3
+NPM_PEERS := create-better-fullstack@2.6.7 cc-safety-net@2.4.5 @carlrannaberg/cclint@0.2.10 node@24.24.0
+GOLANGCI_VERSION := 2.12.2
+
+# More flags for the end-to-end tests, such as ARGS='-v -run Claude'.
+ARGS :=
+# Each test keeps a core or two busy by itself.
+E2E := go test -tags e2e -count=1 -parallel=2 -timeout=40m
+
+export DO_NOT_TRACK := 1
+
+.PHONY: build test lint e2e e2e-all bench tools peers golangci-version
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/loadout ./cmd/loadout
+
+test:
+	go vet ./...
+	go test ./...
+
+lint:
+	@for lint in golangci-lint .tools/bin/golangci-lint; do \
+		if $$lint version 2>/dev/null | grep -qwF 'version $(GOLANGCI_VERSION)'; then exec $$lint run; fi; \
+	done; \
+	echo 'Installing golangci-lint $(GOLANGCI_VERSION) in .tools/bin. This takes a few minutes, once.'; \
+	GOBIN='$(CURDIR)/.tools/bin' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION) && \
+	exec .tools/bin/golangci-lint run
+
+e2e: tools
+	$(E2E) -short ./internal/e2e $(ARGS)
+
+e2e-all: tools
+	$(E2E) ./internal/e2e $(ARGS)
+
+bench: tools peers
+	go test -tags bench -run '^$$' -bench . ./internal/bench
+
+# Installs the packages $(2) in the folder $(1), unless exactly those are there.
+define npm-install
+@if [ "$$(cat $(1)/node_modules/.pinned 2>/dev/null)" != '$(2)' ]; then \
+	command -v npm >/dev/null || { echo 'npm is not on PATH: install Node.js 20.20 or later.' >&2; exit 1; }; \
+	echo 'Installing in $(1): $(2)'; \
+	rm -rf $(1)/node_modules && mkdir -p $(1) && \
+	echo '{"allowScripts": {"@anthropic-ai/claude-code": true, "bun": true, "pnpm": true, "node": true}}' >$(1)/package.json && \
+	npm install --prefix $(1) --save-exact --no-package-lock --no-audit --no-fund $(2) && \
+	echo '$(2)' >$(1)/node_modules/.pinned; \
+fi
+endef
+
+tools:
+	$(call npm-install,.tools,$(NPM_TOOLS))
+
+peers:
+	$(call npm-install,.tools/peers,$(NPM_PEERS))
+
+golangci-version:
+	@echo $(GOLANGCI_VERSION)
