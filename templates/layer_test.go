@@ -77,7 +77,8 @@ func checkReferences(t *testing.T, dir, manager, app string) {
 	scriptPattern := regexp.MustCompile(`\b(npm|bun|pnpm) (?:(?:-C|--prefix) \S+ )?run (?:--cwd \S+ )?([\w:-]+)`)
 	for name, text := range docs {
 		for _, match := range pathPattern.FindAllStringSubmatch(text, -1) {
-			if named := path.Clean(match[1]); !slices.Contains(paths, named) && !isUsersToWrite(named) {
+			// What is in .data appears when the app runs.
+			if named := path.Clean(match[1]); !slices.Contains(paths, named) && !strings.Contains(named, ".data/") {
 				t.Errorf("%s names %s, which is not there", name, named)
 			}
 		}
@@ -95,11 +96,6 @@ func checkReferences(t *testing.T, dir, manager, app string) {
 			t.Errorf("%s has a gap where a value belongs", name)
 		}
 	}
-}
-
-// isUsersToWrite lists the places that the layer names as ones to make, or to keep out of.
-func isUsersToWrite(name string) bool {
-	return slices.Contains([]string{".claude/settings.local.json"}, name)
 }
 
 func TestTheLayerIsTrueInEveryProjectOfOurs(t *testing.T) {

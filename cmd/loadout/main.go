@@ -5,6 +5,23 @@ import (
 	"os"
 
 	"loadout/internal/cli"
+	"loadout/internal/guard"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+func main() {
+	// The guard runs on every tool call, so a hook does not wait for the command tree to be built.
+	if agent, isHook := hookCall(os.Args[1:]); isHook {
+		if guard.Hook(agent, os.Stdin, os.Stdout) != nil {
+			os.Exit(1)
+		}
+		return
+	}
+	os.Exit(cli.Main(os.Args[1:]))
+}
+
+func hookCall(args []string) (agent string, isHook bool) {
+	if len(args) == 3 && args[0] == "guard" && args[1] == "--agent" {
+		return args[2], true
+	}
+	return "", len(args) == 1 && args[0] == "guard"
+}

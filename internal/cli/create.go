@@ -122,6 +122,7 @@ func (c *creation) write(ctx context.Context, env project.Env, p *project.Projec
 	if err := p.Apply(ctx, d); err != nil {
 		return err
 	}
+	c.keepBinary(ctx, p)
 	left, stepErr := c.runSteps(ctx, p, d)
 	var gitErr error
 	if !c.noGit && ctx.Err() == nil {

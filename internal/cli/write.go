@@ -95,12 +95,16 @@ func (w *writer) change(ctx context.Context, p *project.Project, makePlan func()
 		return err
 	}
 	if proceed, err := w.present(p, d, true, "Go ahead?"); !proceed {
+		if err == nil && !w.dryRun {
+			w.keepBinary(ctx, p) // a teammate's clone needs nothing else
+		}
 		return err
 	}
 	todo := p.ToDo(d)
 	if err := p.Apply(ctx, d); err != nil {
 		return err
 	}
+	w.keepBinary(ctx, p)
 	left, stepErr := w.runSteps(ctx, p, d)
 	if len(left) > 0 {
 		todo = append([]string{"Run: " + strings.Join(left, " && ")}, todo...)

@@ -15,6 +15,7 @@ import (
 	"loadout/internal/lock"
 	"loadout/internal/pm"
 	"loadout/internal/render"
+	"loadout/internal/repopath"
 	"loadout/internal/resolve"
 )
 
@@ -32,7 +33,7 @@ func New(ctx context.Context, env Env, dir string) (*Project, error) {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(env.Dir, dir)
 	}
-	dir = realPath(filepath.Clean(dir))
+	dir = repopath.Real(filepath.Clean(dir))
 	switch info, err := os.Lstat(dir); {
 	case errors.Is(err, fs.ErrNotExist):
 		return &Project{Root: dir, env: env, renderer: render.New()}, nil
@@ -49,16 +50,6 @@ func New(ctx context.Context, env Env, dir string) (*Project, error) {
 		return nil, errors.Join(err, p.Close())
 	}
 	return p, err
-}
-
-// realPath follows the links in as much of dir as exists.
-func realPath(dir string) string {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	} else if filepath.Dir(dir) == dir {
-		return dir
-	}
-	return filepath.Join(realPath(filepath.Dir(dir)), filepath.Base(dir))
 }
 
 func exists(name string) bool {

@@ -16,6 +16,9 @@ import (
 	"loadout/internal/repopath"
 )
 
+// stackCapability is what the battery provides that makes an app.
+const stackCapability = "stack"
+
 // site is the repo as batteries meet it.
 type site struct {
 	project   lock.Project
@@ -88,7 +91,7 @@ func (p *Project) findApp(s *site, appDir string) error {
 	var stacks []*catalog.Battery
 	appOf := func(pkg *inspect.Package) (app *inspect.App, err error) {
 		if pkg != nil && stacks == nil {
-			stacks, err = p.env.Catalog.Providers("stack")
+			stacks, err = p.env.Catalog.Providers(stackCapability)
 		}
 		return inspect.AppIn(p.disk, pkg, stacks), err
 	}
@@ -165,7 +168,7 @@ func (s site) satisfied() []string {
 	if s.app == nil {
 		return nil
 	}
-	return append([]string{s.app.Stack.Name}, s.app.Stack.Provides...)
+	return []string{s.app.Stack.Name, stackCapability}
 }
 
 // obstacle says why b's app code cannot go into the repo, or returns "".
@@ -178,10 +181,10 @@ func (s site) obstacle(b *catalog.Battery) string {
 		return "the repo has several apps; choose one with --app " + strings.Join(s.apps, " or --app ")
 	case s.app == nil:
 		return "the repo has no app that Loadout can wire it into"
-	case slices.Contains(b.Provides, "stack"):
+	case slices.Contains(b.Provides, stackCapability):
 		return "the repo has an app of its own"
 	case len(more) > 0:
-		return "it builds on " + strings.Join(more, ", ") + " as Loadout sets them up in an app of its own"
+		return "it builds on parts of an app that Loadout creates (" + strings.Join(more, ", ") + ")"
 	case s.app.Routes == "":
 		return "the app has no " + strings.Join(s.app.Stack.Detect.Routes, " or ") + " folder with a " + s.app.Stack.Detect.Entry
 	case s.app.Src == "":

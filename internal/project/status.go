@@ -63,7 +63,7 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 	}
 	for _, wire := range wiresOf(p.State.Records) {
 		if !p.isWired(wire, d.Facts) {
-			s.Unwired = append(s.Unwired, p.locate(wire))
+			s.Unwired = appendWire(s.Unwired, p.locate(wire))
 		}
 	}
 	s.Conflicts, s.Notices = append(s.Conflicts, d.Plan.Conflicts...), append(s.Notices, d.Notices...)

@@ -37,6 +37,12 @@ func wiresOf(records []*lock.Record) []Wire {
 	return slices.SortedFunc(maps.Values(wires), func(a, b Wire) int { return strings.Compare(a.File+a.Slot, b.File+b.Slot) })
 }
 
+// appendWire has only the first of several wires create their file.
+func appendWire(wires []Wire, w Wire) []Wire {
+	w.New = w.New && !slices.ContainsFunc(wires, func(earlier Wire) bool { return earlier.File == w.File })
+	return append(wires, w)
+}
+
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 func codeExtensions() []string { return []string{".tsx", ".ts", ".jsx", ".js", ".mts", ".mjs", ".cjs"} }
@@ -102,7 +108,7 @@ func (p *Project) noteWiring(d *Draft) {
 	for _, w := range after {
 		if !in(before, w) {
 			if w = p.locate(w); !p.imports(w.File, w) {
-				d.Wires = append(d.Wires, w)
+				d.Wires = appendWire(d.Wires, w)
 			}
 		}
 	}

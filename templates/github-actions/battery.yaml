@@ -12,11 +12,9 @@ detect:
   files: [.github/workflows]
 shared: [docs/onboard.md]
 when:
-  # The workflow runs the stack's scripts, which another app may not have.
-  app/dot_github: .Has.nextjs
-  layer/docs: and .App .Has.nextjs
+  layer/docs: .App
 delimiters:
   app/dot_github/workflows/ci.yml.tmpl: ["[[", "]]"]
   layer/dot_claude/rules/ci.md.tmpl: ["[[", "]]"]
 app:
-  requires: [nextjs]
+  requires: [nextjs, scripts]

@@ -1,10 +1,11 @@
 format: 1
 name: guard
 version: 1.0.0
-summary: Permission rules that keep Claude Code away from secret files and the worst commands
+summary: Holds read-only agents to reading, and stops everyone's worst accidents
 description: >-
-  Deny and ask rules in .claude/settings.json, which Claude Code enforces by itself. They refuse reads of env files,
-  SSH keys and credential stores, and ask before a command discards uncommitted work or skips git hooks.
-  They match the text of a command, so they stop accidents and are not a sandbox.
+  A hook that has `loadout guard` judge each tool call by its parsed command, its real paths and the agent that makes it.
+  Restricted agents get an allow list; everyone is stopped from deleting the repo, discarding work, printing secrets and
+  changing a schema by hand. Deny rules in settings.json keep a floor where Loadout is not installed.
+  It is a guardrail against accidents, not a sandbox.
 category: agents
 order: 90

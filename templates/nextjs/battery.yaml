@@ -9,7 +9,7 @@ description: >-
   boundary, which a test also checks, and formats each file that an agent edits.
 category: stack
 order: 10
-provides: [stack]
+provides: [stack, scripts] # an app that is not ours is a stack too, but has none of our scripts
 uses: [auth]
 detect:
   dependencies: [next]

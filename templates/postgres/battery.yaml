@@ -18,7 +18,7 @@ when:
   layer/docs: .App
   layer/dot_claude/settings.json.tmpl: .App
 app:
-  requires: [nextjs]
+  requires: [nextjs, scripts]
   outputs: [drizzle]
   defines:
     schema:

@@ -1,5 +1,6 @@
 -- A login that can read the app's tables and change nothing. Its privileges are the limit, so it
--- holds even where a read-only transaction does not.
+-- holds even where a read-only transaction does not. A SECURITY DEFINER function runs with its
+-- owner's privileges instead: revoke EXECUTE from PUBLIC on any that you write.
 --
 -- Run this file as the role that runs migrations, after them. Then give the login a password:
 --

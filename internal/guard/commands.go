@@ -1,0 +1,133 @@
+package guard
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"loadout/internal/guard/policy"
+	"loadout/internal/guard/shell"
+)
+
+// Run is part of shell.Observer.
+func (j *judgement) Run(c *shell.Command) shell.Value {
+	switch {
+	case c.Name == "git":
+		c = j.plainGit(c)
+	case c.Name == "sh" && len(c.Args) > 1 && c.Args[1].Text == "--loadout" && j.locate(c.Args[0].Text, c.Dir) == j.locate(policy.Shim, j.root):
+		c = &shell.Command{Name: "loadout", Args: c.Args[2:], Dir: c.Dir}
+	}
+	j.command = c
+	defer func() { j.command = nil }()
+	switch {
+	case c.Name == "git":
+		j.git(c)
+	case c.Is("source", "."):
+		j.sourced(c)
+	case c.Is("psql", "pgcli", "mysql", "mariadb", "sqlite3", "duckdb"), c.Name == shell.Script:
+		j.database(c)
+	}
+	j.allowList(c)
+	for _, rule := range j.Policy.Rules {
+		if policy.Stops(rule.Commands, c) {
+			j.apply(rule, c.String())
+		}
+	}
+	j.deletes(c)
+	j.changes(c)
+	out := j.output(c)
+	if secret := j.oneLiner(c); secret != "" {
+		out.Secret = secret
+	}
+	return out
+}
+
+// Unseen is part of shell.Observer.
+func (j *judgement) Unseen(what string) {
+	j.restrict("agent-unseen", "cannot run what the guard cannot follow: "+what)
+}
+
+// TooComplex is part of shell.Observer.
+func (j *judgement) TooComplex() {
+	j.stop(Verdict{Ask, "too-large", fmt.Sprintf("the guard follows at most %d MiB of command, in %d steps", MaxCommand>>20, shell.MaxSteps),
+		"split it up, or write the content with the Write tool."}, "")
+}
+
+// Variable is part of shell.Observer.
+func (j *judgement) Variable(name string) shell.Value {
+	switch name {
+	case "HOME", "USERPROFILE":
+		return shell.Literal(j.home)
+	case "TMPDIR", "TMP", "TEMP", "RUNNER_TEMP":
+		return shell.Literal(j.temp)
+	case "CLAUDE_PROJECT_DIR":
+		return shell.Literal(j.root)
+	case "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME":
+		return shell.Literal(j.home + "/." + shell.Hole)
+	}
+	value := shell.Unknown()
+	if policy.Names(j.Policy.Secrets.Variables, name) {
+		value.Secret = "$" + name
+	}
+	return value
+}
+
+// output returns what a program prints, as far as later commands depend on it.
+func (j *judgement) output(c *shell.Command) shell.Value {
+	operands := shell.Parse(c.Args, "").Operands
+	switch {
+	case c.Name == "git":
+		return j.gitOutput(c)
+	case c.Name == "mktemp":
+		return shell.Literal(j.temp + "/tmp.mktemp")
+	case c.Name == "ls" && (len(operands) == 0 || !shell.Parse(c.Args, "").Has("-d")) && !slices.ContainsFunc(operands, isGlob):
+		return shell.List([]shell.Value{{Text: "./*", Glob: true, Deep: true}})
+	case c.Name == "ls":
+		return shell.List(operands)
+	case c.Is("realpath", "readlink") && len(operands) == 1:
+		return operands[0].With(j.locate(operands[0].Text, c.Dir))
+	case c.Is("dirname") && len(operands) == 1 && operands[0].Known():
+		return operands[0].With(path.Dir(operands[0].Text))
+	case c.Is("basename") && len(operands) == 1 && operands[0].Known():
+		return operands[0].With(path.Base(operands[0].Text))
+	case c.Is("env", "printenv"):
+		return j.environment(c)
+	case c.Is("wc", "which", "command", "whoami", "id", "nproc", "uname", "test", "[", "true", "false", "dirname"):
+		return shell.Unknown()
+	}
+	return j.filtered(c)
+}
+
+func isGlob(v shell.Value) bool { return v.Glob }
+
+// somePath is a path in the work tree that a program has listed.
+func somePath() shell.Value {
+	return shell.List([]shell.Value{{Text: "./" + shell.Hole, Deep: true}})
+}
+
+// fromPowerShell rewrites the little of PowerShell that the main thread's rules need into sh.
+func fromPowerShell(source string) string {
+	words := strings.Split(strings.NewReplacer(`\`, "/", "$env:", "$", "$Env:", "$", "`\n", " ").Replace(source), " ")
+	for i, word := range words {
+		switch strings.ToLower(word) {
+		case "remove-item", "ri", "del", "erase", "rd", "rmdir":
+			words[i] = "rm"
+		case "get-content", "gc", "type":
+			if i == 0 || words[i-1] != "git" {
+				words[i] = "cat"
+			}
+		case "select-string", "sls":
+			words[i] = "grep"
+		case "set-location", "sl":
+			words[i] = "cd"
+		case "-recurse", "/s":
+			words[i] = "-r"
+		case "-force", "-path", "-literalpath", "-pattern", "/q":
+			words[i] = ""
+		case "$home":
+			words[i] = "$HOME"
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,124 @@
+package guard
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"loadout/internal/guard/policy"
+	"loadout/internal/guard/shell"
+	"loadout/internal/guard/sql"
+)
+
+const psqlValued = "-c -d -f -F -h -L -o -p -P -R -T -U -v --command --dbname --file --field-separator --host --log-file --output " +
+	"--port --pset --record-separator --table-attr --username --set --variable"
+
+// psqlPlain lists the flags with which psql does nothing but run its SQL and print.
+const psqlPlain = "-c|-d|-F|-h|-p|-P|-R|-T|-U|-a|-A|-b|-e|-E|-H|-l|-n|-q|-t|-V|-w|-W|-x|-X|-z|-0|-1|--command|--dbname|--field-separator*|" +
+	"--host|--port|--pset|--record-separator*|--username|--csv|--echo-*|--expanded|--html|--list|--no-align|--no-password|" +
+	"--no-psqlrc|--no-readline|--quiet|--single-transaction|--tuples-only|--version|--help"
+
+// isLooseSQL reports whether a file is SQL that is not a migration.
+func isLooseSQL(name string) bool {
+	return path.Ext(name) == ".sql" && !policy.Word("*migrat*|drizzle/*|*/drizzle/*", strings.ToLower(name))
+}
+
+// database finds the SQL that a client or a query script would run.
+func (j *judgement) database(c *shell.Command) {
+	var sources []shell.Value
+	switch {
+	case c.Name == shell.Script:
+		if !slices.Contains(j.Policy.SQL.Scripts, c.Args[0].Text) {
+			return
+		}
+		// Any of the words may be the statement, one that starts with a comment's dashes too.
+		sources = []shell.Value{shell.Join(" ", slices.DeleteFunc(slices.Clone(c.Args[1:]), func(v shell.Value) bool { return v.Text == "--json" })...)}
+		if len(c.Args) == 1 {
+			sources = nil
+		}
+	case c.Is("psql", "pgcli"):
+		var answers bool
+		if sources, answers = j.psql(c); answers {
+			return
+		}
+	case c.Is("mysql", "mariadb"):
+		j.Unseen("SQL in a dialect other than PostgreSQL's")
+		sources = shell.Parse(c.Args, "-e -u -h -P -D --execute").Values("-e", "--execute")
+	default:
+		j.Unseen("SQL in a dialect other than PostgreSQL's")
+		sources = slices.DeleteFunc(slices.Clone(c.Args), func(v shell.Value) bool { return !strings.Contains(v.Text, " ") })
+	}
+	switch {
+	case len(sources) == 0 && c.Stdin != nil:
+		sources = []shell.Value{*c.Stdin}
+	case len(sources) == 0:
+		sources = []shell.Value{shell.Unknown()}
+	}
+	for _, source := range sources {
+		j.sql(source)
+	}
+}
+
+// psql returns the SQL in psql's arguments. answers means that it prints something and runs none.
+func (j *judgement) psql(c *shell.Command) (sources []shell.Value, answers bool) {
+	o := shell.Parse(c.Args, psqlValued)
+	for _, f := range o.Flags {
+		switch {
+		case f.Name == "-c" || f.Name == "--command":
+			sources = append(sources, f.Value)
+		case (f.Name == "-f" || f.Name == "--file") && f.Value.Text == "-" && c.Stdin != nil:
+			sources = append(sources, *c.Stdin)
+		case f.Name == "-f" || f.Name == "--file":
+			sources = append(sources, j.Read(f.Value, c.Dir))
+		case policy.Word("-v|--set|--variable", f.Name) && policy.Word("ON_ERROR_STOP=1|ON_ERROR_STOP=on|ON_ERROR_STOP=true", f.Value.Text):
+		case policy.Word("-o|--output|-L|--log-file", f.Name) && !strings.HasPrefix(f.Value.Text, "|"):
+			j.Write(f.Value, c.Dir, shell.Unknown())
+		case !policy.Word(psqlPlain, f.Name):
+			j.restrict("agent-sql", "cannot give psql "+f.Name+", which can change or hide the SQL that it runs")
+		}
+	}
+	for _, operand := range append(o.Operands, o.Values("-d", "--dbname")...) {
+		// These settings change where the server ends a string. A value from an env file is the user's own.
+		if policy.Word("*conforming*|*backslash*|*client_encoding*", operand.Text) || (operand.Crafted && operand.Secret == "") {
+			j.Unseen("a connection that may bring options of its own")
+		}
+	}
+	return sources, len(sources) == 0 && o.Has("-l", "--list", "-V", "--version", "--help")
+}
+
+// sqlInput judges a tool's input field, which holds one text or a list of them.
+func (j *judgement) sqlInput(input any) {
+	switch input := input.(type) {
+	case string:
+		j.sql(shell.Literal(input))
+	case []any:
+		for _, item := range input {
+			j.sqlInput(item)
+		}
+	default:
+		j.sql(shell.Unknown())
+	}
+}
+
+func (j *judgement) sql(source shell.Value) {
+	if len(source.Text) > MaxCommand {
+		j.TooComplex()
+		return
+	}
+	if j.agent != nil {
+		if !source.Known() || source.Deep {
+			j.restrict("agent-sql", "cannot run SQL that the guard cannot see, such as a file's or a variable's")
+		} else if what := sql.Writes(source.Text, j.Policy.SQL.Functions); what != "" {
+			j.restrict("agent-sql", "runs only SQL that reads, and this has "+what)
+		}
+		return
+	}
+	switch harm, found := sql.Harms(source.Text); {
+	case found && harm.Schema:
+		j.stop(Verdict{Ask, "sql-schema", harm.Statement + " changes the database's schema outside a migration",
+			"change the schema in the code, then generate and run a migration."}, "")
+	case found:
+		j.stop(Verdict{Ask, "sql-every-row", "this " + harm.Statement + " reaches every row of its table",
+			"name the rows in a WHERE, after counting them with a SELECT."}, "")
+	}
+}

@@ -1,0 +1,211 @@
+package guard
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"loadout/internal/guard/policy"
+	"loadout/internal/guard/shell"
+)
+
+// Programs that print what they read: whole lines of it, or changed.
+const (
+	selectors    = "cat|head|tail|sort|uniq|tee|tac|less|more|bat|batcat|view|vi|vim|nano|most|pv|shuf"
+	transformers = "nl|rev|od|xxd|hexdump|hd|strings|base64|base32|tr|paste|column|fold|fmt|pr|expand|diff|sdiff|colordiff|comm|join|" +
+		"iconv|envsubst|look|zcat|dd|cut|cmp"
+	searchers = "grep|egrep|fgrep|zgrep|ggrep|rg|ag|ack"
+	editors   = "sed|gsed|awk|gawk|mawk|jq|yq"
+	senders   = "curl|wget|scp|nc|ncat|http|pbcopy|xclip|gh"
+)
+
+// filtered returns what a program prints of its files and its input.
+func (j *judgement) filtered(c *shell.Command) shell.Value {
+	out := shell.Value{Text: shell.Hole, Crafted: true}
+	o, files := shell.Options{}, []shell.Value(nil)
+	switch {
+	case policy.Word(searchers, c.Name):
+		o = shell.Parse(c.Args, grepValued)
+		if o.Has("-l", "-L", "--files", "--files-with-matches", "--files-without-match") {
+			return somePath()
+		}
+		if o.Has("-q", "-c", "--quiet", "--silent", "--count") {
+			return shell.Unknown()
+		}
+		_, files = scripted(o, "-e", "--regexp")
+	case policy.Word(editors, c.Name):
+		if o = shell.Parse(c.Args, valuedFlags(c)); c.Is("sed", "gsed") && o.Has("-i", "--in-place") {
+			return shell.Value{}
+		}
+		_, files = scripted(o, "-e", "--expression")
+	case policy.Word(senders, c.Name):
+		j.sends(c)
+		return out
+	case policy.Word(selectors+"|"+transformers, c.Name):
+		if o = shell.Parse(c.Args, valuedFlags(c)); !c.Is("tee", "tr") {
+			files = o.Operands
+		}
+		for i, file := range files {
+			files[i].Text = strings.TrimPrefix(file.Text, "if=")
+		}
+	default:
+		return out
+	}
+	readsInput := c.Stdin != nil && (len(files) == 0 || slices.Contains(shell.Texts(files), "-"))
+	switch {
+	case c.Is("cat", "tee") && len(o.Flags) == 0 && len(files) == 0 && readsInput:
+		return *c.Stdin
+	case c.Is("cat") && len(o.Flags) == 0 && len(files) == 1 && !readsInput:
+		return j.Read(files[0], c.Dir)
+	case showsOnlyNames(c, o):
+		return out
+	case readsInput && len(files) == 0 && policy.Word(selectors+"|"+searchers, c.Name) && !o.Has("-o", "-r", "--replace"):
+		out.Items, out.Crafted = c.Stdin.Items, c.Stdin.Crafted || (c.Stdin.Items == nil && c.Stdin.Text != shell.Hole)
+		if policy.Word("head|tail|"+searchers, c.Name) && !o.Has("-v") {
+			out.Items = someOf(out.Items)
+		}
+	}
+	if out.Secret = j.secretAmong(files, c.Dir); readsInput {
+		out.Secret = cmp.Or(out.Secret, c.Stdin.Secret)
+	} else if policy.Word(searchers, c.Name) {
+		out.Secret = cmp.Or(out.Secret, j.searchedSecret(c, o, files))
+	}
+	return out
+}
+
+// someOf turns all of a folder into some of it, for a list that a filter has picked from.
+func someOf(items []shell.Value) []shell.Value {
+	items = slices.Clone(items)
+	for i, item := range items {
+		if folder, whole := strings.CutSuffix(item.Text, "/*"); whole && item.Glob {
+			items[i] = shell.Value{Text: folder + "/" + shell.Hole, Deep: true}
+		}
+	}
+	return items
+}
+
+func valuedFlags(c *shell.Command) string {
+	switch {
+	case c.Is("sed", "gsed"):
+		return sedValued
+	case c.Is("awk", "gawk", "mawk"):
+		return awkValued
+	case c.Is("cut"):
+		return "-d -f -c -b --delimiter --fields"
+	case c.Is("head", "tail"):
+		return "-n -c"
+	}
+	return ""
+}
+
+// showsOnlyNames recognises the usual ways to list an env file's names without its values.
+func showsOnlyNames(c *shell.Command, o shell.Options) bool {
+	programs, _ := scripted(o, "-e", "--expression", "--regexp")
+	program := strings.Join(shell.Texts(programs), ";")
+	only := func(flag, long, value string) bool {
+		return slices.Equal(shell.Texts(o.Values(flag, long)), []string{value})
+	}
+	matches := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(program) }
+	switch {
+	case c.Is("cut"):
+		return only("-d", "--delimiter", "=") && only("-f", "--fields", "1") && !o.Has("--complement")
+	case c.Is("cmp"):
+		return len(o.Flags) == 0 || o.Has("-s")
+	case c.Is("diff"):
+		return o.Has("-q", "--brief")
+	case c.Is("awk", "gawk", "mawk"):
+		return only("-F", "--field-separator", "=") && matches(`print\s*\$1\b`) && !matches(`print[^}]*\$([02-9]|NF)|}\s*[^\s}]`)
+	case c.Is("sed", "gsed"):
+		return matches(`(^|;)\s*s.=\.(\*|\+|\\\+)\$?[/|#][^&\\]*$`) || matches(`^s.\^?\\?\((\[\^=\]|\[[A-Za-z0-9_-]+\])(\*|\\?\+)=?\\?\)=?\.\*\$?[/|#]\\1[^&\\]*$`)
+	case policy.Word(searchers, c.Name):
+		return o.Has("-o", "--only-matching") && matches(`^\^(\[\^#?=#?\]|\[[A-Za-z0-9_-]+\]|\\w|\w|\*|\\?\+|[()|])+=?$`)
+	}
+	return false
+}
+
+// searchedSecret returns an env file in which a recursive search would find, and so print, a line.
+func (j *judgement) searchedSecret(c *shell.Command, o shell.Options, folders []shell.Value) string {
+	unrestricted := len(o.Values("-u", "--unrestricted"))
+	switch {
+	case c.Is("rg") && (unrestricted > 1 || (o.Has("--hidden", "-.") && (unrestricted > 0 || o.Has("--no-ignore")))):
+	case c.Is("rg") && slices.ContainsFunc(o.Values("-g", "--glob"), func(v shell.Value) bool { return strings.Contains(v.Text, ".env") }):
+	case c.Is("rg", "ag", "ack") || !o.Has("-r", "-R", "--recursive"):
+		return ""
+	}
+	if len(folders) == 0 {
+		folders = []shell.Value{shell.Literal(".")}
+	}
+	patterns, _ := scripted(o, "-e", "--regexp")
+	for _, folder := range folders[:min(len(folders), maxMatches)] {
+		for _, name := range j.expand(shell.Value{Text: folder.Text + "/.env*", Glob: true}, c.Dir)[1:] {
+			if j.isSecret(name) && isSearched(path.Base(name), o) && findsLine(c, o, patterns, readSmall(name)) {
+				return j.short(j.locate(name, c.Dir))
+			}
+		}
+	}
+	return ""
+}
+
+func isSearched(name string, o shell.Options) bool {
+	var patterns []string
+	includes := false
+	for _, f := range o.Flags {
+		switch pattern := strings.Replace(f.Value.Text, "**/", "", 1); f.Name {
+		case "--exclude":
+			patterns = append(patterns, "!"+pattern)
+		case "--include", "-g", "--glob":
+			patterns, includes = append(patterns, pattern), includes || !strings.HasPrefix(pattern, "!")
+		case "-t", "--type":
+			return false
+		}
+	}
+	if !includes {
+		patterns = append(patterns, "*")
+	}
+	return policy.Paths(patterns, name)
+}
+
+// findsLine reports whether the search matches a line that has a value.
+func findsLine(c *shell.Command, o shell.Options, patterns []shell.Value, content string) bool {
+	expression := strings.Join(shell.Texts(patterns), "|")
+	if o.Has("-F", "--fixed-strings") || c.Is("fgrep") {
+		expression = regexp.QuoteMeta(expression)
+	} else if !o.Has("-E", "-P") && c.Is("grep", "ggrep") {
+		expression = strings.NewReplacer(`\|`, "|", `\(`, "(", `\)`, ")", `\+`, "+", "|", `\|`, "(", `\(`, ")", `\)`, "+", `\+`, "?", `\?`).Replace(expression)
+	}
+	if o.Has("-i", "--ignore-case") {
+		expression = "(?i)" + expression
+	}
+	search, err := regexp.Compile(expression)
+	for line := range strings.Lines(content) {
+		_, value, _ := strings.Cut(strings.TrimSpace(line), "=")
+		if err == nil && len(value) >= 8 && line[0] != '#' && search.MatchString(line) != o.Has("-v", "--invert-match") {
+			return true
+		}
+	}
+	return false
+}
+
+// sends stops a secret file from being sent elsewhere. A key in a request's header is routine.
+func (j *judgement) sends(c *shell.Command) {
+	var files []shell.Value
+	for i, arg := range c.Args {
+		before := c.Args[max(0, i-1)].Text
+		switch _, file, attached := strings.Cut(arg.Text, "@"); {
+		case c.Is("scp") && i < len(c.Args)-1 && before != "-i", c.Is("gh") && c.Args[0].Text == "gist", policy.Word("-T|--upload-file|--post-file", before):
+			files = append(files, arg)
+		case attached && !c.Is("scp"):
+			files = append(files, arg.With(file))
+		}
+	}
+	secret := j.secretAmong(files, c.Dir)
+	if c.Stdin != nil && !c.Is("gh") && !strings.HasPrefix(c.Stdin.Secret, "$") {
+		secret = cmp.Or(secret, c.Stdin.Secret)
+	}
+	if secret != "" {
+		j.stop(Verdict{Ask, "secret-sent", "`" + c.Name + "` would send " + secret + ", which holds secrets, elsewhere",
+			"tell the user which keys to set there, and let them do it."}, j.absolute(secret))
+	}
+}

@@ -1,0 +1,236 @@
+// Package policy reads the guard's data in .claude/guard. docs/guard.md explains each field.
+package policy
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"loadout/internal/merge"
+	"loadout/internal/text"
+)
+
+// Where the guard's files are, from the repo's root.
+const (
+	Dir      = ".claude/guard"
+	AgentDir = Dir + "/agents"
+	Shim     = ".claude/hooks/guard.sh"
+)
+
+// Format is the newest policy format that this binary reads.
+const Format = 1
+
+const maxFileSize = 1 << 20
+
+// Allowance is what a restricted agent may do.
+type Allowance struct {
+	Use       []string `json:"use"` // named sets
+	Tools     []string `json:"tools"`
+	Commands  []string `json:"commands"`
+	Variables []string `json:"variables"` // that it may hand to a program
+	Write     []string `json:"write"`
+}
+
+func (a *Allowance) add(more Allowance) {
+	a.Use, a.Tools, a.Commands = append(a.Use, more.Use...), append(a.Tools, more.Tools...), append(a.Commands, more.Commands...)
+	a.Variables, a.Write = append(a.Variables, more.Variables...), append(a.Write, more.Write...)
+}
+
+// Agent is one restricted agent, with its sets and extensions taken in.
+type Agent struct {
+	Name    string `json:"-"`
+	Format  int    `json:"format"`
+	Instead string `json:"instead"` // the safe way, for its refusals
+	Allowance
+}
+
+// Rule stops commands and tools for everyone.
+type Rule struct {
+	ID       string   `json:"id"`
+	Decision string   `json:"decision"`
+	Commands []string `json:"commands"`
+	Tools    []string `json:"tools"`
+	Reason   string   `json:"reason"`
+	Instead  string   `json:"instead"`
+}
+
+// Exception lifts one rule for certain commands, tools or paths.
+type Exception struct {
+	Rule     string   `json:"rule"`
+	Commands []string `json:"commands"`
+	Tools    []string `json:"tools"`
+	Paths    []string `json:"paths"`
+	Why      string   `json:"why"`
+}
+
+// Secrets says what must not be shown or committed.
+type Secrets struct {
+	Files     []string       `json:"files"`
+	Variables []string       `json:"variables"`
+	Keys      map[string]int `json:"keys"` // a live key's prefix → the least number of characters after it
+}
+
+// SQL says where SQL comes in, besides the database clients.
+type SQL struct {
+	Tools     map[string]string `json:"tools"` // tool → the input field that holds it
+	Scripts   []string          `json:"scripts"`
+	Functions []string          `json:"functions"` // further ones that only read
+}
+
+type file struct {
+	Format     int                  `json:"format"`
+	About      string               `json:"about"`
+	Sets       map[string]Allowance `json:"sets"`
+	Agents     map[string]Allowance `json:"agents"`
+	Rules      []Rule               `json:"rules"`
+	Exceptions []Exception          `json:"exceptions"`
+	Secrets    Secrets              `json:"secrets"`
+	Precious   []string             `json:"precious"`
+	SQL        SQL                  `json:"sql"`
+}
+
+// Policy is all the files together.
+type Policy struct {
+	Rules      []Rule
+	Exceptions []Exception
+	Secrets    Secrets
+	Precious   []string
+	SQL        SQL
+	// Faults holds one error for each file that could not be used, which starts with the file's name.
+	Faults []error
+
+	agents map[string]*Agent // by name in lower case
+}
+
+// Agent returns a restricted agent, or nil. One whose file is broken may do nothing.
+func (p *Policy) Agent(name string) *Agent { return p.agents[strings.ToLower(name)] }
+
+// Agents lists the restricted agents.
+func (p *Policy) Agents() []string { return slices.Sorted(maps.Keys(p.agents)) }
+
+// Load reads the policy of the repo in fsys. It goes on past a broken file.
+func Load(fsys fs.FS) *Policy {
+	p := &Policy{agents: map[string]*Agent{}, Secrets: Secrets{Keys: map[string]int{}}, SQL: SQL{Tools: map[string]string{}}}
+	var files []file
+	for _, name := range p.list(fsys, Dir) {
+		var f file
+		if p.decode(fsys, name, &f, &f.Format) && p.check(name, f) {
+			files = append(files, f)
+		}
+	}
+	for _, name := range p.list(fsys, AgentDir) {
+		agent := new(Agent)
+		if !p.decode(fsys, name, agent, &agent.Format) {
+			agent = new(Agent)
+		}
+		agent.Name = strings.TrimSuffix(path.Base(name), path.Ext(name))
+		p.agents[strings.ToLower(agent.Name)] = agent
+	}
+	sets := map[string][]Allowance{}
+	for _, f := range files {
+		p.take(f)
+		for name, set := range f.Sets {
+			sets[name] = append(sets[name], set)
+		}
+	}
+	for _, name := range p.Agents() {
+		p.expand(p.agents[name], sets)
+	}
+	return p
+}
+
+func (p *Policy) take(f file) {
+	p.Rules, p.Exceptions, p.Precious = append(p.Rules, f.Rules...), append(p.Exceptions, f.Exceptions...), append(p.Precious, f.Precious...)
+	p.Secrets.Files, p.Secrets.Variables = append(p.Secrets.Files, f.Secrets.Files...), append(p.Secrets.Variables, f.Secrets.Variables...)
+	p.SQL.Scripts, p.SQL.Functions = append(p.SQL.Scripts, f.SQL.Scripts...), append(p.SQL.Functions, f.SQL.Functions...)
+	maps.Copy(p.Secrets.Keys, f.Secrets.Keys)
+	maps.Copy(p.SQL.Tools, f.SQL.Tools)
+	for name, more := range f.Agents {
+		if agent := p.Agent(name); agent != nil {
+			agent.add(more)
+		}
+	}
+}
+
+func (p *Policy) expand(agent *Agent, sets map[string][]Allowance) {
+	for i := 0; i < len(agent.Use); i++ {
+		name := agent.Use[i]
+		if slices.Index(agent.Use, name) < i {
+			continue
+		}
+		if sets[name] == nil && len(p.Faults) == 0 {
+			p.fault("%s/%s.json: it uses the set %q, which no file in %s defines", AgentDir, agent.Name, name, Dir)
+		}
+		for _, set := range sets[name] {
+			agent.add(set)
+		}
+	}
+}
+
+func (p *Policy) fault(format string, args ...any) bool {
+	p.Faults = append(p.Faults, fmt.Errorf(format, args...))
+	return false
+}
+
+func (p *Policy) list(fsys fs.FS, dir string) (names []string) {
+	entries, err := fs.ReadDir(fsys, dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		p.fault("%s: %w", dir, err)
+	}
+	for _, entry := range entries {
+		if strings.EqualFold(path.Ext(entry.Name()), ".json") && entry.Name()[0] != '.' {
+			names = append(names, dir+"/"+entry.Name())
+		}
+	}
+	return names
+}
+
+func (p *Policy) decode(fsys fs.FS, name string, into any, format *int) bool {
+	if info, err := fs.Stat(fsys, name); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
+		return p.fault("%s: it is not a plain file of at most %d MiB", name, maxFileSize>>20)
+	}
+	data, err := fs.ReadFile(fsys, name)
+	if err != nil {
+		return p.fault("%s: %w", name, err)
+	}
+	data = text.Clean(data)
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err = decoder.Decode(into); err != nil || decoder.More() {
+		if syntax := merge.CheckJSON(name, data); syntax != nil {
+			line, _, _ := strings.Cut(syntax.Error(), "\n")
+			return p.fault("%s", line)
+		}
+	}
+	wrong, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case *format > Format:
+		return p.fault("%s: format %d is newer than this Loadout reads; upgrade Loadout", name, *format)
+	case isWrongType:
+		return p.fault("%s:%d: %s cannot be of the type %s", name, text.LineAt(data, int(wrong.Offset)), wrong.Field, wrong.Value)
+	case err != nil:
+		field := strings.TrimPrefix(err.Error(), "json: unknown field ")
+		return p.fault("%s:%d: unknown field %s", name, text.LineAt(data, bytes.Index(data, []byte(field))), field)
+	}
+	return true
+}
+
+func (p *Policy) check(name string, f file) bool {
+	for _, rule := range f.Rules {
+		if rule.ID == "" || rule.Reason == "" || (rule.Decision != "ask" && rule.Decision != "deny") {
+			return p.fault(`%s: the rule %q needs an id, a reason, and "ask" or "deny" as its decision`, name, rule.ID)
+		}
+	}
+	for _, exception := range f.Exceptions {
+		if exception.Rule == "" || len(exception.Commands)+len(exception.Tools)+len(exception.Paths) == 0 {
+			return p.fault("%s: an exception needs a rule, and the commands, tools or paths that it is for", name)
+		}
+	}
+	return true
+}

@@ -1,0 +1,143 @@
+package guard
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"loadout/internal/guard/policy"
+	"loadout/internal/guard/shell"
+)
+
+func (j *judgement) isSecret(name string) bool {
+	short := j.short(name)
+	return policy.Paths(j.Policy.Secrets.Files, strings.ToLower(short)) && !strings.Contains(short, "node_modules/")
+}
+
+// secretAmong returns the first secret file that the words name, by its own name or through a link.
+func (j *judgement) secretAmong(words []shell.Value, dir string) string {
+	for _, word := range words {
+		if word.Secret != "" && strings.HasPrefix(word.Text, "/dev/fd/") {
+			return word.Secret
+		}
+		paths := j.expand(word, dir)
+		if pattern := path.Base(word.Text); word.Glob && strings.Contains(pattern, "env") {
+			// The files may be deeper down, or not made yet.
+			for _, usual := range []string{".env", ".env.local"} {
+				if matches, _ := path.Match(pattern, usual); matches && (pattern[0] == '.' || word.Deep) {
+					paths = append(paths, path.Join(path.Dir(paths[0]), usual))
+				}
+			}
+		}
+		for i, name := range paths {
+			if (i > 0 || !word.Glob || len(paths) == 1) && (j.isSecret(name) || j.isSecret(j.locate(name, dir))) {
+				return j.short(j.locate(path.Dir(name), dir) + "/" + path.Base(name))
+			}
+		}
+	}
+	return ""
+}
+
+// reveals stops a call that would put a secret into the conversation.
+func (j *judgement) reveals(secret string) {
+	switch {
+	case secret == "":
+	case secret[0] == '$':
+		j.stop(Verdict{Ask, "secret-variable", "this would print " + secret + ", which holds a secret",
+			`check that it is set, without showing it: test -n "` + secret + `".`}, "")
+	default:
+		j.stop(Verdict{Deny, "secret-file", "this would show what is in " + secret + ", which holds secrets",
+			"read .env.example for the names, list them with `cut -d= -f1`, or source the file without printing it."}, j.absolute(secret))
+	}
+}
+
+// absolute undoes short.
+func (j *judgement) absolute(short string) string {
+	if rest, inHome := strings.CutPrefix(short, "~"); inHome {
+		return j.home + rest
+	}
+	return shell.Resolve(j.root, short)
+}
+
+func (j *judgement) readTool(name shell.Value) {
+	if rest, inHome := strings.CutPrefix(name.Text, "~/"); inHome {
+		name.Text = j.home + "/" + rest
+	}
+	j.reveals(j.secretAmong([]shell.Value{name}, j.call.Dir))
+}
+
+func (j *judgement) grepTool() {
+	if mode := j.call.text("output_mode"); mode == "files_with_matches" || mode == "count" {
+		return
+	}
+	dir := cmp.Or(j.call.text("path"), ".")
+	j.readTool(shell.Literal(dir))
+	if glob := path.Base(j.call.text("glob")); strings.Trim(glob, "*.") != "" && glob[0] != '!' {
+		j.readTool(shell.Value{Text: dir + "/" + glob, Glob: true, Deep: true})
+	}
+}
+
+// Read is part of shell.Observer.
+func (j *judgement) Read(name shell.Value, dir string) shell.Value {
+	if strings.HasPrefix(name.Text, "/dev/tcp/") || strings.HasPrefix(name.Text, "/dev/udp/") {
+		j.Unseen("a network connection")
+	}
+	if full := shell.Resolve(dir, name.Text); j.agent == nil && isLooseSQL(j.short(full)) {
+		return shell.Value{Text: cmp.Or(readSmall(full), shell.Hole)}
+	}
+	return shell.Value{Text: shell.Hole, Crafted: true, Secret: j.secretAmong([]shell.Value{name}, dir)}
+}
+
+func (j *judgement) sourced(c *shell.Command) {
+	secret := j.secretAmong(c.Args[:min(1, len(c.Args))], c.Dir)
+	if j.loadedSecrets = cmp.Or(secret, j.loadedSecrets); secret == "" || len(c.Args) > 1 || !strings.HasPrefix(path.Base(c.Args[0].Text), ".env") {
+		j.Unseen("a sourced script")
+	}
+}
+
+// environment returns what env and printenv print.
+func (j *judgement) environment(c *shell.Command) shell.Value {
+	out := shell.Unknown()
+	names := shell.Parse(c.Args, "").Operands
+	for _, name := range names {
+		out.Secret = cmp.Or(out.Secret, c.Env[name.Text].Secret, j.Variable(name.Text).Secret)
+	}
+	if len(names) == 0 {
+		out.Secret = j.loadedSecrets
+		for _, name := range sortedKeys(c.Env) {
+			out.Secret = cmp.Or(out.Secret, c.Env[name].Secret)
+		}
+	}
+	return out
+}
+
+// liveKey returns the prefix of the first live key in text, or "".
+func (j *judgement) liveKey(text string) string {
+	for _, prefix := range sortedKeys(j.Policy.Secrets.Keys) {
+		for rest := text; prefix != ""; {
+			before, after, found := strings.Cut(rest, prefix)
+			if !found {
+				break
+			}
+			start := after[:min(len(after), 256)]
+			body := start[:len(start)-len(strings.TrimLeftFunc(start, isKeyLetter))]
+			startsWord := before == "" || !isKeyLetter(rune(before[len(before)-1])) || before[len(before)-1] == '-'
+			if rest = after; startsWord && len(body) >= j.Policy.Secrets.Keys[prefix] && !isPlaceholder(body) {
+				return strings.TrimSpace(prefix)
+			}
+		}
+	}
+	return ""
+}
+
+func isKeyLetter(r rune) bool {
+	return r == '_' || r == '-' || (r >= '0' && r <= '9') || (r|0x20 >= 'a' && r|0x20 <= 'z')
+}
+
+// isPlaceholder tells sk_live_xxxxxxxx, sk_live_your_key_here and a long variable's name from a key.
+func isPlaceholder(body string) bool {
+	lower := strings.ToLower(body)
+	isWords := !strings.ContainsAny(body, "0123456789") && (body == lower || body == strings.ToUpper(body)) && strings.ContainsAny(body, "_-")
+	return isWords || slices.ContainsFunc([]string{"xxxxxx", "your", "placeholder", "replace", "changeme", "redacted"}, func(word string) bool { return strings.Contains(lower, word) })
+}

@@ -1,0 +1,255 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+func (r *runner) assign(s state, name string, value Value, exported bool) state {
+	if old := s.lookup(name); s.allexport || (old != nil && old.exported) {
+		exported = true
+	}
+	if len(value.Text) > 4<<20 { // doubling a variable in a loop would otherwise fill the memory
+		r.TooComplex()
+		value = Unknown()
+	}
+	r.Assign(name, value, exported)
+	return s.with(name, value, exported)
+}
+
+func (r *runner) assignment(a *syntax.Assign, s state, exported bool) state {
+	value := r.word(a.Value, s)
+	if a.Index != nil {
+		r.substitutions(a.Index, s)
+		value = Value{Text: Hole, Crafted: true, Secret: value.Secret}
+	}
+	if a.Array != nil {
+		var items []Value
+		for _, element := range a.Array.Elems {
+			if element.Index != nil {
+				r.substitutions(element.Index, s)
+			}
+			if element.Value != nil {
+				items = append(items, r.words([]*syntax.Word{element.Value}, s)...)
+			}
+		}
+		value = List(items)
+	}
+	if a.Append {
+		value = Join("", r.variable(a.Name.Value, s), value)
+	}
+	return r.assign(s, a.Name.Value, value, exported)
+}
+
+func (r *runner) declare(clause *syntax.DeclClause, s state, io streams) []state {
+	exported := clause.Variant.Value == "export"
+	lists := true
+	for _, a := range clause.Args {
+		switch {
+		case a.Name != nil && a.Naked:
+			lists, s = false, r.assign(s, a.Name.Value, r.variable(a.Name.Value, s), exported)
+		case a.Name != nil:
+			lists, s = false, r.assignment(a, s, exported)
+		case strings.HasPrefix(a.Value.Lit(), "-"):
+			r.Unseen("a declaration with options")
+		default:
+			for _, pair := range r.words([]*syntax.Word{a.Value}, s) {
+				lists, s = false, r.assignPair(s, pair, exported)
+			}
+		}
+	}
+	if lists {
+		r.program("env", nil, s, io)
+	}
+	return s.ended(succeeded)
+}
+
+// assignPair takes NAME=value as one word, the way env and export do.
+func (r *runner) assignPair(s state, pair Value, exported bool) state {
+	name, value, _ := strings.Cut(pair.Text, "=")
+	return r.assign(s, name, pair.With(value), exported)
+}
+
+func (r *runner) call(call *syntax.CallExpr, s state, io streams) []state {
+	args, inner := r.words(call.Args, s), s
+	for _, a := range call.Assigns {
+		inner = r.assignment(a, inner, len(args) > 0 && !(a.Name.Value == "IFS" && args[0].Text == "read"))
+	}
+	if len(args) == 0 {
+		return inner.ended(undecided)
+	}
+	if body := r.functions[args[0].Text]; body != nil {
+		return r.stmt(body, inner.with("@", List(args[1:]), false), io)
+	}
+	for len(args) > 1 && (args[0].Text == "builtin" || args[0].Text == "command") && !strings.HasPrefix(args[1].Text, "-") {
+		args = args[1:]
+	}
+	switch args[0].Text {
+	case "cd", "pushd", "popd":
+		return r.changeDir(args, s)
+	case "read":
+		return r.read(args[1:], s, io)
+	case "set":
+		return r.set(args[1:], s, io)
+	case "eval":
+		return r.source(Join(" ", args[1:]...), inner, io)
+	}
+	if r.run(args, inner, io); args[0].Text == "mkdir" {
+		return s.ended(succeeded) // or `mkdir a && cd a; …` would seem to go on outside a
+	}
+	return s.ended(undecided)
+}
+
+// Resolve returns name as an absolute path, without looking at the disk.
+func Resolve(dir, name string) string {
+	if path.IsAbs(name) || strings.HasPrefix(name, Hole) || (len(name) > 2 && name[1] == ':') {
+		return path.Clean(name)
+	}
+	if joined := path.Join(dir, name); !strings.HasPrefix(dir, Hole) || strings.HasPrefix(joined, Hole) {
+		return joined
+	}
+	return Hole
+}
+
+// changeDir also keeps the old folder where the new one may not exist: what
+// follows a failed cd runs there.
+func (r *runner) changeDir(args []Value, s state) []state {
+	target := r.variable("HOME", s)
+	if operands := Parse(args[1:], "").Operands; len(operands) > 0 {
+		target = operands[0]
+	}
+	if target.Text == "-" || args[0].Text == "popd" {
+		target = r.variable("OLDPWD", s)
+	}
+	moved := s.with("OLDPWD", Literal(s.dir), false)
+	if moved.dir = Resolve(s.dir, target.Text); r.IsFolder(moved.dir) {
+		return moved.ended(succeeded)
+	}
+	return append(moved.ended(succeeded), s.ended(failed)...)
+}
+
+func (r *runner) read(args []Value, s state, io streams) []state {
+	line := Unknown()
+	if io.in != nil {
+		line = *io.in
+	}
+	o := Parse(args, "-a -d -i -n -N -p -t -u")
+	names := append(o.Values("-a"), o.Operands...)
+	if text := strings.TrimSpace(line.Text); strings.Contains(text, "\n") || len(names) > 1 {
+		line = Value{Text: Hole, Secret: line.Secret, Crafted: line.Crafted || strings.Contains(text, "-")}
+	} else {
+		line = line.With(text)
+	}
+	for _, name := range names {
+		s = r.assign(s, name.Text, line, false)
+	}
+	return s.ended(undecided)
+}
+
+func (r *runner) set(args []Value, s state, io streams) []state {
+	if len(args) == 0 {
+		r.program("env", nil, s, io)
+	}
+	o := Parse(args, "-o")
+	options := Texts(o.Values("-o"))
+	s.errexit = s.errexit || o.Has("-e") || slices.Contains(options, "errexit")
+	s.allexport = s.allexport || o.Has("-a") || slices.Contains(options, "allexport")
+	if o.Has("-k") || slices.Contains(options, "keyword") {
+		r.Unseen("set -k, which turns arguments into variables")
+	}
+	switch first := o.Operand(0); {
+	case strings.HasPrefix(first, "+") && o.Dashes < 0:
+		s.errexit, s.allexport = s.errexit && !strings.Contains(first, "e"), s.allexport && !strings.Contains(first, "a")
+	case len(o.Operands) > 0:
+		s = s.with("@", List(o.Operands), false)
+	}
+	return s.ended(succeeded)
+}
+
+// run follows a program, through any wrapper that only starts another.
+func (r *runner) run(args []Value, s state, io streams) {
+	if len(args) == 0 {
+		return
+	}
+	if r.steps += len(args); r.steps > MaxSteps {
+		r.TooComplex()
+		return
+	}
+	written := args[0].Text
+	name := strings.TrimSuffix(path.Base(written), ".exe")
+	if !args[0].Known() {
+		r.Unseen("a program whose name is only known when it runs")
+	} else if !isInstalled(written) {
+		r.Unseen("the program at " + written)
+	}
+	if !r.unwrap(name, args[1:], s, io) {
+		r.program(name, args[1:], s, io)
+	}
+}
+
+// isInstalled reports whether a program is one that its name stands for, and not a file of the same name.
+func isInstalled(program string) bool {
+	dir := path.Dir(program)
+	return !strings.Contains(program, "/") || dir == "node_modules/.bin" ||
+		slices.Contains([]string{"/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin"}, dir)
+}
+
+func (r *runner) program(name string, args []Value, s state, io streams) {
+	c := &Command{Name: name, Args: args, Dir: s.dir, Stdin: io.in, Remote: s.remote, Env: map[string]Value{}}
+	for b, n := s.vars, 0; b != nil && n < maxItems; b, n = b.next, n+1 {
+		if _, shadowed := c.Env[b.name]; b.exported && !shadowed {
+			c.Env[b.name] = b.value
+		}
+	}
+	out := r.Run(c)
+	switch name {
+	case "echo":
+		out = echo(args)
+	case "printf":
+		out = printf(args)
+	case "pwd":
+		out = Literal(s.dir + "\n")
+	}
+	io.print(out)
+}
+
+func echo(args []Value) Value {
+	decode := false
+	for len(args) > 0 && len(args[0].Text) > 1 && args[0].Text[0] == '-' && strings.Trim(args[0].Text[1:], "neE") == "" {
+		decode, args = decode || strings.Contains(args[0].Text, "e"), args[1:]
+	}
+	out := Join(" ", args...)
+	if decode {
+		decoded := escapes(out.Text)
+		out.Text, out.Crafted = decoded.Text, out.Crafted || decoded.Crafted
+	}
+	out.Text, out.Glob = out.Text+"\n", false
+	return out
+}
+
+func printf(args []Value) Value {
+	if len(args) > 0 && args[0].Text == "--" {
+		args = args[1:]
+	}
+	if len(args) == 0 {
+		return Value{}
+	}
+	format, rest := escapes(args[0].Text), args[1:]
+	pieces := strings.Split(strings.ReplaceAll(format.Text, "%%", "\x00"), "%s")
+	if strings.Contains(strings.Join(pieces, ""), "%") || len(rest) > maxItems {
+		return Value{Text: Hole, Crafted: true, Secret: Join("", args...).Secret}
+	}
+	var out []Value
+	for again := true; again; again = len(rest) > 0 && len(pieces) > 1 {
+		for i, piece := range pieces {
+			if i > 0 && len(rest) > 0 {
+				out, rest = append(out, rest[0]), rest[1:]
+			}
+			out = append(out, format.With(strings.ReplaceAll(piece, "\x00", "%")))
+		}
+	}
+	return Join("", append(out, args[0].With(""))...)
+}

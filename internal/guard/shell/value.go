@@ -1,0 +1,117 @@
+package shell
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Hole stands in a Value's text for a part that only running the command would tell.
+const Hole = "\uE000"
+
+// Value is a word, or what a command prints, as far as it can be known.
+type Value struct {
+	Text string
+	Glob bool // it has wildcards that the shell expands
+	// Deep marks a path that stands for matches at any depth below its folder.
+	Deep bool
+	// Items are the separate paths or words that it is made of, where known.
+	Items []Value
+	// Secret names the secret file or variable that its text comes from.
+	Secret string
+	// Crafted marks an unknown part that the command line may have composed, so
+	// that it could be an option. File names and revisions are not.
+	Crafted bool
+}
+
+// Literal returns a value that is fully known.
+func Literal(text string) Value { return Value{Text: text} }
+
+// Unknown returns a value of which nothing is known.
+func Unknown() Value { return Value{Text: Hole} }
+
+// Known reports whether the value has no hole.
+func (v Value) Known() bool { return !strings.Contains(v.Text, Hole) }
+
+// Shown returns the text for a message.
+func (v Value) Shown() string { return strings.ReplaceAll(v.Text, Hole, "…") }
+
+// With returns v with other text.
+func (v Value) With(text string) Value {
+	v.Text, v.Items = text, nil
+	return v
+}
+
+// Join concatenates values.
+func Join(separator string, values ...Value) Value {
+	var out Value
+	texts := make([]string, len(values))
+	for i, v := range values {
+		texts[i] = v.Text
+		out.Glob, out.Deep, out.Crafted = out.Glob || v.Glob, out.Deep || v.Deep, out.Crafted || v.Crafted
+		out.Secret = cmp.Or(out.Secret, v.Secret)
+	}
+	if out.Text = strings.Join(texts, separator); len(values) == 1 {
+		out.Items = values[0].Items
+	}
+	return out
+}
+
+// List returns what a command prints when it lists these items.
+func List(items []Value) Value {
+	out := Join("\n", items...)
+	out.Glob, out.Items = false, items
+	return out
+}
+
+// Fields splits a value as the shell does an unquoted expansion.
+func (v Value) Fields() []Value {
+	if v.Items != nil {
+		return v.Items
+	}
+	var fields []Value
+	for text := range strings.FieldsSeq(v.Text) {
+		field := v.With(text)
+		field.Glob = strings.ContainsAny(text, "*?[")
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+// Texts returns the values' texts.
+func Texts(values []Value) []string {
+	texts := make([]string, len(values))
+	for i, v := range values {
+		texts[i] = v.Text
+	}
+	return texts
+}
+
+// Command is a program that would run, with its wrappers taken off.
+type Command struct {
+	Name string // the program's base name, or Script
+	Args []Value
+	Dir  string // absolute; it may hold a Hole
+	// Stdin is nil when nothing is piped or redirected into the command.
+	Stdin *Value
+	// Env holds the variables that the command line has set for it.
+	Env map[string]Value
+	// Remote is set inside a container or on another machine, where paths are not this one's.
+	Remote bool
+}
+
+// Script is the name of a package.json script's run. Args[0] is the script.
+const Script = "@script"
+
+// Is reports whether the command is one of the programs.
+func (c *Command) Is(names ...string) bool { return slices.Contains(names, c.Name) }
+
+// String returns the start of the command, for a message.
+func (c *Command) String() string {
+	words := append([]string{strings.Replace(c.Name, Script, "run", 1)}, Texts(c.Args[:min(len(c.Args), 4)])...)
+	line := []rune(strings.Join(strings.Fields(Literal(strings.Join(words, " ")).Shown()), " "))
+	if len(line) > 60 {
+		return string(line[:60]) + "…"
+	}
+	return string(line)
+}

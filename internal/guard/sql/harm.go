@@ -1,0 +1,96 @@
+package sql
+
+import (
+	"slices"
+	"strings"
+)
+
+// Harm is what a statement does that belongs in a migration, or needs a WHERE.
+type Harm struct {
+	Statement string // its verb, such as DROP
+	Schema    bool   // it changes the schema; otherwise it changes every row
+}
+
+// Harms returns the first schema change or unqualified DELETE or UPDATE in source.
+func Harms(source string) (Harm, bool) { return harms(source, 0) }
+
+func harms(source string, depth int) (Harm, bool) {
+	statements, _ := split(source) // what comes before a fault still runs
+	for _, s := range statements {
+		if depth > 0 {
+			s = s.withoutControlFlow()
+		}
+		if harm, found := s.harm(depth); found {
+			return harm, true
+		}
+	}
+	return Harm{}, false
+}
+
+// withoutControlFlow drops what PL/pgSQL puts before a statement.
+func (s statement) withoutControlFlow() statement {
+	for {
+		i := 0
+		if among(s.at(0), "if elsif for foreach while when exception") {
+			i = slices.IndexFunc(s, func(t token) bool { return t.kind == word && among(t.text, "then loop") })
+		} else if !among(s.at(0), "begin else loop") {
+			return s
+		}
+		if i < 0 {
+			return s
+		}
+		s = s[i+1:]
+	}
+}
+
+func (s statement) harm(depth int) (Harm, bool) {
+	temporary := func(i int) bool { return among(s.at(i), "temp temporary") }
+	switch verb := s.at(0); verb {
+	case "create", "alter", "drop", "truncate", "grant", "revoke", "comment", "rename":
+		return Harm{strings.ToUpper(verb), verb != "truncate"}, !temporary(1)
+	case "explain":
+		if inner, runs := s.explained(); runs {
+			return inner.harm(depth)
+		}
+		return Harm{}, false
+	case "do", "execute":
+		for _, t := range s {
+			if t.kind == text && depth < 3 {
+				if harm, found := harms(t.text, depth+1); found {
+					return harm, true
+				}
+			}
+		}
+	case "select":
+		if i := slices.Index(s, token{word, "into"}); i >= 0 && depth == 0 && !temporary(i+1) {
+			return Harm{"SELECT INTO", true}, true
+		}
+	}
+	for i := range s {
+		verb := s.at(i)
+		starts := i == 0 || (among(s.at(0), "with (") && among(s.at(i-1), "( )"))
+		if starts && ((verb == "delete" && s.at(i+1) == "from") || (verb == "update" && i+1 < len(s) && s[i+1].kind != symbol)) && !s.isQualified(i) {
+			return Harm{strings.ToUpper(verb), false}, true
+		}
+	}
+	return Harm{}, false
+}
+
+// isQualified reports whether the statement that starts at i has a WHERE of its
+// own that names anything: WHERE true and WHERE 1=1 pick every row.
+func (s statement) isQualified(i int) bool {
+	for ; i < len(s) && s.at(i) != ")"; i++ {
+		if s.at(i) == "(" {
+			i = s.closing(i)
+		}
+		if s.at(i) != "where" {
+			continue
+		}
+		for i++; i < len(s) && s.at(i) != "returning"; i++ {
+			if s[i].kind == quoted || (s[i].kind == word && !among(s[i].text, "true and or")) {
+				return true
+			}
+		}
+	}
+	return false
+}
