@@ -38,7 +38,10 @@ test("a visit is tied to the user until sign-out, and its token stays behind", a
 
   await vi.waitUntil(() => posthog.events.length >= 4, 10_000);
   const views = posthog.events.filter(({ event }) => event === "$pageview");
-  const [first, signedIn, signedOut] = views.map(({ properties }) => properties);
+  // Each event has a request of its own, so they can arrive in any order.
+  const [first, signedIn, signedOut] = ["/reset-password", "/account", "/"].map(
+    (path) => views.find(({ properties }) => properties.$pathname === path)?.properties,
+  );
   expect(first?.$current_url).toBe("https://app.example/reset-password?utm_source=mail");
   expect(signedIn).toMatchObject({ $pathname: "/account", distinct_id: "user_1" });
   expect(["user_1", first?.distinct_id, undefined]).not.toContain(signedOut?.distinct_id);
