@@ -40,17 +40,21 @@ func (a app) install(t *testing.T) {
 	noWarnings(t, "install", stdout+stderr)
 }
 
-// offline prepares a command whose Node processes can reach loopback only. The
+// offline prepares a script whose Node processes can reach loopback only. The
 // test fails, when it ends, if one of them tried another host.
 func (a app) offline(t *testing.T, name string, args ...string) *exec.Cmd {
 	t.Helper()
 	env, refused := loopbackOnly(t)
 	t.Cleanup(func() {
 		if hosts := refused(); len(hosts) > 0 {
-			t.Errorf("%s %s tried to reach %v", name, strings.Join(args, " "), hosts)
+			t.Errorf("%s tried to reach %v", name, hosts)
 		}
 	})
-	cmd := command(t, a.dir, name, args...)
+	line := []string{"run", name}
+	if a.manager == "npm" {
+		line = append(line, "--") // or it takes the script's flags for its own
+	}
+	cmd := command(t, a.dir, a.manager, append(line, args...)...)
 	cmd.Env = environ(append(env, a.env...)...)
 	return cmd
 }
@@ -75,7 +79,7 @@ func loopbackOnly(t *testing.T) (env []string, refused func() []string) {
 func (a app) script(t *testing.T, name string, args ...string) string {
 	t.Helper()
 	start := time.Now()
-	stdout, stderr := output(t, a.offline(t, a.manager, append([]string{"run", name}, args...)...))
+	stdout, stderr := output(t, a.offline(t, name, args...))
 	t.Logf("%s run %s: %.0f s", a.manager, name, time.Since(start).Seconds())
 	noWarnings(t, name, stdout+stderr)
 	return stdout + stderr
@@ -114,7 +118,7 @@ func noWarnings(t *testing.T, step, out string) {
 // politely, Next would wait for as long as Chromium holds a spare connection.
 func (a app) serve(t *testing.T, port int) (stop func()) {
 	t.Helper()
-	cmd := a.with(fmt.Sprint("PORT=", port)).offline(t, a.manager, "run", "start", "--hostname", "localhost")
+	cmd := a.with(fmt.Sprint("PORT=", port)).offline(t, "start", "--hostname", "localhost")
 	return daemon(t, cmd, syscall.SIGKILL, func() bool {
 		conn, err := net.Dial("tcp", fmt.Sprint("localhost:", port))
 		return err == nil && conn.Close() == nil
