@@ -3,12 +3,15 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"loadout/internal/cli"
 	"loadout/internal/guard"
 )
 
 func main() {
+	// A usual run allocates a few megabytes and is over before a collection would pay.
+	debug.SetGCPercent(400)
 	// The guard runs on every tool call, so a hook does not wait for the command tree to be built.
 	if agent, isHook := hookCall(os.Args[1:]); isHook {
 		if guard.Hook(agent, os.Stdin, os.Stdout) != nil {

@@ -4,19 +4,38 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"maps"
 	"slices"
 
+	"github.com/klauspost/compress/flate"
+
 	"loadout/internal/source"
 )
 
-// Pack zips a battery's pristine files. They are compressed so that a search
-// or a repo-wide rename does not reach into them.
-func Pack(files map[string][]byte) ([]byte, error) {
-	var out bytes.Buffer
-	archive := zip.NewWriter(&out)
+// Packer zips batteries' pristine files, one battery after another.
+type Packer struct{ deflate *flate.Writer }
+
+// Pack compresses the files so that a search or a repo-wide rename does not reach
+// into them. Their size matters little, so it only codes bytes and looks for no
+// repeats, which takes an eighth of the standard library's time.
+func (p *Packer) Pack(files map[string][]byte) ([]byte, error) {
+	size := 0
+	for name, data := range files {
+		size += 2*len(name) + 128 + len(data)*3/4
+	}
+	out := bytes.NewBuffer(make([]byte, 0, size))
+	archive := zip.NewWriter(out)
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (_ io.WriteCloser, err error) {
+		if p.deflate == nil {
+			p.deflate, err = flate.NewWriter(w, flate.HuffmanOnly)
+		} else {
+			p.deflate.Reset(w)
+		}
+		return p.deflate, err
+	})
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate})
 		if err != nil {
@@ -40,11 +59,7 @@ func Base(fsys fs.FS, battery, name string) ([]byte, error) {
 }
 
 func readZipped(fsys fs.FS, archive, name string) ([]byte, error) {
-	data, err := fs.ReadFile(fsys, archive)
-	if err != nil {
-		return nil, err
-	}
-	reader, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	reader, err := open(fsys, archive)
 	if err != nil {
 		return nil, err
 	}
@@ -55,11 +70,20 @@ func readZipped(fsys fs.FS, archive, name string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, source.MaxBytes))
 }
 
-// SameFiles reports whether two bases hold the same files, and can both be read.
-func SameFiles(a, b []byte) bool {
-	first, errA := zip.NewReader(bytes.NewReader(a), int64(len(a)))
-	second, errB := zip.NewReader(bytes.NewReader(b), int64(len(b)))
-	return errA == nil && errB == nil && slices.EqualFunc(first.File, second.File, func(x, y *zip.File) bool {
-		return x.Name == y.Name && x.CRC32 == y.CRC32 && x.UncompressedSize64 == y.UncompressedSize64
+// Holds reports whether a battery's base has exactly these files. Its bytes
+// cannot be compared: another build may compress the same files differently.
+func Holds(fsys fs.FS, battery string, files map[string][]byte) bool {
+	reader, err := open(fsys, BaseFile(battery))
+	return err == nil && len(reader.File) == len(files) && !slices.ContainsFunc(reader.File, func(f *zip.File) bool {
+		data, shipped := files[f.Name]
+		return !shipped || f.UncompressedSize64 != uint64(len(data)) || f.CRC32 != crc32.ChecksumIEEE(data)
 	})
+}
+
+func open(fsys fs.FS, archive string) (*zip.Reader, error) {
+	data, err := fs.ReadFile(fsys, archive)
+	if err != nil {
+		return nil, err
+	}
+	return zip.NewReader(bytes.NewReader(data), int64(len(data)))
 }

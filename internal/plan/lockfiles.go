@@ -4,8 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"loadout/internal/lock"
 	"loadout/internal/text"
@@ -59,36 +58,39 @@ func (b *builder) lockFile(name string, data []byte) error {
 
 // encodeRecords returns the records and bases of all but the batteries that stay exactly as they are.
 func (b *builder) encodeRecords() (map[string][]byte, error) {
-	changed := slices.DeleteFunc(slices.Clone(b.Records), func(r *lock.Record) bool { return slices.Contains(b.staying, r) })
-	records, bases := make([][]byte, len(changed)), make([][]byte, len(b.Rendered))
-	var group errgroup.Group
-	for i, record := range changed {
-		group.Go(func() (err error) {
-			records[i], err = lock.Encode(record)
-			return err
-		})
-	}
-	for i, battery := range b.Rendered {
-		group.Go(func() (err error) {
-			bases[i], err = lock.Pack(pristine(battery))
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
 	files := map[string][]byte{}
-	for i, record := range changed {
-		files[lock.RecordFile(record.Name)] = records[i]
-	}
-	for i, battery := range b.Rendered {
-		name := lock.BaseFile(battery.Record.Name)
-		// Another build of Loadout may compress the same files to other bytes.
-		if f, _ := b.read(name); !f.exists || !lock.SameFiles(f.data, bases[i]) {
-			files[name] = bases[i]
+	for _, record := range b.Records {
+		if !slices.Contains(b.staying, record) {
+			var err error
+			if files[lock.RecordFile(record.Name)], err = lock.Encode(record); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return files, nil
+	bases, err := b.bases()
+	maps.Copy(files, bases)
+	return files, err
+}
+
+// packBases starts the zipping of the bases that are new, which runs while the plan is made.
+func (b *builder) packBases() error {
+	b.bases = sync.OnceValues(func() (map[string][]byte, error) {
+		bases := map[string][]byte{}
+		var packer lock.Packer
+		for _, battery := range b.Rendered {
+			name, files := battery.Record.Name, pristine(battery)
+			if b.Old.Record(name) != nil && lock.Holds(b.Disk, name, files) {
+				continue
+			}
+			var err error
+			if bases[lock.BaseFile(name)], err = packer.Pack(files); err != nil {
+				return nil, err
+			}
+		}
+		return bases, nil
+	})
+	go func() { _, _ = b.bases() }() // its result is kept for encodeRecords
+	return nil
 }
 
 // pristine returns what a later merge needs as its base. Seeds are never merged.

@@ -101,6 +101,7 @@ type builder struct {
 	plan    Plan
 	changes map[string]*Change
 	ignored func() map[string]bool
+	bases   func() (map[string][]byte, error)
 	// leaving holds the old records of the batteries that are removed or rendered again.
 	leaving []*lock.Record
 	// staying holds the records whose files and entries stay as they are.
@@ -116,7 +117,7 @@ func Build(in Input) (*Plan, error) {
 	if err := b.checkOwners(); err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{b.askGit, b.files, b.sharedFiles, b.wiring, b.keepHookScripts, b.folders, b.lockFiles} {
+	for _, step := range []func() error{b.askGit, b.packBases, b.files, b.sharedFiles, b.wiring, b.keepHookScripts, b.folders, b.lockFiles} {
 		if err := step(); err != nil {
 			return nil, err
 		}
