@@ -3,6 +3,7 @@
 NPM_TOOLS := bun@1.5.0 pnpm@12.31.0 @anthropic-ai/claude-code@2.1.358 create-next-app@16.4.3
 NPM_PEERS := create-better-fullstack@2.6.7 cc-safety-net@2.4.5 @carlrannaberg/cclint@0.2.10 node@24.24.0
 GOLANGCI_VERSION := 2.12.2
+GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 
 # More flags for the end-to-end tests, such as ARGS='-v -run Claude'.
 ARGS :=
@@ -20,13 +21,14 @@ test:
 	go vet ./...
 	go test ./...
 
+# The one on PATH serves if it is the pinned version.
 lint:
-	@for lint in golangci-lint .tools/bin/golangci-lint; do \
-		if $$lint version 2>/dev/null | grep -qwF 'version $(GOLANGCI_VERSION)'; then exec $$lint run; fi; \
-	done; \
-	echo 'Installing golangci-lint $(GOLANGCI_VERSION) in .tools/bin. This takes a few minutes, once.'; \
-	GOBIN='$(CURDIR)/.tools/bin' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION) && \
-	exec .tools/bin/golangci-lint run
+	@if golangci-lint version 2>/dev/null | grep -qF 'version $(GOLANGCI_VERSION) '; then golangci-lint run; \
+	else $(MAKE) -s $(GOLANGCI) && $(GOLANGCI) run; fi
+
+$(GOLANGCI):
+	@echo 'Compiling golangci-lint $(GOLANGCI_VERSION). This takes a few minutes, once.'
+	GOBIN='$(CURDIR)/$(@D)' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
 
 e2e: tools
 	$(E2E) -short ./internal/e2e $(ARGS)
