@@ -1,12 +1,10 @@
-// Package claude knows where Claude Code looks for a repo's layer.
+// Package claude knows where Claude Code looks for a repo's layer, and reads
+// each of its formats the way that Claude Code does.
 package claude
 
 import (
-	"bytes"
 	"path"
 	"strings"
-
-	"loadout/internal/yamlfile"
 )
 
 // Kind is a kind of file that Claude Code loads.
@@ -21,9 +19,20 @@ const (
 
 // Where the layer's parts are, from the repo's root.
 const (
-	AgentDir     = ".claude/agents"
-	SettingsFile = ".claude/settings.json"
-	MCPFile      = ".mcp.json"
+	Dir               = ".claude"
+	AgentDir          = ".claude/agents"
+	CommandDir        = ".claude/commands"
+	HookDir           = ".claude/hooks"
+	RuleDir           = ".claude/rules"
+	SkillDir          = ".claude/skills"
+	SkillFile         = "SKILL.md"
+	LocalSettingsFile = ".claude/settings.local.json"
+	SettingsFile      = ".claude/settings.json"
+	MCPFile           = ".mcp.json"
+
+	// InstructionFiles all load. FallbackFiles load only where none of those does.
+	InstructionFiles Names = "CLAUDE.md .claude/CLAUDE.md CLAUDE.local.md"
+	FallbackFiles    Names = "AGENTS.md .claude/AGENTS.md"
 )
 
 // Classify returns what Claude Code loads from a path, and its name. The kind is empty for any other file.
@@ -33,9 +42,9 @@ func Classify(file string) (kind Kind, name string) {
 	case !isMarkdown:
 	case strings.HasPrefix(file, AgentDir+"/"):
 		return Agent, stem
-	case strings.HasPrefix(file, ".claude/rules/"):
+	case strings.HasPrefix(file, RuleDir+"/"):
 		return Rule, stem
-	case stem == "SKILL" && path.Dir(path.Dir(file)) == ".claude/skills":
+	case stem == "SKILL" && path.Dir(path.Dir(file)) == SkillDir:
 		return Skill, path.Base(path.Dir(file))
 	}
 	return "", ""
@@ -43,15 +52,11 @@ func Classify(file string) (kind Kind, name string) {
 
 // Describe returns a file's description from its frontmatter, else its first heading.
 func Describe(data []byte) string {
-	if rest, opens := bytes.CutPrefix(data, []byte("---\n")); opens {
-		var frontmatter []byte
-		frontmatter, data, _ = bytes.Cut(rest, []byte("\n---"))
-		var fields struct{ Description string }
-		if yamlfile.Loose(frontmatter, &fields) == nil && fields.Description != "" {
-			return strings.TrimSpace(fields.Description)
-		}
+	d := ReadDocument(data)
+	if description := strings.TrimSpace(d.Fields.Get("description").Scalar()); description != "" {
+		return description
 	}
-	for line := range strings.Lines(string(data)) {
+	for line := range strings.Lines(d.Body) {
 		if heading, found := strings.CutPrefix(line, "# "); found {
 			return strings.TrimSpace(heading)
 		}

@@ -87,7 +87,7 @@ repo that exists.`,
 	flags.BoolVarP(&a.yes, "yes", "y", false, "ask nothing: take the defaults")
 	_ = root.MarkPersistentFlagDirname("directory") // the flag exists
 	root.AddCommand(a.createCommand(), a.addCommand(), a.removeCommand(), a.updateCommand(), a.statusCommand(),
-		a.guardCommand(), a.listCommand(), a.showCommand(), a.versionCommand())
+		a.guardCommand(), a.doctorCommand(), a.listCommand(), a.showCommand(), a.versionCommand())
 	return root
 }
 

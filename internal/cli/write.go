@@ -122,6 +122,9 @@ func (w *writer) change(ctx context.Context, p *project.Project, makePlan func()
 
 // present shows a draft, and reports whether it is to be applied.
 func (w *writer) present(p *project.Project, d *project.Draft, listFiles bool, question string) (proceed bool, err error) {
+	if err := p.Vet(d); err != nil {
+		return false, err
+	}
 	if len(d.Plan.Conflicts) > 0 {
 		err = project.ErrConflict
 	}

@@ -1,0 +1,137 @@
+package claude
+
+import (
+	"strconv"
+	"strings"
+
+	"loadout/internal/text"
+	"loadout/internal/tree"
+	"loadout/internal/yamlfile"
+)
+
+// Fence opens and closes frontmatter.
+const Fence = "---"
+
+// Document is a Markdown file as Claude Code reads it.
+type Document struct {
+	// Opened and Closed say which of the two fences are there.
+	Opened, Closed bool
+	Head           string // between the fences; it starts on line 2
+	Body           string
+	BodyLine       int
+	Fields         *tree.Node            // nil without frontmatter, or if it is lost
+	Fault          *yamlfile.SyntaxError // why it is lost
+}
+
+// ReadDocument splits a file where Claude Code does: frontmatter opens on the
+// very first line, and ends at the next three hyphens wherever they stand.
+func ReadDocument(data []byte) Document {
+	d := Document{Body: string(text.Clean(data)), BodyLine: 1}
+	first, rest, hasMore := strings.Cut(d.Body, "\n")
+	if d.Opened = hasMore && strings.TrimRight(first, " \t") == Fence; !d.Opened {
+		return d
+	}
+	head, body, closed := strings.Cut(rest, Fence)
+	if !closed {
+		return d
+	}
+	d.Closed, d.Head, d.Body, d.BodyLine = true, head, body, 2+strings.Count(head, "\n")
+	d.Fields, d.Fault = ParseFields(head)
+	return d
+}
+
+// ParseFields reads frontmatter as YAML, and failing that, once more after
+// Claude Code's own repair. Lines count from the opening fence.
+func ParseFields(head string) (*tree.Node, *yamlfile.SyntaxError) {
+	head = "\n" + head
+	fields, fault := yamlfile.Tree(head)
+	if fault != nil {
+		var again *yamlfile.SyntaxError
+		if fields, again = yamlfile.Tree(loosen(head)); again != nil {
+			// The repair can break lines that were right, so the first fault is the one to tell of.
+			return nil, fault
+		}
+	}
+	if fields.Given() && !fields.Is(tree.Map) {
+		return nil, &yamlfile.SyntaxError{Line: fields.Line, Cause: "expected lines of the form key: value"}
+	}
+	return fields, nil
+}
+
+// loosen turns leading tabs into spaces, and quotes each top-level value that
+// holds one of YAML's special characters. It looks at one line at a time, so it
+// breaks a value that goes on, and even the | or > that starts a block.
+func loosen(head string) string {
+	var out strings.Builder
+	for line := range strings.Lines(head) {
+		key, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), ":")
+		trimmed := strings.TrimLeft(value, " \t")
+		if key != "" && strings.TrimFunc(key, isKeyLetter) == "" && trimmed != value && needsQuotes(trimmed) {
+			out.WriteString(key + ": " + strconv.Quote(trimmed) + "\n")
+			continue
+		}
+		content := strings.TrimLeft(line, "\t")
+		out.WriteString(strings.Repeat("  ", len(line)-len(content)) + content)
+	}
+	return out.String()
+}
+
+func isKeyLetter(r rune) bool {
+	return r == '_' || r == '-' || (r >= 'a' && r <= 'z') || (r >= 'A' && r <= 'Z')
+}
+
+func needsQuotes(value string) bool {
+	if value == "" {
+		return false
+	}
+	switch first, last := value[0], value[len(value)-1]; {
+	case first == last && (first == '"' || first == '\''):
+		return false
+	case first == '[' && last == ']':
+		if list, fault := yamlfile.Tree(value); fault == nil && list.Is(tree.List) {
+			return false
+		}
+	}
+	return strings.ContainsAny(value, "{}[]*&#!|>%@`") || strings.Contains(value, ": ") || value[0] == ','
+}
+
+// Entry is one name or pattern in a field that takes several.
+type Entry struct {
+	Text string
+	Node *tree.Node // the string that holds it
+}
+
+// Entries reads a string, or a list of strings. Each is split at the
+// separators, except between the two brackets. Any other value gives none.
+func Entries(n *tree.Node, separators, brackets string) []Entry {
+	var entries []Entry
+	for _, item := range append([]*tree.Node{n}, n.Elements()...) {
+		if !item.Is(tree.String) {
+			continue
+		}
+		depth := 0
+		for part := range strings.FieldsFuncSeq(item.Text, func(r rune) bool {
+			switch r {
+			case rune(brackets[0]):
+				depth++
+			case rune(brackets[1]):
+				depth = max(0, depth-1)
+			}
+			return depth == 0 && strings.ContainsRune(separators, r)
+		}) {
+			if part = strings.TrimSpace(part); part != "" {
+				entries = append(entries, Entry{part, item})
+			}
+		}
+	}
+	return entries
+}
+
+// NameList reads a field such as tools or skills.
+func NameList(n *tree.Node) []Entry { return Entries(n, ", ", "()") }
+
+// PathList reads a paths field.
+func PathList(n *tree.Node) []Entry { return Entries(n, ",", "{}") }
+
+// IsTrue reads a skill's switch.
+func IsTrue(n *tree.Node) bool { return Truths.Has(strings.ToLower(n.Scalar())) }
