@@ -124,7 +124,7 @@ func (s *sharedFile) run() error {
 	for _, id := range slices.Sorted(maps.Keys(s.leaves)) {
 		s.withdraw(id, s.leaves[id])
 	}
-	switch after := s.doc.Bytes(); {
+	switch after := s.keepIgnoring(before, s.doc.Bytes()); {
 	case bytes.Equal(before, after):
 	case s.created && (len(text.Clean(after)) == 0 || string(text.Clean(after)) == agentsImport):
 		s.delete(s.file)

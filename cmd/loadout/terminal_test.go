@@ -1,0 +1,172 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+
+	"loadout/internal/lock"
+	"loadout/internal/testrepo"
+)
+
+const (
+	enter = "\r"
+	down  = "\x1b[B"
+	ctrlC = "\x03"
+)
+
+func loadout(t *testing.T, dir string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), "loadout", args...)
+	cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "NO_COLOR=1"}
+	return cmd
+}
+
+// converse runs cmd in a terminal. Each pair is text to wait for and the keys to press then.
+func converse(t *testing.T, cmd *exec.Cmd, pairs ...string) (screen string, exit int) {
+	t.Helper()
+	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 100})
+	testrepo.Must(t, err)
+	defer terminal.Close()
+	stuck := time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() })
+	defer stuck.Stop()
+	const whereIsTheCursor = "\x1b[6n"
+	var all []byte
+	answered, seen, chunk := 0, 0, make([]byte, 4096)
+	for {
+		n, err := terminal.Read(chunk)
+		if err != nil {
+			break
+		}
+		all = append(all, chunk[:n]...)
+		for len(pairs) > 0 {
+			// A question that takes text asks for the cursor first. survey keeps keys that come before the answer, and may drop later ones.
+			_, after, shown := bytes.Cut(all[seen:], []byte(pairs[0]))
+			if !shown || (strings.HasSuffix(pairs[0], ") ") && !bytes.Contains(after, []byte(whereIsTheCursor))) {
+				break
+			}
+			_, _ = terminal.WriteString(pairs[1])
+			seen, pairs = len(all)-len(after), pairs[2:]
+		}
+		for ; answered < bytes.Count(all, []byte(whereIsTheCursor)); answered++ {
+			_, _ = terminal.WriteString("\x1b[50;100R")
+		}
+	}
+	_ = cmd.Wait() // the exit code says it
+	if len(pairs) > 0 {
+		t.Fatalf("%q never came after:\n%q", pairs[0], all[max(0, len(all)-1000):])
+	}
+	return string(all), cmd.ProcessState.ExitCode()
+}
+
+func TestTheInterviewMakesTheChoices(t *testing.T) {
+	t.Parallel()
+	dir := testrepo.Dir(t, nil)
+	screen, exit := converse(t, loadout(t, dir, "create", "--no-git"),
+		"(my-app) ", "Field Notes"+enter, "minimal - ", enter, "(y/N) ", "y"+enter, "daylight - ", enter,
+		"github-actions - ", "better-auth "+enter, "cannot drop better-auth", "", "github-actions - ", "stripe "+enter,
+		"  eu", down+enter, "  npm", "npm"+down+enter, "(Y/n) ", enter)
+	const command = "create field-notes --preset indie-saas --without better-auth,stripe --name 'Field Notes' --pm npm --set posthog.region=eu"
+	if exit != 0 || !strings.Contains(screen, command) || !strings.Contains(screen, "ran npm run setup") || strings.Contains(screen, "\x1b[3") {
+		t.Fatalf("exit %d:\n%s", exit, screen)
+	}
+}
+
+func TestCtrlCLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
+	for _, pairs := range [][]string{{"(shop) ", ctrlC}, {"(shop) ", enter, "(y/N) ", enter, "(Y/n) ", ctrlC}, {"(shop) ", enter, "(y/N) ", enter, "(Y/n) ", "n" + enter}} {
+		dir := testrepo.Dir(t, nil)
+		if screen, exit := converse(t, loadout(t, dir, "create", "apps/shop", "--preset", "minimal", "--pm", "npm"), pairs...); exit != 130 {
+			t.Errorf("exit %d:\n%s", exit, screen)
+		}
+		testrepo.Same(t, testrepo.Tree{}, dir, "after a cancel")
+	}
+}
+
+func TestCtrlCDuringTheInstallKeepsTheProject(t *testing.T) {
+	t.Parallel()
+	dir := testrepo.Dir(t, nil)
+	cmd := loadout(t, dir, "create", "shop", "--yes", "--pm", "npm")
+	cmd.Env = append(cmd.Env, "HANG=install")
+	screen, exit := converse(t, cmd, "ran npm install", ctrlC)
+	if exit != 130 || !strings.Contains(screen, "To resume: cd shop && npm install") || testrepo.Read(t, dir, "shop/package.json") == "" {
+		t.Errorf("exit %d:\n%s", exit, screen)
+	}
+}
+
+func TestEachConflictIsSettledInTheTerminal(t *testing.T) {
+	t.Parallel()
+	dir := testrepo.Dir(t, map[string]string{"repo/": "", "kit/battery.yaml": "{format: 1, name: kit, version: 1.0.0, summary: A kit}", "kit/layer/a.md": "old\n", "kit/layer/b.md": "old\n"})
+	repo := filepath.Join(dir, "repo")
+	testrepo.Must(t, loadout(t, repo, "add", "../kit").Run())
+	testrepo.Write(t, dir, map[string]string{"repo/a.md": "mine\n", "repo/b.md": "mine\n", "kit/layer/a.md": "new\n", "kit/layer/b.md": "new\n"})
+	screen, exit := converse(t, loadout(t, repo, "update"), "markers - ", enter, "Conflict in b.md", "", "markers - ", down+enter, "(Y/n) ", enter)
+	if got := testrepo.Read(t, repo, "a.md") + testrepo.Read(t, repo, "b.md"); exit != 0 || got != "mine\nnew\n" {
+		t.Errorf("exit %d, files %q:\n%s", exit, got, screen)
+	}
+}
+
+func TestWithoutATerminalNothingWaits(t *testing.T) {
+	t.Parallel()
+	silent, open, err := os.Pipe()
+	testrepo.Must(t, err)
+	defer open.Close()
+	for _, args := range [][]string{{"create", "--no-git"}, {"add"}} {
+		cmd := loadout(t, testrepo.Dir(t, nil), args...)
+		cmd.Stdin = silent
+		testrepo.Must(t, cmd.Run())
+	}
+}
+
+// killAt runs a create and kills it as soon as a path appears. It reports whether the kill came in time.
+func killAt(t *testing.T, parent, sign string) bool {
+	cmd := loadout(t, parent, "create", "shop", "--pm", "npm", "--no-install", "--no-git")
+	testrepo.Must(t, cmd.Start())
+	done := make(chan error, 1)
+	go func() { done <- cmd.Wait() }()
+	for len(done) == 0 {
+		if _, err := os.Stat(filepath.Join(parent, sign)); err == nil {
+			_ = cmd.Process.Kill() // it may have ended by now
+			break
+		}
+	}
+	_, killed := errors.AsType[*exec.ExitError](<-done)
+	return killed
+}
+
+func TestAKilledCreateLeavesNoProjectOrAWholeOne(t *testing.T) {
+	for sign, before := range map[string]map[string]string{
+		".loadout-new/src":                     nil,
+		"shop/" + lock.LocalDir + "/staging/9": {"shop/.gitignore": "mine\n"},
+		"shop/.claude/settings.json":           {"shop/.gitignore": "mine\n", "shop/empty/": ""},
+	} {
+		clean, inTime := testrepo.Dir(t, before), false
+		if killAt(t, clean, "never") {
+			t.Fatal("the create failed")
+		}
+		whole := testrepo.Snapshot(t, filepath.Join(clean, "shop"))
+		for try := 0; try < 50 && !inTime; try++ {
+			parent := testrepo.Dir(t, before)
+			inTime = killAt(t, parent, sign)
+			if _, err := os.Stat(filepath.Join(parent, "shop")); before == nil && err == nil {
+				testrepo.Same(t, whole, filepath.Join(parent, "shop"), "after the kill")
+			}
+			_ = loadout(t, parent, "create", "shop", "--pm", "npm", "--no-install", "--no-git").Run() // refused if the first had finished
+			testrepo.Same(t, whole, filepath.Join(parent, "shop"), "after the next run")
+			if entries, _ := os.ReadDir(parent); len(entries) != 1 {
+				t.Fatalf("left behind: %v", entries)
+			}
+		}
+		if !inTime {
+			t.Errorf("no kill came while %s was there", sign)
+		}
+	}
+}
