@@ -104,8 +104,12 @@ func TestTheLayerIsTrueInEveryProjectOfOurs(t *testing.T) {
 			checkReferences(t, create(t, "indie-saas", project.Recipe{Without: strings.Split(without, ","), Manager: "bun"}), "bun", "")
 		})
 	}
-	t.Run("indie-saas", func(t *testing.T) { checkReferences(t, create(t, "indie-saas", project.Recipe{Manager: "npm"}), "npm", "") })
-	t.Run("minimal", func(t *testing.T) { checkReferences(t, create(t, "minimal", project.Recipe{Manager: "pnpm"}), "pnpm", "") })
+	t.Run("indie-saas", func(t *testing.T) {
+		checkReferences(t, create(t, "indie-saas", project.Recipe{Manager: "npm"}), "npm", "")
+	})
+	t.Run("minimal", func(t *testing.T) {
+		checkReferences(t, create(t, "minimal", project.Recipe{Manager: "pnpm"}), "pnpm", "")
+	})
 }
 
 func TestTheLayerIsTrueInReposThatAreNotOurs(t *testing.T) {

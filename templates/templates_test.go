@@ -13,7 +13,7 @@ import (
 	"loadout/templates"
 )
 
-// go:embed silently drops links, empty folders and any folder that holds a go.mod.
+// Embedding silently drops links, empty folders and any folder that holds a go.mod.
 func TestTheEmbeddedTreeEqualsTheDisk(t *testing.T) {
 	disk := os.DirFS(".")
 	testrepo.Must(t, fs.WalkDir(disk, ".", func(name string, entry fs.DirEntry, err error) error {

@@ -122,11 +122,12 @@ func (c *Catalog) Overlay(ref string) ([]string, error) {
 	for _, pattern := range []string{"", "*/", "templates/*/"} {
 		manifests, _ := fs.Glob(fsys, pattern+manifestFile) // the pattern is well formed
 		for _, manifest := range manifests {
-			b, err := LoadFolder(filepath.Join(c.abs(ref), filepath.Dir(manifest)))
+			load := sync.OnceValues(func() (*Battery, error) { return LoadFolder(filepath.Join(c.abs(ref), filepath.Dir(manifest))) })
+			b, err := load()
 			if err != nil {
 				return nil, err
 			}
-			c.batteries[b.Name] = func() (*Battery, error) { return b, nil }
+			c.batteries[b.Name] = load
 			names = append(names, b.Name)
 		}
 		if len(names) > 0 {

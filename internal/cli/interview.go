@@ -106,8 +106,8 @@ func (c *creation) askBatteries(env project.Env, preset *catalog.Preset, start [
 	var design string
 	var ticked []string
 	for _, b := range byCategory(all) {
-		switch {
-		case b.Category == "design":
+		switch b.Category {
+		case "design":
 			if designs = append(designs, prompt.Choice{Value: b.Name, About: b.Summary}); inPreset(b.Name) {
 				design = b.Name
 			}

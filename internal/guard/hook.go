@@ -54,12 +54,13 @@ func Hook(agent string, in io.Reader, out io.Writer) error {
 	default:
 		verdict = g.failed(call, fault)
 	}
-	if verdict.Decision != Pass {
+	switch {
+	case verdict.Decision != Pass:
 		r.Specific.Decision, r.Specific.Reason = verdict.Decision.String(), verdict.Message()
-	} else if len(g.Policy.Faults) > 0 {
+	case len(g.Policy.Faults) > 0:
 		r.SystemMessage = fmt.Sprintf("The guard's policy has a fault: %v. Until it is repaired, that file's rules are off and restricted agents are denied.", g.Policy.Faults[0])
 		r.Specific.Context = r.SystemMessage
-	} else {
+	default:
 		return nil
 	}
 	return json.NewEncoder(out).Encode(r)

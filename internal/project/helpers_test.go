@@ -64,9 +64,9 @@ func (r repo) add(refs ...string) *project.Draft {
 	})
 }
 
-func (r repo) remove(names ...string) *project.Draft {
+func (r repo) remove(names ...string) {
 	r.t.Helper()
-	return r.do(func(p *project.Project) (*project.Draft, error) {
+	r.do(func(p *project.Project) (*project.Draft, error) {
 		return p.PlanRemove(r.t.Context(), names, project.Choices{})
 	})
 }

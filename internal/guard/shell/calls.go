@@ -76,7 +76,7 @@ func (r *runner) assignPair(s state, pair Value, exported bool) state {
 func (r *runner) call(call *syntax.CallExpr, s state, io streams) []state {
 	args, inner := r.words(call.Args, s), s
 	for _, a := range call.Assigns {
-		inner = r.assignment(a, inner, len(args) > 0 && !(a.Name.Value == "IFS" && args[0].Text == "read"))
+		inner = r.assignment(a, inner, len(args) > 0 && (a.Name.Value != "IFS" || args[0].Text != "read"))
 	}
 	if len(args) == 0 {
 		return inner.ended(undecided)

@@ -49,7 +49,7 @@ func (r *runner) unwrap(name string, args []Value, s state, io streams) bool {
 	case "find":
 		r.find(args, s, io)
 	case "docker", "podman", "docker-compose", "kubectl":
-		return r.container(name, args, s, io)
+		return r.container(name, args, io)
 	case "npm", "pnpm", "yarn", "bun", "npx", "bunx", "pnpx":
 		r.packageManager(name, args, s, io)
 	case "uv", "poetry", "pipenv", "bundle":
@@ -185,7 +185,7 @@ func (r *runner) xargs(args []Value, s state, io streams) {
 }
 
 // container follows docker exec and its like into the container.
-func (r *runner) container(name string, args []Value, s state, io streams) bool {
+func (r *runner) container(name string, args []Value, io streams) bool {
 	const global = "-f -p -H -c -n --file --project-name --profile --env-file --project-directory --host --context --namespace"
 	o := ParseLeading(args, global)
 	for slices.Contains([]string{"compose", "container"}, o.Operand(0)) {
