@@ -104,7 +104,7 @@ func (a app) build(t *testing.T) {
 func noWarnings(t *testing.T, step, out string) {
 	t.Helper()
 	warning := regexp.MustCompile(`(?i)(^|[^-\w])warn|\wWarning|⚠|deprecated|^stderr \|`)
-	// drizzle-kit depends on these two, and no version of it does without them.
+	// These are drizzle-kit's dependencies, which a template cannot choose.
 	theirs := regexp.MustCompile(`deprecated.*@esbuild-kit/`)
 	for line := range strings.Lines(out) {
 		if warning.MatchString(line) && !theirs.MatchString(line) {

@@ -47,7 +47,7 @@ func newBrowser(t *testing.T) browser {
 		chromedp.Flag("disable-blink-features", "AutomationControlled"),
 		chromedp.UserAgent("Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 Chrome/140.0.0.0 Safari/537.36"),
 	)
-	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
+	allocator, release := chromedp.NewExecAllocator(machine.running, options...)
 	t.Cleanup(release)
 	tab, closeTab := chromedp.NewContext(allocator)
 	t.Cleanup(closeTab)
@@ -146,7 +146,9 @@ func (b browser) reach(path, text string) {
 }
 
 func eventually(holds func() bool) bool {
-	for deadline := time.Now().Add(pagePatience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+	ctx, cancel := context.WithTimeout(machine.running, pagePatience)
+	defer cancel()
+	for ; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
 		if holds() {
 			return true
 		}

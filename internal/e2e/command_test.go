@@ -63,7 +63,7 @@ func command(t *testing.T, dir, name string, args ...string) *exec.Cmd {
 	if !filepath.IsAbs(name) {
 		name = program(t, "it, or run \"make tools\"", name)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(machine.running, patience)
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Dir = dir

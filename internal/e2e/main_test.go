@@ -6,12 +6,15 @@
 package e2e
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -21,9 +24,16 @@ var machine struct {
 	tools   string // where "make tools" puts the pinned npm programs
 	home    string // Loadout's own HOME and cache
 	path    string // PATH for every child: the pinned tools first, and no loadout
+
+	// running ends at Ctrl-C, which does not reach children in their own process groups.
+	running context.Context
 }
 
 func TestMain(m *testing.M) {
+	running, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(running, restore) // so that a second Ctrl-C ends the tests at once
+	machine.running = running
+
 	scratch, err := os.MkdirTemp("", "loadout-e2e-")
 	if err == nil {
 		err = prepare(scratch)

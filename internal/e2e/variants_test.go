@@ -102,6 +102,12 @@ next:
 			t.Parallel()
 			a := app{dir: create(t, "--pm=bun", selections[name]), manager: "bun"}
 			a.install(t)
+			// Starting embedded databases is most of the cost of setup and test.
+			if testing.Short() && strings.Contains(files["package.json"], "pglite") {
+				a.script(t, "typecheck")
+				a.script(t, "lint")
+				return
+			}
 			a.script(t, "setup")
 			a.check(t)
 		})
