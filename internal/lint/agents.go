@@ -27,9 +27,8 @@ func (c *checker) checkAgents() {
 			c.checkExtension(name, agentLost)
 			return
 		}
-		p := c.readPage(name, claude.MaxAgentBytes)
-		if p == nil || !c.checkAgent(p) {
-			c.unsure.agents = c.unsure.agents || p == nil || p.broken || p.Opened
+		if p := c.readPage(name, claude.MaxAgentBytes); p == nil || (!c.checkAgent(p) && (p.broken || p.Opened)) {
+			c.unsure.agents = true
 		}
 	})
 }
@@ -41,7 +40,7 @@ func (c *checker) checkAgent(p *page) bool {
 	if p.broken {
 		c.unsure.hooks = c.unsure.hooks || strings.Contains(string(p.data), "hooks:")
 		// Frontmatter that is only cut short loads, and what it then has is worth showing.
-		loads := nameFault(p.Fields.Get("name")) == "" && p.Fields.Get("description").Is(tree.String)
+		loads := len(p.Head) <= maxHeadBytes && nameFault(p.Fields.Get("name")) == "" && p.Fields.Get("description").Is(tree.String)
 		if loads {
 			c.enrol(p, c.reachOf(p, nil))
 		}

@@ -125,7 +125,7 @@ func fileRules() []Rule {
 		{KeyNearMiss, Warning, "A key is nearly one that Claude Code knows, and is ignored.", "respells it, unless it grants something"},
 		{KeyRepeated, Warning, "A key is given twice with different values, and the first is lost.", ""},
 		{ValueIgnored, Warning, "A value is not one that its key takes, or the key has no effect where it is.", ""},
-		{ValueOdd, Hint, "A value has no effect, and little depends on it.", ""},
+		{ValueOdd, Hint, "A value is odd, and little depends on it.", ""},
 		{SilenceInvalid, Warning, "A line in `.claude/doctor.ignore` silences nothing.", ""},
 		{FrontmatterNotFirst, Error, "Something comes before the opening `---`, or that line holds more.", "deletes blank lines and indentation before it"},
 		{FrontmatterUnclosed, Error, "The closing `---` is missing.", ""},

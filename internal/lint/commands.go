@@ -35,8 +35,9 @@ func (c *checker) checkCommand(s *source, n *tree.Node, h *hook) {
 	for _, arg := range n.Get("args").Elements() {
 		h.command += " " + arg.Text
 	}
-	h.code = h.command
+	h.code = []*code{readCode(h.command)}
 	switch {
+	case c.isTooLong(s, call.node):
 	case strings.TrimSpace(call.node.Text) == "":
 		c.at(HookMalformed, s, call.node, "the command is empty, so this hook does nothing", "give it one, or delete the hook")
 	case call.execForm:
@@ -202,23 +203,5 @@ func (call *invocation) reportRelative(w word) {
 	// In frontmatter the variable can be a subfolder, and a test of the path would have to change too.
 	if line := call.node.Text; !call.execForm && call.s.isJSON && strings.Count(line, w.text) == 1 {
 		f.mend(call.s.setString(call.node, line[:w.start]+`"$`+projectDir+`"/`+strings.TrimPrefix(line[w.start:], "./")))
-	}
-}
-
-// checkVerdict looks for a guard that says no in a way that Claude Code does not hear.
-func (call *invocation) checkVerdict(failsClosed bool) {
-	code := call.hook.code
-	flat := strings.NewReplacer(" ", "", "(", "").Replace(code)
-	switch {
-	case strings.Contains(flat, "exit2") || strings.Contains(flat, "return2") || containsAny(code, `"decision" 'decision' decision: exitCode`):
-	case strings.Contains(code, "permissionDecision"):
-		if strings.Contains(code, "deny") && !containsAny(code, "hookEventName hook_event_name") {
-			call.report(HookCannotBlock, "a permissionDecision without hookEventName is lost, so the call runs",
-				`print {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}`)
-		}
-	case failsClosed:
-	case strings.HasSuffix(strings.TrimRight(call.hook.command, "; }fi"), "exit 1"),
-		strings.Contains(flat, "exit1") && containsAny(strings.ToLower(code), "blocked denied forbidden"):
-		call.report(HookCannotBlock, "exit 1 counts as a failure of the hook, so the call runs", "exit 2 to block")
 	}
 }

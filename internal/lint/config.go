@@ -20,7 +20,7 @@ func (c *checker) readConfig(name, effect string) (s *source, root *tree.Node, b
 		return nil, nil, len(c.findings) > before
 	}
 	s.isJSON = true
-	c.checkSecrets(s, len(s.data))
+	c.checkSecrets(name, string(s.data), 1, false)
 	root, err := merge.ReadJSON(name, s.data)
 	switch {
 	case err != nil:

@@ -41,12 +41,6 @@ func (s *source) lineStart(line int) int {
 	return s.starts[max(1, line)-1]
 }
 
-func (s *source) lineAt(offset int) int {
-	s.lineStart(1)
-	line, _ := slices.BinarySearch(s.starts, offset+1)
-	return line
-}
-
 // line returns a line without its ending.
 func (s *source) line(n int) string {
 	return strings.TrimRight(string(s.data[s.lineStart(n):s.lineStart(n+1)]), "\r\n")

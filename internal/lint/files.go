@@ -11,11 +11,14 @@ import (
 	"syscall"
 
 	"loadout/internal/text"
+	"loadout/internal/tree"
 )
 
 // Limits on what is read. Markdown has Claude Code's own.
 const (
 	maxConfigBytes = 2 << 20
+	maxHeadBytes   = 32 << 10
+	maxValueBytes  = 16 << 10 // of a command or an argument
 	maxEntries     = 500_000
 	maxFolderDepth = 32
 )
@@ -99,6 +102,14 @@ func (c *checker) read(name string, limit int64) *source {
 	return s
 }
 
+// isTooLong reports a string that is not looked into.
+func (c *checker) isTooLong(s *source, n *tree.Node) bool {
+	if len(n.Text) > maxValueBytes {
+		c.at(ValueOdd, s, n, say("this value has more than %d bytes, so it is not checked", maxValueBytes), "move it into a script")
+	}
+	return len(n.Text) > maxValueBytes
+}
+
 // entry is a file or a folder, with links followed.
 type entry struct {
 	name   string // from the repo's root
@@ -111,6 +122,9 @@ func (c *checker) list(dir string) []entry {
 	info, err := fs.Stat(c.fsys, dir)
 	if err != nil {
 		c.read(dir, 0)
+	}
+	if err == nil && !info.IsDir() {
+		c.add(FileUnreadable, dir, 1, "this is a file where a folder belongs, so nothing loads from it", "make it a folder; if it is a link in git, check it out with core.symlinks on")
 	}
 	if err != nil || !info.IsDir() || c.entries > maxEntries {
 		return nil

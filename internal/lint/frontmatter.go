@@ -22,7 +22,8 @@ func (c *checker) readPage(name string, limit int64) *page {
 		return nil
 	}
 	p := &page{source: s, Document: claude.ReadDocument(s.data)}
-	c.checkSecrets(s, max(0, len(s.data)-len(p.Body)-strings.Count(string(s.data), "\r\n")))
+	c.checkSecrets(name, p.Head, 2, false)
+	c.checkSecrets(name, p.Body, p.BodyLine, true)
 	return p
 }
 
@@ -30,12 +31,16 @@ func (c *checker) readPage(name string, limit int64) *page {
 func (c *checker) checkFrontmatter(p *page, v vocabulary, effect string) {
 	before := len(c.findings)
 	switch {
+	case !p.Opened && strings.HasPrefix(p.Body, claude.Fence+"\r"):
+		c.add(FrontmatterNotFirst, p.name, 1, "lines end in CR alone, which makes them all one line, so "+effect, "save it with LF or CRLF")
 	case !p.Opened:
 		c.checkLateStart(p, v, effect)
 	case !p.Closed:
 		if v.isField(p.line(2)) {
 			c.add(FrontmatterUnclosed, p.name, 1, "the frontmatter is never closed, so "+effect, "put a line of --- after its last key")
 		}
+	case len(p.Head) > maxHeadBytes:
+		c.add(FileUnreadable, p.name, 1, say("the frontmatter has more than %d bytes, so it is not checked", maxHeadBytes), "close it with --- after its last key, and move text into the body")
 	case p.isCut():
 		if p.Fault == nil {
 			effect = "all that follows is taken for the body"
@@ -97,6 +102,10 @@ func (p *page) isCut() bool {
 func (c *checker) reportInvalid(p *page, v vocabulary, effect string) {
 	mended, line := mendYAML(p.Head, v)
 	fix := "put the value in double quotes, on one line, and start each key at the margin"
+	if i := strings.Index(p.Head, ":\u00a0"); i >= 0 {
+		c.add(FrontmatterInvalid, p.name, 2+strings.Count(p.Head[:i], "\n"), "a no-break space follows the colon, so "+effect, "type a plain space in its place")
+		return
+	}
 	if _, fault := claude.ParseFields(mended); fault != nil || line == 0 {
 		c.add(FrontmatterInvalid, p.name, min(p.Fault.Line, p.BodyLine), say("the frontmatter is not valid YAML (%s), so %s", p.Fault.Cause, effect), fix)
 		return

@@ -8,7 +8,9 @@ import (
 )
 
 func (c *checker) loadPolicy() {
-	c.policy = policy.Load(c.fsys)
+	if c.policy = new(policy.Policy); c.isFolder(policy.Dir) {
+		c.policy = policy.Load(c.fsys)
+	}
 	for _, fault := range c.policy.Faults {
 		f := FromError(GuardPolicy, fault, "the guard goes without this file", "repair it, or restore it from git")
 		c.add(f.Code, f.File, f.Line, f.Message, f.Fix)

@@ -15,8 +15,8 @@ type hook struct {
 	event   string
 	matcher claude.Matcher
 	async   bool
-	command string // with its arguments
-	code    string // the command and its scripts
+	command string  // with its arguments
+	code    []*code // the command and its scripts
 }
 
 func (h hook) guards(tool string) bool {
@@ -100,7 +100,7 @@ func (set *hookSet) checkEvent(event string, groups *tree.Node) {
 		set.checkKeys(set.s, group, vocabulary{known: "matcher hooks", borrowed: "match=matcher tools=matcher tool=matcher"}, nil)
 		matcher := set.checkMatcher(event, group.Get("matcher"))
 		for j, n := range group.Get("hooks").Items {
-			shape := claude.HookShape(n.Get("type").Scalar())
+			shape := set.hookShape(n.Get("type").Scalar())
 			if !malformed(shape.Check(n, say("%s.hooks[%d]", place, j))) {
 				set.checkKeys(set.s, n, vocabulary{known: shape.Keys(), harmless: "onFailure timeout statusMessage"}, nil)
 				set.checkHook(hook{event: event, matcher: matcher, async: claude.IsTrue(n.Get("async"))}, n)
@@ -109,6 +109,13 @@ func (set *hookSet) checkEvent(event string, groups *tree.Node) {
 			}
 		}
 	}
+}
+
+func (c *checker) hookShape(hookType string) claude.Shape {
+	if _, built := c.hookShapes[hookType]; !built {
+		c.hookShapes[hookType] = claude.HookShape(hookType)
+	}
+	return c.hookShapes[hookType]
 }
 
 func (set *hookSet) checkUnknownEvent(event string, groups *tree.Node) {

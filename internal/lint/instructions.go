@@ -98,7 +98,7 @@ func (c *checker) resolveImport(p *page, imp claude.Import) string {
 		}
 		return target
 	case !fs.ValidPath(target):
-		if isDocument || first == ".." {
+		if isDocument || hasAnyPrefix(imp.Path, "../ /etc/ /home/ /Users/ /tmp/ /usr/") {
 			report(ImportNotLoaded, " is outside the repo, so it does not load unless each user approves it", "copy the file into the repo")
 		}
 	case claude.Names(".png .jpg .jpeg .gif .webp .pdf .zip").Has(extension):

@@ -41,8 +41,11 @@ func (v vocabulary) meant(key string) (meant string, certain bool) {
 func (c *checker) checkKeys(s *source, object *tree.Node, v vocabulary, effect func(meant string) (Code, string)) {
 	for key, value := range object.Members() {
 		meant, certain := v.meant(key)
+		if meant == "" {
+			continue
+		}
 		taken := object.Get(meant) != nil
-		if meant == "" || (taken && (!certain || tree.Equal(bare(value), bare(object.Get(meant))))) {
+		if taken && (!certain || tree.Equal(bare(value), bare(object.Get(meant)))) {
 			continue
 		}
 		code, what := KeyNearMiss, "it is ignored"

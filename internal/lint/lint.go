@@ -87,12 +87,13 @@ type Machine struct {
 
 // checker holds what one file tells about another.
 type checker struct {
-	fsys     fs.FS
-	machine  Machine
-	rules    map[Code]Rule
-	findings []*Finding
-	costs    map[string]int
-	policy   *policy.Policy
+	fsys       fs.FS
+	machine    Machine
+	rules      map[Code]Rule
+	findings   []*Finding
+	costs      map[string]int
+	policy     *policy.Policy
+	hookShapes map[string]claude.Shape // by type
 
 	servers  map[string]*server // by the name in their tools
 	settings settings
@@ -108,15 +109,13 @@ type checker struct {
 	entries int
 }
 
-// Check examines the repo in fsys. more is what the caller found outside the layer.
-func Check(fsys fs.FS, machine Machine, more ...Finding) *Report {
+// Check examines the repo in fsys. more gives what the caller finds outside the layer, and is called last.
+func Check(fsys fs.FS, machine Machine, more ...func() []Finding) *Report {
 	c := &checker{fsys: fsys, machine: machine, rules: map[Code]Rule{}, costs: map[string]int{}, servers: map[string]*server{},
-		skills: map[string]skill{}, agents: []Agent{}, named: map[string]string{}, imported: map[string]int{}}
+		skills: map[string]skill{}, agents: []Agent{}, named: map[string]string{}, imported: map[string]int{},
+		hookShapes: map[string]claude.Shape{}}
 	for _, rule := range Rules() {
 		c.rules[rule.Code] = rule
-	}
-	for _, f := range more {
-		c.add(f.Code, f.File, f.Line, f.Message, f.Fix)
 	}
 	for _, step := range []func(){c.listScripts, c.loadPolicy, c.checkMCP, c.checkSettings, c.checkInstructions, c.checkRules,
 		c.checkSkills, c.checkCommands, c.checkAgents, c.checkGuard, c.checkStrays, c.checkUnusedScripts} {
@@ -124,6 +123,11 @@ func Check(fsys fs.FS, machine Machine, more ...Finding) *Report {
 	}
 	for _, check := range c.later {
 		check()
+	}
+	for _, findings := range more {
+		for _, f := range findings() {
+			c.add(f.Code, f.File, f.Line, f.Message, f.Fix)
+		}
 	}
 	return c.report()
 }

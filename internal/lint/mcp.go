@@ -92,6 +92,9 @@ func (c *checker) checkServerCommand(s *source, config *tree.Node) {
 }
 
 func (c *checker) checkVariables(s *source, n *tree.Node) {
+	if c.isTooLong(s, n) {
+		return
+	}
 	for before, after, found := strings.Cut(n.Text, "$"); found; before, after, found = strings.Cut(after, "$") {
 		inner, _, _ := strings.Cut(strings.TrimPrefix(after, "{"), "}")
 		name := leadingName(inner)
@@ -107,7 +110,7 @@ func (c *checker) checkVariables(s *source, n *tree.Node) {
 			literal("$"+name, "write a path from the repo's root, or ${"+projectDir+":-.}")
 		case !braced:
 			// In the middle of a word, or in lower case, it is more likely part of a password.
-			if len(name) > 1 && name == strings.ToUpper(name) && name[0] > '9' && (before == "" || !isNameByte(before[len(before)-1])) {
+			if name == strings.ToUpper(name) && name[0] > '9' && (before == "" || !isNameByte(before[len(before)-1])) {
 				respell("$"+name, name)
 			}
 		case strings.HasPrefix(inner, "env:"):

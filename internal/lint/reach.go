@@ -61,7 +61,7 @@ func (c *checker) isWatched(agent, tool string, own []hook) bool {
 		return true
 	}
 	return !c.settings.hooksOff && slices.ContainsFunc(c.settings.hooks, func(h hook) bool {
-		return h.guards(tool) && !h.isShim() && strings.Contains(h.code, "agent_type") && strings.Contains(h.code, agent)
+		return h.guards(tool) && !h.isShim() && slices.ContainsFunc(h.code, func(c *code) bool { return c.signs&tellsAgents != 0 && strings.Contains(c.text, agent) })
 	})
 }
 

@@ -2,9 +2,9 @@ package lint
 
 import (
 	"bytes"
+	"io/fs"
 	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"loadout/internal/claude"
@@ -14,13 +14,13 @@ import (
 // scripts keeps track of the files that hooks run.
 type scripts struct {
 	hooks  int
-	unused map[string]string // file → the name that something would refer to it by
-	read   map[string]*source
+	unused map[string]string   // file → the name that something would refer to it by
+	read   map[[2]string]*code // by file and interpreter
 }
 
 func (c *checker) listScripts() {
 	const most = 200 // each is looked for in every file of the layer
-	c.scripts = scripts{unused: map[string]string{}, read: map[string]*source{}}
+	c.scripts = scripts{unused: map[string]string{}, read: map[[2]string]*code{}}
 	for _, e := range c.list(claude.HookDir) {
 		base := path.Base(e.name)
 		stem := strings.TrimSuffix(base, path.Ext(base))
@@ -76,21 +76,28 @@ func (call *invocation) checkScript(name, interpreter string) {
 	case containsAny("/"+name, builtFolders):
 		return
 	}
-	s, seen := call.scripts.read[name]
+	use := [2]string{name, interpreter}
+	script, seen := call.scripts.read[use]
 	if !seen {
-		s, _, _ = call.load(name, maxConfigBytes) // a compiled program has nothing to read
-		call.scripts.read[name] = s
+		script = call.readScript(name, interpreter, info.Mode())
+		call.scripts.read[use] = script
 	}
-	if interpreter == "" && call.machine.HasModes && info.Mode()&0o100 == 0 {
-		f := call.add(HookScriptNotExecutable, name, 1, "a hook runs this file, which is not executable, so the hook fails and the call goes ahead", "chmod +x "+name)
+	call.hook.code = append(call.hook.code, script)
+}
+
+func (c *checker) readScript(name, interpreter string, mode fs.FileMode) *code {
+	s, _, _ := c.load(name, maxConfigBytes) // a compiled program has nothing to read
+	if interpreter == "" && c.machine.HasModes && mode&0o100 == 0 {
+		f := c.add(HookScriptNotExecutable, name, 1, "a hook runs this file, which is not executable, so the hook fails and the call goes ahead", "chmod +x "+name)
 		f.Fixable = s != nil && bytes.HasPrefix(text.Clean(s.data), []byte("#!"))
 		f.repair.executable = f.Fixable
 	}
-	if s != nil {
-		call.hook.code += "\n" + string(s.data)
-		call.scripts.noteMentions(s)
-		call.checkScriptText(s, interpreter)
+	if s == nil {
+		return &code{}
 	}
+	c.scripts.noteMentions(s)
+	c.checkScriptText(s, interpreter)
+	return readCode(string(s.data))
 }
 
 func (c *checker) checkScriptText(s *source, interpreter string) {
@@ -119,15 +126,14 @@ func inventedMessage(name string) string {
 
 // inventedVariable returns a variable that code reads from its environment, and that no hook is given.
 func inventedVariable(code string) string {
+	// Beside stdin, the variable is only a fallback.
+	if !containsAny(code, "TOOL_ CLAUDE_FILE CLAUDE_BASH") || containsAny(code, "stdin $(cat)") || strings.Contains(code, "read ") {
+		return ""
+	}
 	for _, prefix := range claude.InventedVariables.All() {
-		for before, after, found := strings.Cut(code, prefix); found; before, after, found = strings.Cut(after, prefix) {
-			name := prefix + leadingName(after)
-			reads := slices.ContainsFunc([]string{"$", "${", "env.", `environ.get("`, `environ.get('`, `environ["`, `environ['`, `getenv("`, `getenv('`},
-				func(access string) bool { return strings.HasSuffix(before, access) })
-			sets := strings.Contains(code, name+"=") || strings.Contains(code, "read ")
-			// With stdin as well, the variable is only a fallback.
-			if reads && !sets && !containsAny(code, "stdin $(cat)") {
-				return name
+		for _, access := range []string{"$", "${", "env.", `environ.get("`, `environ.get('`, `environ["`, `environ['`, `getenv("`, `getenv('`} {
+			if _, after, reads := strings.Cut(code, access+prefix); reads && !strings.Contains(code, prefix+leadingName(after)+"=") {
+				return prefix + leadingName(after)
 			}
 		}
 	}

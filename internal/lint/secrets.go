@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -26,8 +27,19 @@ type span struct{ start, end int }
 func findSecrets(text string, prose bool) []span {
 	var found []span
 	for i := 0; i < len(text); i++ {
+		// Most of a layer is prose. No key can start before a break that is less than a key's length ahead.
+		for prose && i+minSecret < len(text) {
+			gap := minSecret
+			for gap >= 0 && isKeyByte(text[i+gap]) {
+				gap--
+			}
+			if gap < 0 {
+				break
+			}
+			i += gap + 1
+		}
 		start := i
-		for i < len(text) && (isNameByte(text[i]) || text[i] == '-' || text[i] == '+' || text[i] == '.') {
+		for i < len(text) && isKeyByte(text[i]) {
 			i++
 		}
 		if i-start >= minSecret && isSecret(text[max(0, start-80):start], text[start:i], prose) {
@@ -41,6 +53,8 @@ func findSecrets(text string, prose bool) []span {
 	}
 	return found
 }
+
+func isKeyByte(c byte) bool { return isNameByte(c) || c == '-' || c == '+' || c == '.' }
 
 func isSecret(before, word string, prose bool) bool {
 	lower := strings.ToLower(word)
@@ -56,8 +70,12 @@ func isSecret(before, word string, prose bool) bool {
 }
 
 func looksRandom(word string) bool {
-	distinct := slices.Compact(slices.Sorted(slices.Values([]byte(word))))
-	return len(distinct) >= 10 && strings.ContainsAny(word, "0123456789") && !claude.Names(".md .json .pem .txt .sh").Has(word[max(0, strings.LastIndexByte(word, '.')):])
+	if !strings.ContainsAny(word, "0123456789") || claude.Names(".md .json .pem .txt .sh").Has(path.Ext(word)) {
+		return false
+	}
+	letters := []byte(word)
+	slices.Sort(letters)
+	return len(slices.Compact(letters)) >= 10
 }
 
 // urlPassword returns the password of a URL whose "://" is at i, unless it is for this machine or stands for one.
@@ -90,17 +108,15 @@ func Redact(text string) string {
 	return out.String() + text[done:]
 }
 
-// checkSecrets looks at a file whose prose starts at an offset.
-func (c *checker) checkSecrets(s *source, prose int) {
-	if strings.Contains(s.name, ".local.") { // one user's own, and not for git
+// checkSecrets looks at a part of a file, which starts on a given line.
+func (c *checker) checkSecrets(file, text string, line int, prose bool) {
+	if strings.Contains(file, ".local.") { // one user's own, and not for git
 		return
 	}
-	report := func(from int, secrets []span) {
-		for _, secret := range secrets {
-			c.add(SecretLiteral, s.name, s.lineAt(from+secret.start), "a secret is written here, so all who can read the repo have it",
-				"revoke it, and take the new one from the environment: ${NAME} in "+claude.MCPFile+", or env in "+claude.LocalSettingsFile)
-		}
+	counted := 0
+	for _, secret := range findSecrets(text, prose) {
+		line, counted = line+strings.Count(text[counted:secret.start], "\n"), secret.start
+		c.add(SecretLiteral, file, line, "a secret is written here, so all who can read the repo have it",
+			"revoke it, and take the new one from the environment: ${NAME} in "+claude.MCPFile+", or env in "+claude.LocalSettingsFile)
 	}
-	report(0, findSecrets(string(s.data[:prose]), false))
-	report(prose, findSecrets(string(s.data[prose:]), true))
 }

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"loadout/internal/apply"
 	"loadout/internal/guard/install"
@@ -19,12 +20,13 @@ import (
 	"loadout/internal/lock"
 	"loadout/internal/plan"
 	"loadout/internal/render"
+	"loadout/internal/source"
 )
 
 // Patient is a project that doctor looks at. Its lock may be absent or broken.
 type Patient struct {
 	*Project
-	own []lint.Finding // on Loadout's own files
+	own func() []lint.Finding // on Loadout's own files
 }
 
 // Examine opens the project that env.Dir is in. Only one that is to be written to is locked.
@@ -34,8 +36,8 @@ func Examine(ctx context.Context, env Env, writes bool) (*Patient, error) {
 		return nil, errHome(root)
 	}
 	p := &Patient{Project: &Project{Root: root, env: env, disk: os.DirFS(root)}}
-	var err error
 	if writes {
+		var err error
 		if p.session, err = apply.Open(ctx, root, p.tellWaiting); err != nil {
 			return nil, err
 		}
@@ -43,23 +45,24 @@ func Examine(ctx context.Context, env Env, writes bool) (*Patient, error) {
 			return nil, errors.Join(err, p.Close())
 		}
 	}
-	if p.State, err = lock.Read(p.disk); err != nil {
+	p.own = sync.OnceValue(p.checkLock)
+	go p.own() // while the layer is read
+	return p, nil
+}
+
+// checkLock has the one check that walks the app's code, and only where a slot's usual file does not import it.
+func (p *Patient) checkLock() []lint.Finding {
+	state, err := lock.Read(plainFiles{p.disk})
+	if err != nil {
 		f := lint.FromError(lint.LockUnreadable, err, "add, remove and update refuse to run", "restore it from git")
 		if !strings.HasPrefix(f.File, lock.Dir) {
 			f.File = lock.Dir
 		}
-		p.own = []lint.Finding{f}
-	} else {
-		p.own = p.unwired()
+		return []lint.Finding{f}
 	}
-	return p, nil
-}
-
-// unwired is the one check that walks the app's code, and only where a slot's usual file does not import it.
-func (p *Project) unwired() []lint.Finding {
 	var findings []lint.Finding
-	for _, w := range wiresOf(p.State.Records) {
-		if !p.isWired(w, render.Project{Src: prefix(p.State.Project.App)}) {
+	for _, w := range wiresOf(state.Records) {
+		if !p.isWired(w, render.Project{Src: prefix(state.Project.App)}) {
 			findings = append(findings, lint.Finding{Code: lint.SlotUnwired, File: p.locate(w).File,
 				Message: fmt.Sprintf("nothing imports %s, so what batteries put into the slot %s never runs", w.module, w.Slot),
 				Fix:     "paste the lines that `loadout status` shows"})
@@ -78,7 +81,7 @@ func (p *Patient) check(fsys fs.FS) *lint.Report {
 	machine.HasVariable = func(name string) bool { _, set := os.LookupEnv(name); return set }
 	machine.HasProgram = func(name string) bool { _, err := exec.LookPath(name); return err == nil }
 	machine.HasGuard = func() bool { _, found := install.Find(); return found }
-	return lint.Check(fsys, machine, p.own...)
+	return lint.Check(fsys, machine, p.own)
 }
 
 // Check returns what Claude Code will do with the project.
@@ -165,4 +168,14 @@ func (p *Patient) amend(change plan.Change, name string, r lint.Repair) (plan.Ch
 		change.Mode |= change.Mode & 0o444 >> 2
 	}
 	return change, nil
+}
+
+// plainFiles refuses to open a pipe or a device, which a link in a cloned repo can lead to.
+type plainFiles struct{ fs.FS }
+
+func (p plainFiles) Open(name string) (fs.File, error) {
+	if info, err := fs.Stat(p.FS, name); err == nil && !info.IsDir() && (!info.Mode().IsRegular() || info.Size() > source.MaxBytes) {
+		return nil, fmt.Errorf("%s: not a plain file of at most %d MiB", name, source.MaxBytes>>20)
+	}
+	return p.FS.Open(name)
 }

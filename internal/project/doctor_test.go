@@ -1,0 +1,34 @@
+package project_test
+
+import (
+	"io/fs"
+	"os"
+	"testing"
+
+	"loadout/internal/lint"
+	"loadout/internal/testrepo"
+	"loadout/templates"
+)
+
+// Vet passes over a new project of built-in batteries, so this test stands in for it.
+func TestBuiltInBatteriesGiveNoFindings(t *testing.T) {
+	manifests, err := fs.Glob(templates.FS(), "*/battery.yaml")
+	testrepo.Must(t, err)
+	repos := map[string]repo{"indie-saas": created(t, "indie-saas", nil, nil)}
+	for _, manifest := range manifests {
+		name := manifest[:len(manifest)-len("/battery.yaml")]
+		repos["minimal with "+name] = created(t, "minimal", []string{name}, nil)
+		repos[name+" alone"] = existing(t, nil)
+		repos[name+" alone"].add(name)
+	}
+	for name, r := range repos {
+		for _, f := range lint.Check(os.DirFS(r.dir), lint.Machine{HasModes: true}).Findings {
+			if f.Severity != lint.Hint {
+				t.Errorf("%s: %s:%d: %s", name, f.File, f.Line, f.Message)
+			}
+		}
+	}
+	if len(manifests) == 0 {
+		t.Error("no battery was checked")
+	}
+}
