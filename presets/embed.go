@@ -9,6 +9,9 @@ import (
 // Default names the preset that applies when none is chosen.
 const Default = "indie-saas"
 
+// Smallest names the least preset that makes an app. New presets start from it, and batteries are checked on it.
+const Smallest = "minimal"
+
 //go:embed *.yaml
 var files embed.FS
 

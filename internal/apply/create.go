@@ -60,9 +60,12 @@ func fill(dir string, changes []plan.Change) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	folders := map[string][]plan.Change{lock.LocalDir: {{Path: localIgnore, New: []byte(ignoreAll), Mode: 0o644}}}
+	folders := map[string][]plan.Change{}
 	for _, c := range changes {
 		folders[path.Dir(c.Path)] = append(folders[path.Dir(c.Path)], c)
+	}
+	if folders[lock.LocalDir] != nil {
+		folders[lock.LocalDir] = append(folders[lock.LocalDir], plan.Change{Path: localIgnore, New: []byte(ignoreAll), Mode: 0o644})
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))

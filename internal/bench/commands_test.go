@@ -5,6 +5,7 @@ package bench
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -94,4 +95,42 @@ func BenchmarkGuard(b *testing.B) {
 		}
 	}
 	s.race(sides("git diff --stat | head -20 && npm run lint")...)
+}
+
+// copies writes a git source with so many copies of each built-in battery, and a battery of plain Markdown.
+func (s bench) copies(name string, n int) string {
+	dir := filepath.Join(s.dir, name)
+	testrepo.Write(s, dir, map[string]string{"kit/battery.yaml": "{format: 1, name: kit, version: 1.0.0, summary: A kit}", "kit/layer/docs/kit.md": "Kit.\n"})
+	batteries, _ := filepath.Glob("../../templates/*/battery.yaml")
+	for i := range n {
+		for _, manifest := range batteries {
+			original := filepath.Base(filepath.Dir(manifest))
+			renamed := fmt.Sprint(original, "-", i)
+			testrepo.Must(s, os.CopyFS(filepath.Join(dir, renamed), os.DirFS(filepath.Dir(manifest))))
+			testrepo.Write(s, dir, map[string]string{renamed + "/battery.yaml": strings.Replace(testrepo.Read(s, "", manifest), "name: "+original, "name: "+renamed, 1),
+				renamed + "/layer/unused.md.tmpl": `{{fail "a battery that is not in use was rendered"}}`})
+		}
+	}
+	s.do(name, "sh", "-c", "git init -q && git add . && git -c user.name=Bench -c user.email=bench@example.com commit -qm Start")
+	return dir
+}
+
+// BenchmarkSource sets a source the size of the built-in catalog against one ten times that.
+func BenchmarkSource(b *testing.B) {
+	for about, side := range map[string]func(s bench, dir string) runner{
+		"first-fetch": func(s bench, dir string) runner {
+			return runner{args: create("shop", "--with", "file://"+dir+"//kit"), slow: true, reset: func() { s.clear("shop")(); s.clear("home/.cache/loadout/sources")() }}
+		},
+		"update-from": func(s bench, dir string) runner {
+			s.do("", create(dir+"-shop", "--with", dir+"/kit")...)
+			return runner{dir: filepath.Base(dir) + "-shop", args: []string{"loadout", "update", "--from", dir}}
+		},
+	} {
+		b.Run(about, func(b *testing.B) {
+			s := newBench(b)
+			once, tenfold := side(s, s.copies("once", 1)), side(s, s.copies("tenfold", 10))
+			once.name, tenfold.name = "once", "tenfold"
+			s.race(once, tenfold)
+		})
+	}
 }

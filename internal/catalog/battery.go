@@ -4,23 +4,28 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"loadout/internal/source"
 	"loadout/internal/text"
+	"loadout/internal/yamlfile"
 )
 
-const manifestFile = "battery.yaml"
+// ManifestFile is the file that makes a folder a battery.
+const ManifestFile = "battery.yaml"
 
 // Battery is a manifest and the files beside it.
 type Battery struct {
 	Manifest
-	// Dir is the battery's folder on disk. It is empty for a built-in one.
-	Dir string
+	Location source.Location
+	// Links holds where the batteries are that it requires by path or URL, by name.
+	Links map[string]string
 
-	fsys    fs.FS
-	content func() (Content, error)
+	fsys     fs.FS
+	manifest []byte
+	content  func() (Content, error)
 }
 
 // Content is what a battery ships.
@@ -29,17 +34,16 @@ type Content struct {
 	Digest string        // changes whenever the manifest or a file does
 }
 
-func loadBattery(fsys fs.FS, dir, label string) (*Battery, error) {
-	data, err := fs.ReadFile(fsys, manifestFile)
+func loadBattery(fsys fs.FS, at source.Location, label string) (*Battery, error) {
+	data, err := source.ReadManifest(fsys, ManifestFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is not a battery: it has no %s", label, manifestFile)
+		return nil, fmt.Errorf("%s is not a battery: it has no %s\nGive the folder that holds one, by exactly that name", label, ManifestFile)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", label, err)
 	}
-	b := &Battery{Dir: dir, fsys: fsys}
-	if err == nil {
-		b.Manifest, err = parseManifest(data)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", filepath.Join(label, manifestFile), err)
+	b := &Battery{Location: at, fsys: fsys, manifest: data}
+	if b.Manifest, err = parseManifest(data); err != nil {
+		return nil, yamlfile.InFile(fileIn(at, label, ManifestFile), err)
 	}
 	b.content = sync.OnceValues(func() (Content, error) {
 		files, err := source.Read(fsys, "app", "layer")
@@ -55,13 +59,62 @@ func loadBattery(fsys fs.FS, dir, label string) (*Battery, error) {
 	return b, nil
 }
 
-// LoadFolder reads the battery in dir.
-func LoadFolder(dir string) (*Battery, error) {
-	fsys, err := source.Folder(dir)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the battery: %w\nGive the folder that holds its %s", err, manifestFile)
+func fileIn(at source.Location, label, name string) string {
+	if joined, err := at.Join(name); err == nil && !at.IsBuiltin() {
+		return joined.String()
 	}
-	return loadBattery(fsys, dir, dir)
+	return label + "/" + name
+}
+
+func readBattery(at source.Location) (*Battery, error) {
+	fsys, err := at.Open()
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the battery: %w\nGive the folder that holds its %s", err, ManifestFile)
+	}
+	return loadBattery(fsys, at, at.String())
+}
+
+// Load reads the battery at a location.
+func (c *Catalog) Load(at source.Location) (*Battery, error) {
+	b, err := readBattery(at)
+	if err != nil {
+		return nil, err
+	}
+	b.Links = map[string]string{}
+	for _, needs := range [][]string{b.Requires, b.App.Requires} {
+		for i, need := range needs {
+			if needs[i], err = c.link(b, need); err != nil {
+				return nil, fmt.Errorf("%s requires %s: %w", b.Name, source.Shown(need), err)
+			}
+		}
+	}
+	return b, nil
+}
+
+// link returns the name that a need goes by, and notes where it is if that is not the catalog.
+func (c *Catalog) link(b *Battery, need string) (string, error) {
+	ref := need
+	if !source.IsPath(need) {
+		need = strings.ToLower(need)
+		if beside, err := b.Location.Join("../" + need + "/" + ManifestFile); err != nil || c.Has(need) || !ValidName(need) || !beside.IsFile() {
+			return need, nil
+		}
+		ref = "../" + need
+	}
+	ref, err := b.Location.Refer(ref)
+	if err != nil {
+		return "", err
+	}
+	at, err := c.Store.Locate(ref)
+	if err != nil {
+		return "", err
+	}
+	needed, err := readBattery(at)
+	if err != nil {
+		return "", err
+	}
+	b.Links[needed.Name] = ref
+	return needed.Name, nil
 }
 
 // Content reads the battery's files, once.
@@ -76,10 +129,26 @@ func (b *Battery) HasApp() bool {
 	return err == nil
 }
 
+// Needs lists what must be installed beside the battery, with or without its app code.
+func (b *Battery) Needs(app bool) []string {
+	if app {
+		return slices.Concat(b.Requires, b.App.Requires)
+	}
+	return b.Requires
+}
+
 // Ref is how a command line names the battery.
 func (b *Battery) Ref() string {
-	if b.Dir != "" {
-		return b.Dir
+	if b.Location.IsBuiltin() {
+		return b.Name
 	}
-	return b.Name
+	return b.Location.String()
+}
+
+// File returns how a message names one of the battery's files.
+func (b *Battery) File(name string) string { return fileIn(b.Location, b.Name, name) }
+
+// Fault places an error at the manifest's line for keys.
+func (b *Battery) Fault(err error, keys ...string) error {
+	return yamlfile.InFile(b.File(ManifestFile), yamlfile.At(b.manifest, err, keys...))
 }

@@ -4,11 +4,11 @@ package catalog
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -24,7 +24,8 @@ type Catalog struct {
 	builtin   map[string]func() (*Battery, error)
 	batteries map[string]func() (*Battery, error) // builtin, with any overlay
 	presets   fs.FS
-	dir       string // what a relative path starts from
+	// Store finds what is named by path or URL.
+	Store *source.Store
 }
 
 // New returns the catalog of the given folders. Relative paths start from dir.
@@ -33,7 +34,8 @@ func New(batteries, presets fs.FS, dir string) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{batteries: map[string]func() (*Battery, error){}, presets: presets, dir: dir}
+	c := &Catalog{batteries: map[string]func() (*Battery, error){}, presets: presets,
+		Store: source.NewStore(context.Background(), dir, false, func(string) {})}
 	for _, entry := range entries {
 		if !entry.IsDir() {
 			continue
@@ -43,7 +45,7 @@ func New(batteries, presets fs.FS, dir string) (*Catalog, error) {
 			if err != nil {
 				return nil, err
 			}
-			return loadBattery(fsys, "", entry.Name())
+			return loadBattery(fsys, source.Location{}, entry.Name())
 		})
 	}
 	c.builtin = maps.Clone(c.batteries)
@@ -64,13 +66,14 @@ func (c *Catalog) Names() []string { return slices.Sorted(maps.Keys(c.batteries)
 // Has reports whether the catalog has a battery of exactly this name.
 func (c *Catalog) Has(name string) bool { return c.batteries[name] != nil }
 
-// Battery returns the battery that ref names: by name in any letter case, or by path.
+// Battery returns the battery that ref names: by name in any letter case, by path or by URL.
 func (c *Catalog) Battery(ref string) (*Battery, error) {
-	if strings.Contains(ref, "://") {
-		return nil, fmt.Errorf("%s: git sources are not supported\nClone it and give the folder's path", ref)
-	}
 	if source.IsPath(ref) {
-		return LoadFolder(c.abs(ref))
+		at, err := c.Store.Locate(ref)
+		if err != nil {
+			return nil, err
+		}
+		return c.Load(at)
 	}
 	load := c.batteries[strings.ToLower(strings.TrimSpace(ref))]
 	if load == nil {
@@ -113,33 +116,40 @@ func (c *Catalog) Providers(capability string) ([]*Battery, error) {
 	return slices.DeleteFunc(all, func(b *Battery) bool { return !slices.Contains(b.Provides, capability) }), err
 }
 
-// Overlay makes the batteries at ref take the place of those of the same name,
-// and returns their names. ref is one battery's folder, a folder of batteries,
-// or a folder that has those in templates/.
-func (c *Catalog) Overlay(ref string) ([]string, error) {
-	var names []string
-	fsys := os.DirFS(c.abs(ref))
-	for _, pattern := range []string{"", "*/", "templates/*/"} {
-		manifests, _ := fs.Glob(fsys, pattern+manifestFile) // the pattern is well formed
+// Folders returns the batteries' folders at a location, which is one battery's
+// folder, a folder of batteries, or one that has those in batteries/ or templates/.
+func Folders(at source.Location) ([]source.Location, error) {
+	fsys, err := at.Open()
+	if err != nil {
+		return nil, err
+	}
+	var folders []source.Location
+	for _, pattern := range []string{"", "*/", "batteries/*/", "templates/*/"} {
+		manifests, _ := fs.Glob(fsys, pattern+ManifestFile) // the patterns are well formed
 		for _, manifest := range manifests {
-			load := sync.OnceValues(func() (*Battery, error) { return LoadFolder(filepath.Join(c.abs(ref), filepath.Dir(manifest))) })
-			b, err := load()
-			if err != nil {
-				return nil, err
-			}
-			c.batteries[b.Name] = load
-			names = append(names, b.Name)
+			folder, _ := at.Join(path.Dir(manifest)) // it is below at
+			folders = append(folders, folder)
 		}
-		if len(names) > 0 {
-			return names, nil
+		if pattern == "" && len(folders) > 0 {
+			break
 		}
 	}
-	return nil, fmt.Errorf("found no battery in %s\nGive a folder that holds a %s, or a folder of such folders", ref, manifestFile)
+	return folders, nil
 }
 
-func (c *Catalog) abs(ref string) string {
-	if filepath.IsAbs(ref) {
-		return filepath.Clean(ref)
+// Overlay makes the batteries in the folders take the place of those of the same name, and returns their names.
+func (c *Catalog) Overlay(folders []source.Location) ([]string, error) {
+	var names []string
+	for _, folder := range folders {
+		b, err := readBattery(folder)
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.Index(names, b.Name); i >= 0 {
+			return nil, fmt.Errorf("%s and %s are both named %s\nRename one in its %s", folders[i], folder, b.Name, ManifestFile)
+		}
+		c.batteries[b.Name] = sync.OnceValues(func() (*Battery, error) { return c.Load(folder) })
+		names = append(names, b.Name)
 	}
-	return filepath.Join(c.dir, ref)
+	return names, nil
 }

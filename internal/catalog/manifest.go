@@ -1,181 +1,74 @@
 package catalog
 
-import (
-	"errors"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
-
-	"github.com/Masterminds/semver/v3"
-
-	"loadout/internal/repopath"
-	"loadout/internal/suggest"
-	"loadout/internal/yamlfile"
-)
-
 // Format is the newest manifest and preset format that this binary reads.
 const Format = 1
 
 // DefaultOrder places a battery or a slot entry that states no order.
 const DefaultOrder = 50
 
-// Manifest is a battery.yaml. docs/batteries.md explains each field.
+// The doc tags below are the source of the JSON Schemas and of docs/reference.md.
+
+// Manifest is a battery.yaml.
 type Manifest struct {
-	Format      int                 `yaml:"format"`
-	Name        string              `yaml:"name"`
-	Version     string              `yaml:"version"`
-	Summary     string              `yaml:"summary"`
-	Description string              `yaml:"description"`
-	Category    string              `yaml:"category"`
-	Order       int                 `yaml:"order"`
-	Provides    []string            `yaml:"provides"`
-	Requires    []string            `yaml:"requires"`
-	Uses        []string            `yaml:"uses"`
-	Options     map[string]Option   `yaml:"options"`
-	Detect      Detect              `yaml:"detect"`
-	Shared      []string            `yaml:"shared"`
-	Seed        []string            `yaml:"seed"`
-	When        map[string]string   `yaml:"when"`
-	Delimiters  map[string][]string `yaml:"delimiters"`
-	App         App                 `yaml:"app"`
+	Format      int                 `yaml:"format" doc:"Required. The manifest's format: 1."`
+	Name        string              `yaml:"name" doc:"Required. Lower-case letters, digits and hyphens."`
+	Version     string              `yaml:"version" doc:"Required. Such as 1.0.0. An update reports it."`
+	Summary     string              `yaml:"summary" doc:"Required. One line that says what the battery is."`
+	Description string              `yaml:"description" doc:"What it brings and why, for 'loadout show'."`
+	Category    string              `yaml:"category" doc:"Groups it in lists and questions. Default: other."`
+	Order       int                 `yaml:"order" doc:"Its place among batteries in shared text files. Default: 50, then by name."`
+	Provides    []string            `yaml:"provides" doc:"Capabilities. A project has one provider of each, so two are rivals."`
+	Requires    []string            `yaml:"requires" doc:"What must be installed beside it: a capability, a battery (in the catalog, else in a folder beside this one), a path or a git URL."`
+	Uses        []string            `yaml:"uses" doc:"Batteries or capabilities that its templates may ask about through .Has."`
+	Options     map[string]Option   `yaml:"options" doc:"Values that the user may set, by name."`
+	Detect      Detect              `yaml:"detect" doc:"Signs that a repo uses this technology already."`
+	Shared      []string            `yaml:"shared" doc:"Markdown files of which it writes one block, beside other batteries. Target paths."`
+	Seed        []string            `yaml:"seed" doc:"Files or folders of layer/ that are written once and then the user's. Target paths."`
+	When        map[string]string   `yaml:"when" doc:"A file or folder, as it is in the battery's folder, and the template condition under which it installs."`
+	Delimiters  map[string][]string `yaml:"delimiters" doc:"A file or folder, as it is in the battery's folder, and the two delimiters that its templates use."`
+	App         App                 `yaml:"app" doc:"What goes with app/."`
 }
 
 // Option is a value that the user may set for one battery.
 type Option struct {
-	Choices []string `yaml:"choices" json:"choices,omitempty"`
-	Default string   `yaml:"default" json:"default"`
-	Prompt  string   `yaml:"prompt" json:"prompt,omitempty"`
+	Choices []string `yaml:"choices" json:"choices,omitempty" doc:"The values that it can have. Without them it is free text."`
+	Default string   `yaml:"default" json:"default" doc:"Its value unless the user sets one."`
+	Prompt  string   `yaml:"prompt" json:"prompt,omitempty" doc:"The question in a terminal."`
 }
 
 // Detect lists signs that a repo already uses a battery's technology.
 type Detect struct {
-	Dependencies []string `yaml:"dependencies"`
-	Files        []string `yaml:"files"`
-	// A stack's app keeps its routes in the first of Routes that holds Entry,
-	// directly or one folder down.
-	Routes []string `yaml:"routes"`
-	Entry  string   `yaml:"entry"`
+	Dependencies []string `yaml:"dependencies" doc:"Packages. 'loadout add' offers the battery to a repo that has one, and leaves its app code out there."`
+	Files        []string `yaml:"files" doc:"Paths or wildcards, from the repo's root or an app's. 'loadout add' offers the battery to a repo that has one."`
+	Routes       []string `yaml:"routes" doc:"For a stack: the folders that may hold the routes of an app that Loadout did not create."`
+	Entry        string   `yaml:"entry" doc:"For a stack: the file, as a wildcard, that the routes folder holds directly or one folder down."`
 }
 
 // App describes a battery's app/ folder.
 type App struct {
-	Requires []string           `yaml:"requires"`
-	Seed     []string           `yaml:"seed"`
-	Outputs  []string           `yaml:"outputs"`
-	Routes   string             `yaml:"routes"`
-	Commands map[string]string  `yaml:"commands"`
-	Defines  map[string]Slot    `yaml:"defines"`
-	Slots    map[string][]Entry `yaml:"slots"`
+	Requires []string           `yaml:"requires" doc:"What only its app code needs."`
+	Seed     []string           `yaml:"seed" doc:"Files or folders of app/ that are written once and then the user's. Target paths."`
+	Outputs  []string           `yaml:"outputs" doc:"What setup writes that belongs in the first commit."`
+	Routes   string             `yaml:"routes" doc:"For a stack: its routes folder."`
+	Commands map[string]string  `yaml:"commands" doc:"For a stack: its commands, each a template. They become .Project.Commands."`
+	Defines  map[string]Slot    `yaml:"defines" doc:"The slots that it offers, by name."`
+	Slots    map[string][]Entry `yaml:"slots" doc:"What it puts into slots. An entry has the slot's fields, and may have an order (default 50). Each text is a template."`
 }
 
 // Slot is a place in the app that other batteries contribute to.
 type Slot struct {
-	Summary  string            `yaml:"summary" json:"-"`
-	File     string            `yaml:"file" json:"file"`
-	Fields   map[string]string `yaml:"fields" json:"fields"`
-	Template string            `yaml:"template" json:"template"`
-	Wire     *Wire             `yaml:"wire" json:"wire,omitempty"`
+	Summary  string            `yaml:"summary" json:"-" doc:"What an entry is."`
+	File     string            `yaml:"file" json:"file" doc:"Required. The file that Loadout writes for the slot."`
+	Fields   map[string]string `yaml:"fields" json:"fields" doc:"An entry's fields, each an identifier, string, boolean, number or list. With ? it is optional. Identifiers are unique in a slot."`
+	Template string            `yaml:"template" json:"template" doc:"Required. The file's template. It sees .Entries and .Project."`
+	Wire     *Wire             `yaml:"wire" json:"wire,omitempty" doc:"For a stack: how an app that Loadout did not create uses the slot. Such an app gets only these slots."`
 }
 
 // Wire says what to paste where, to use a slot in an app that is not ours.
 type Wire struct {
-	File  string `yaml:"file" json:"file"`
-	Lines string `yaml:"lines" json:"lines"`
+	File  string `yaml:"file" json:"file" doc:"Required. The user's file, as a template."`
+	Lines string `yaml:"lines" json:"lines" doc:"Required. What to paste there, as a template."`
 }
 
 // Entry is one contribution to a slot.
 type Entry = map[string]any
-
-func parseManifest(data []byte) (Manifest, error) {
-	m := Manifest{Order: DefaultOrder, Category: "other"}
-	if err := checkHeader(yamlfile.Strict(data, &m), m.Format, m.Name, m.Summary); err != nil {
-		return m, err
-	}
-	if _, err := semver.NewVersion(m.Version); err != nil {
-		return m, fmt.Errorf("version %q is not a version; write one such as 1.0.0", m.Version)
-	}
-	for _, name := range slices.Sorted(maps.Keys(m.Options)) {
-		if err := m.Options[name].check(m.Options[name].Default); err != nil {
-			return m, fmt.Errorf("default of option %s: %w", name, err)
-		}
-	}
-	for _, file := range slices.Sorted(maps.Keys(m.Delimiters)) {
-		if len(m.Delimiters[file]) != 2 {
-			return m, fmt.Errorf(`delimiters of %s: give two, such as ["[[", "]]"]`, file)
-		}
-	}
-	for _, output := range m.App.Outputs {
-		if err := repopath.Check(output); err != nil {
-			return m, fmt.Errorf("app.outputs: %w", err)
-		}
-	}
-	return m, nil
-}
-
-// checkHeader puts a newer format before any decoding error, which it explains.
-func checkHeader(decodeErr error, format int, name, summary string) error {
-	switch {
-	case format > Format:
-		return fmt.Errorf("format %d is newer than this Loadout reads (%d); upgrade Loadout", format, Format)
-	case decodeErr != nil:
-		return decodeErr
-	case format < 1:
-		return fmt.Errorf(`no format; add the line "format: %d"`, Format)
-	case !ValidName(name):
-		return fmt.Errorf("name %q must be lower-case letters, digits and hyphens", name)
-	case summary == "":
-		return errors.New("no summary; add one line that says what it is")
-	}
-	return nil
-}
-
-// ValidName reports whether name can name a battery or a preset.
-func ValidName(name string) bool {
-	return name != "" && len(name) <= 64 && name[0] != '-' &&
-		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == "" && repopath.Check(name) == nil
-}
-
-func (o Option) check(value string) error {
-	if len(o.Choices) > 0 && !slices.Contains(o.Choices, value) {
-		return suggest.Unknown("value", value, o.Choices)
-	}
-	return nil
-}
-
-// Values returns every option's value: from set, else from kept, else its default.
-// A kept value for an option that no longer exists is dropped.
-func (m *Manifest) Values(kept, set map[string]string) (map[string]string, error) {
-	names := slices.Sorted(maps.Keys(m.Options))
-	for _, name := range slices.Sorted(maps.Keys(set)) {
-		if !slices.Contains(names, name) {
-			return nil, fmt.Errorf("--set %s.%s: %w", m.Name, name, suggest.Unknown("option", name, names))
-		}
-	}
-	values := map[string]string{}
-	for _, name := range names {
-		option := m.Options[name]
-		value := option.Default
-		for _, from := range []map[string]string{kept, set} {
-			if given, ok := from[name]; ok {
-				value = given
-			}
-		}
-		if i := slices.IndexFunc(option.Choices, func(c string) bool { return strings.EqualFold(c, value) }); i >= 0 {
-			value = option.Choices[i]
-		}
-		if err := option.check(value); err != nil {
-			return nil, fmt.Errorf("--set %s.%s: %w", m.Name, name, err)
-		}
-		values[name] = value
-	}
-	return values, nil
-}
-
-// Needs lists what must be installed beside the battery, with or without its app code.
-func (m *Manifest) Needs(app bool) []string {
-	if app {
-		return slices.Concat(m.Requires, m.App.Requires)
-	}
-	return m.Requires
-}

@@ -15,6 +15,7 @@ import (
 
 	"loadout/internal/pm"
 	"loadout/internal/project"
+	"loadout/internal/source"
 	"loadout/presets"
 )
 
@@ -87,10 +88,7 @@ func (c *creation) folderName(env project.Env) string {
 	if c.folder == "" {
 		return defaultName
 	}
-	if filepath.IsAbs(c.folder) {
-		return filepath.Base(filepath.Clean(c.folder))
-	}
-	return filepath.Base(filepath.Join(env.Dir, c.folder))
+	return filepath.Base(absolute(env, c.folder))
 }
 
 // recipe fills in the default of each choice that is still open.
@@ -181,10 +179,14 @@ func (c *creation) command(env project.Env, r project.Recipe, d *project.Draft) 
 		}
 	}
 	flag("-C", c.dir)
+	presetRef := r.Preset.Name
+	if !r.Preset.Location.IsBuiltin() {
+		presetRef = source.Shown(c.preset)
+	}
 	words = append(words, "create", shellPath(c.folder))
-	flag("--preset", r.Preset.Ref)
-	flag("--with", strings.Join(r.With, ","))
-	flag("--without", strings.Join(r.Without, ","))
+	flag("--preset", presetRef)
+	flag("--with", shownRefs(r.With))
+	flag("--without", shownRefs(r.Without))
 	if r.Title != c.folderName(env) {
 		flag("--name", r.Title)
 	}
@@ -194,6 +196,9 @@ func (c *creation) command(env project.Env, r project.Recipe, d *project.Draft) 
 			flag("--set", move.Name+"."+name+"="+move.Options[name])
 		}
 	}
+	if c.trust {
+		words = append(words, "--trust")
+	}
 	if c.noInstall {
 		words = append(words, "--no-install")
 	}
@@ -201,4 +206,12 @@ func (c *creation) command(env project.Env, r project.Recipe, d *project.Draft) 
 		words = append(words, "--no-git")
 	}
 	return strings.Join(append(words, "--yes"), " ")
+}
+
+func shownRefs(refs []string) string {
+	shown := make([]string, len(refs))
+	for i, ref := range refs {
+		shown[i] = source.Shown(ref)
+	}
+	return strings.Join(shown, ",")
 }

@@ -29,7 +29,7 @@ func (c *creation) interview(ctx context.Context, env project.Env) error {
 
 // checkFlags refuses a wrong folder or name before any question is answered in vain.
 func (c *creation) checkFlags(ctx context.Context, env project.Env) error {
-	if _, err := env.Catalog.Batteries(slices.Concat(c.with, c.without)); err != nil {
+	if _, err := env.Catalog.Batteries(c.with); err != nil {
 		return err
 	}
 	if _, err := env.Catalog.Preset(cmp.Or(c.preset, presets.Default)); err != nil || c.folder == "" {
@@ -98,6 +98,11 @@ func (c *creation) askBatteries(env project.Env, preset *catalog.Preset, start [
 	all, err := env.Catalog.All()
 	if err != nil {
 		return nil, err
+	}
+	for _, m := range start {
+		if !m.Battery.Location.IsBuiltin() {
+			all = append(slices.DeleteFunc(all, func(b *catalog.Battery) bool { return b.Name == m.Name }), m.Battery)
+		}
 	}
 	inPreset := func(name string) bool {
 		return slices.ContainsFunc(start, func(m resolve.Member) bool { return m.Name == name })

@@ -17,6 +17,7 @@ import (
 	"loadout/internal/catalog"
 	"loadout/internal/project"
 	"loadout/internal/prompt"
+	"loadout/internal/source"
 	"loadout/internal/ui"
 	"loadout/presets"
 	"loadout/templates"
@@ -87,7 +88,7 @@ repo that exists.`,
 	flags.BoolVarP(&a.yes, "yes", "y", false, "ask nothing: take the defaults")
 	_ = root.MarkPersistentFlagDirname("directory") // the flag exists
 	root.AddCommand(a.createCommand(), a.addCommand(), a.removeCommand(), a.updateCommand(), a.statusCommand(),
-		a.guardCommand(), a.doctorCommand(), a.listCommand(), a.showCommand(), a.versionCommand())
+		a.guardCommand(), a.newCommand(), a.checkCommand(), a.doctorCommand(), a.listCommand(), a.showCommand(), a.versionCommand())
 	return root
 }
 
@@ -99,6 +100,7 @@ func (a *app) run(body func(ctx context.Context, env project.Env, args []string)
 		if err != nil {
 			return err
 		}
+		env.Catalog.Store = source.NewStore(cmd.Context(), env.Dir, a.asks(), a.ui.Progress)
 		return body(cmd.Context(), env, args)
 	}
 }

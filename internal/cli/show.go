@@ -2,12 +2,12 @@ package cli
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"loadout/internal/catalog"
 	"loadout/internal/project"
 	"loadout/internal/source"
 	"loadout/internal/suggest"
@@ -24,10 +24,19 @@ func (a *app) showCommand() *cobra.Command {
 		ValidArgsFunction: a.complete(presetNames, batteryNames),
 		RunE: a.run(func(_ context.Context, env project.Env, args []string) error {
 			name, cat := strings.ToLower(args[0]), env.Catalog
-			switch extension := filepath.Ext(name); {
-			case slices.Contains(cat.PresetNames(), name) || extension == ".yaml" || extension == ".yml":
+			switch {
+			case source.IsPath(name):
+				at, err := cat.Store.Locate(args[0])
+				if err != nil {
+					return err
+				}
+				if manifest, _ := at.Join(catalog.ManifestFile); manifest.IsFile() {
+					return a.showBattery(env, args[0])
+				}
 				return a.showPreset(env, args[0])
-			case cat.Has(name) || source.IsPath(name):
+			case slices.Contains(cat.PresetNames(), name):
+				return a.showPreset(env, args[0])
+			case cat.Has(name):
 				return a.showBattery(env, args[0])
 			}
 			return suggest.Unknown("battery or preset", args[0], slices.Concat(cat.PresetNames(), cat.Names()))
@@ -35,18 +44,23 @@ func (a *app) showCommand() *cobra.Command {
 	}
 }
 
-func preview(env project.Env, presetRef string, with ...string) (project.Recipe, *project.Draft, error) {
+func preview(env project.Env, presetRef string, with *catalog.Battery) (project.Recipe, *project.Draft, error) {
 	preset, err := env.Catalog.Preset(presetRef)
 	if err != nil {
 		return project.Recipe{}, nil, err
 	}
-	recipe := project.Recipe{Title: defaultName, Preset: preset, With: with, Manager: "npm"}
+	recipe := project.Recipe{Title: defaultName, Preset: preset, Manager: "npm"}
+	if with != nil {
+		if recipe.With = []string{with.Ref()}; with.Ref() != with.Name && env.Catalog.Has(with.Name) {
+			recipe.Without = []string{with.Name}
+		}
+	}
 	d, err := project.Preview(env, recipe)
 	return recipe, d, err
 }
 
 func (a *app) showPreset(env project.Env, ref string) error {
-	recipe, d, err := preview(env, ref)
+	recipe, d, err := preview(env, ref, nil)
 	if err != nil {
 		return err
 	}
@@ -70,7 +84,7 @@ func (a *app) showBattery(env project.Env, ref string) error {
 	if err != nil {
 		return err
 	}
-	_, d, err := preview(env, presets.Default, ref)
+	_, d, err := preview(env, presets.Default, b)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"loadout/internal/project"
+	"loadout/internal/prompt"
 )
 
 func (a *app) updateCommand() *cobra.Command {
@@ -24,11 +25,30 @@ stay deleted. A conflict writes nothing until you settle it.`,
 	}
 	w := a.writer(cmd)
 	var from string
-	cmd.Flags().StringVar(&from, "from", "", "a new `SOURCE`: a battery's folder, a folder of batteries, or \"builtin\"")
+	cmd.Flags().StringVar(&from, "from", "", "a new `SOURCE`: a folder or git URL of one battery or several, or \"builtin\"")
 	cmd.RunE = a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
-		return w.change(ctx, p, func() (*project.Draft, error) {
-			return p.PlanUpdate(ctx, project.Update{Choices: w.choices(), Names: splitNames(args...), From: from})
-		})
+		request := project.Update{Choices: w.choices(), Names: splitNames(args...), From: from}
+		makePlan := func() (*project.Draft, error) { return p.PlanUpdate(ctx, request) }
+		if w.asks() && !w.dryRun {
+			if err := w.askGained(&request, makePlan); err != nil {
+				return err
+			}
+		}
+		return w.change(ctx, p, makePlan)
 	})
 	return cmd
+}
+
+// askGained offers the batteries that the project's preset has gained. One that is declined is not offered again.
+func (w *writer) askGained(request *project.Update, makePlan func() (*project.Draft, error)) error {
+	d, err := makePlan()
+	if err != nil || len(d.Gained) == 0 {
+		return err
+	}
+	var choices []prompt.Choice
+	for _, o := range d.Gained {
+		choices, request.Decline = append(choices, prompt.Choice{Value: o.Name, About: o.Summary}), append(request.Decline, o.Name)
+	}
+	request.Accept, err = w.prompter().MultiSelect("The preset has gained these. Add them?", choices, request.Decline)
+	return err
 }

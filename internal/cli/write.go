@@ -11,6 +11,7 @@ import (
 	"loadout/internal/plan"
 	"loadout/internal/project"
 	"loadout/internal/prompt"
+	"loadout/internal/trust"
 	"loadout/internal/ui"
 )
 
@@ -28,7 +29,7 @@ func (a *app) writer(cmd *cobra.Command) *writer {
 	flags := cmd.Flags()
 	flags.BoolVar(&w.dryRun, "dry-run", false, "show the diff and write nothing")
 	flags.BoolVar(&w.noInstall, "no-install", false, "do not install packages or run setup")
-	flags.BoolVar(&w.trust, "trust", false, "run the install and setup also for a battery that is not built in")
+	flags.BoolVar(&w.trust, "trust", false, "consent to the hooks, settings, servers and code of batteries that are not built in")
 	flags.Var(w.set, "set", "set a battery's option (repeatable)")
 	completeFlag(cmd, "set", a.complete(optionValues))
 	addOneOf(cmd, &w.conflict, "conflict", "where your edit and the battery's conflict: keep yours (ours), take the battery's (theirs), or mark both",
@@ -55,6 +56,8 @@ type result struct {
 	Conflicts []plan.Conflict `json:"conflicts"`
 	Ignored   []string        `json:"ignored"`
 	Notices   []string        `json:"notices"`
+	Trust     []trust.Item    `json:"trust"`
+	Gained    []project.Offer `json:"gained,omitempty"`
 	Wires     []project.Wire  `json:"wires"`
 	ToDo      []string        `json:"todo"`
 	Command   string          `json:"command,omitempty"`
@@ -71,7 +74,8 @@ func list[T any](items []T) []T { return append([]T{}, items...) }
 
 func (w *writer) resultOf(p *project.Project, d *project.Draft, written bool, todo []string) result {
 	r := result{Root: p.Root, Written: written, Batteries: list(d.Moves), Changes: []change{}, Kept: list(d.Plan.Notes),
-		Conflicts: list(d.Plan.Conflicts), Ignored: list(d.Plan.Ignored), Notices: list(d.Notices), Wires: list(d.Wires), ToDo: list(todo)}
+		Conflicts: list(d.Plan.Conflicts), Ignored: list(d.Plan.Ignored), Notices: list(d.Notices), Wires: list(d.Wires),
+		Trust: list(p.Consent(d)), Gained: d.Gained, ToDo: list(todo)}
 	for _, c := range d.Plan.Changes {
 		if !c.IsLock() {
 			r.Changes = append(r.Changes, change{Path: c.Path, Action: ui.Action(c)})
@@ -125,8 +129,12 @@ func (w *writer) present(p *project.Project, d *project.Draft, listFiles bool, q
 	if err := p.Vet(d); err != nil {
 		return false, err
 	}
-	if len(d.Plan.Conflicts) > 0 {
+	consent := p.Consent(d)
+	switch {
+	case len(d.Plan.Conflicts) > 0:
 		err = project.ErrConflict
+	case len(consent) > 0 && !w.trust && !w.dryRun && !w.asks():
+		err = project.ErrUntrusted
 	}
 	proceed = err == nil && !w.dryRun && !d.Plan.Empty()
 	if w.json {
@@ -136,6 +144,7 @@ func (w *writer) present(p *project.Project, d *project.Draft, listFiles bool, q
 		return proceed, err
 	}
 	w.ui.Plan(d, listFiles)
+	w.ui.Consent(consent)
 	if w.dryRun && !d.Plan.Empty() {
 		w.ui.Diffs(d.Plan)
 		w.ui.Out.Line("A dry run: nothing was written.")
@@ -148,7 +157,11 @@ func (w *writer) present(p *project.Project, d *project.Draft, listFiles bool, q
 	}
 	if proceed && w.asks() {
 		w.ui.Out.Line("")
-		if proceed, err = w.prompter().Confirm(question, true); err == nil && !proceed {
+		trusted := len(consent) == 0 || w.trust
+		if !trusted {
+			question = "Trust these parts, and go ahead?"
+		}
+		if proceed, err = w.prompter().Confirm(question, trusted); err == nil && !proceed {
 			err = context.Canceled
 		}
 	}
@@ -173,17 +186,12 @@ func (w *writer) askConflicts(conflicts []plan.Conflict) error {
 
 // runSteps runs the install and the setup, and returns the commands that are left for the user.
 func (w *writer) runSteps(ctx context.Context, p *project.Project, d *project.Draft) (left []string, err error) {
-	steps, skip := p.Steps(d), w.noInstall
-	if outside := d.Outside(); len(outside) > 0 && len(steps) > 0 && !skip && !w.trust {
-		w.ui.Progress("Not installing: that could run code from " + strings.Join(outside, ", ") + ", which is not built in. --trust allows it.")
-		skip = true
-	}
-	for _, step := range steps {
-		if !skip && err == nil {
+	for _, step := range p.Steps(d) {
+		if !w.noInstall && err == nil {
 			w.ui.Progress("\n$ " + step.Command)
 			err = step.Run(ctx, w.ui.Err.Writer)
 		}
-		if skip || err != nil {
+		if w.noInstall || err != nil {
 			left = append(left, step.Command)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // ErrMissing means that git is not on PATH.
@@ -28,22 +29,33 @@ func Root(dir string) string {
 	}
 }
 
-func run(ctx context.Context, dir, stdin string, args ...string) ([]byte, error) {
+func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
-	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader(stdin), &stderr
+	cmd.Dir, cmd.WaitDelay = dir, time.Second
 	// Set by a git hook, these would point at another repository.
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
+		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE" || name == "GIT_OBJECT_DIRECTORY"
 	})
+	return cmd
+}
+
+func run(ctx context.Context, dir, stdin string, args ...string) ([]byte, error) {
+	cmd := command(ctx, dir, args...)
+	cmd.Stdin = strings.NewReader(stdin)
+	return output(ctx, cmd)
+}
+
+func output(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, ErrMissing
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case err != nil:
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay): // a helper that git started may outlive it
 		return out, fmt.Errorf("git: %s: %w", strings.TrimSpace(stderr.String()), err)
 	}
 	return out, nil

@@ -27,7 +27,7 @@ func (j *judgement) loosensGuard(file, short string, after func(string) (string,
 	case j.agent == nil:
 		return false
 	// What a hook runs is not judged, so a restricted agent that could write one could do anything.
-	case isUnder(short, path.Dir(policy.Shim)):
+	case isUnder(short, path.Dir(policy.Shim), ".claude/doctor.ignore"):
 		return true
 	case strings.HasPrefix(short, ".claude/") && path.Ext(short) == ".md":
 		weaker = func(old, next string) bool {

@@ -81,7 +81,7 @@ func Holds(fsys fs.FS, battery string, files map[string][]byte) bool {
 }
 
 func open(fsys fs.FS, archive string) (*zip.Reader, error) {
-	data, err := fs.ReadFile(fsys, archive)
+	data, err := readPlain(fsys, archive)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -47,7 +48,11 @@ type Project struct {
 	Name           string `json:"name"`
 	PackageManager string `json:"packageManager,omitempty"`
 	Preset         string `json:"preset,omitempty"` // set if Loadout created the repo
-	Title          string `json:"title"`
+	// PresetBatteries, PresetCommit and PresetSource are the preset as it was last seen.
+	PresetBatteries []string `json:"presetBatteries,omitempty"`
+	PresetCommit    string   `json:"presetCommit,omitempty"`
+	PresetSource    string   `json:"presetSource,omitempty"`
+	Title           string   `json:"title"`
 }
 
 // Record is what one battery put into the project. It holds all that removing
@@ -58,6 +63,7 @@ type Record struct {
 	AppRequires  []string                   `json:"appRequires,omitempty"`
 	Chosen       bool                       `json:"chosen"` // false if it came only for another battery
 	Commands     map[string]string          `json:"commands,omitempty"`
+	Commit       string                     `json:"commit,omitempty"` // of a git source
 	Defines      map[string]catalog.Slot    `json:"defines,omitempty"`
 	Digest       string                     `json:"digest"`
 	EmptyFolders []string                   `json:"emptyFolders,omitempty"` // were there before, so they stay
@@ -66,9 +72,11 @@ type Record struct {
 	Has          map[string]bool            `json:"has,omitempty"` // what its templates were told
 	LayerOnly    bool                       `json:"layerOnly,omitempty"`
 	Name         string                     `json:"name"`
+	Omitted      []string                   `json:"omitted,omitempty"` // by the preset
 	Options      map[string]string          `json:"options,omitempty"`
 	Order        int                        `json:"order"`
 	Provides     []string                   `json:"provides,omitempty"`
+	Replaced     []string                   `json:"replaced,omitempty"` // by the preset
 	Requires     []string                   `json:"requires,omitempty"`
 	Routes       string                     `json:"routes,omitempty"`
 	Shared       map[string]Shared          `json:"shared,omitempty"`
@@ -133,3 +141,8 @@ func Encode[T *Project | *Record](v T) ([]byte, error) {
 
 // SeenKey is the line in SeenFile for a battery's file, or its part of a shared one.
 func SeenKey(battery, name string) string { return battery + " " + name }
+
+// Paths lists the files that a battery has, or has a part of.
+func (r *Record) Paths() []string {
+	return slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(r.Files)), maps.Keys(r.Shared))))
+}

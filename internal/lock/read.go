@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"loadout/internal/catalog"
 	"loadout/internal/merge"
 	"loadout/internal/repopath"
+	"loadout/internal/source"
 	"loadout/internal/text"
 )
 
@@ -55,15 +55,23 @@ func Read(fsys fs.FS) (State, error) {
 		return State{}, err
 	}
 	slices.SortFunc(state.Records, Compare)
-	seen, _ := fs.ReadFile(fsys, SeenFile) // a fresh clone has none
+	seen, _ := readPlain(fsys, SeenFile) // a fresh clone has none
 	for line := range strings.Lines(string(seen)) {
 		state.Seen[strings.TrimRight(line, "\r\n")] = true
 	}
 	return state, nil
 }
 
+// readPlain never waits on a pipe or reads without end.
+func readPlain(fsys fs.FS, name string) ([]byte, error) {
+	if info, err := fs.Stat(fsys, name); err == nil && (!info.Mode().IsRegular() || info.Size() > source.MaxBytes) {
+		return nil, fmt.Errorf("%s is not a plain file of at most %d MiB\n%s", name, source.MaxBytes>>20, restore)
+	}
+	return fs.ReadFile(fsys, name)
+}
+
 func decode(fsys fs.FS, name string, v any, format *int) error {
-	data, err := fs.ReadFile(fsys, name)
+	data, err := readPlain(fsys, name)
 	if err != nil {
 		return err
 	}
@@ -85,6 +93,9 @@ func (p *Project) check() error {
 	if p.Name == "" || strings.Trim(p.Name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
 		return fmt.Errorf("name %q must be lower-case letters, digits and hyphens", p.Name)
 	}
+	if p.PresetCommit != "" && !source.IsCommit(p.PresetCommit) {
+		return fmt.Errorf("%q is not a commit", p.PresetCommit)
+	}
 	if p.App != "" {
 		return repopath.Check(p.App)
 	}
@@ -95,7 +106,10 @@ func (r *Record) check(file string) error {
 	if !catalog.ValidName(r.Name) || RecordFile(r.Name) != file {
 		return fmt.Errorf("the record names the battery %q, which is not the file's name", r.Name)
 	}
-	paths := slices.Concat(slices.Collect(maps.Keys(r.Files)), slices.Collect(maps.Keys(r.Shared)), r.EmptyFolders)
+	if r.Commit != "" && !source.IsCommit(r.Commit) {
+		return fmt.Errorf("%q is not a commit", r.Commit)
+	}
+	paths := slices.Concat(r.Replaced, r.Paths(), r.EmptyFolders)
 	for _, slot := range r.Defines {
 		if paths = append(paths, slot.File); slot.Wire != nil {
 			paths = append(paths, slot.Wire.File)

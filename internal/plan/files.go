@@ -93,7 +93,7 @@ func (b *builder) ship(battery string, next render.File, old held) (lock.File, e
 	switch {
 	case !f.exists && (!sameOwner || (!old.Users && b.neverArrived(battery, next.Path, f))):
 		record.Users = false
-		b.write(f, next.Data, false)
+		b.give(battery, next.Path, f, next.Data, false)
 	case !sameOwner && (old.battery == "" || old.Users || (old.Seed && disk != old.Hash)):
 		if record.Users = true; disk != record.Hash {
 			b.plan.Notes = append(b.plan.Notes, Note{Path: next.Path, Message: saysUsers(battery), Clash: battery})
@@ -102,15 +102,15 @@ func (b *builder) ship(battery string, next render.File, old held) (lock.File, e
 		record.Hash = old.Hash
 	case old.Users || f.folder:
 	default:
-		err = b.refresh(f, next, old, decide(old.Hash, disk, record.Hash))
+		err = b.refresh(battery, f, next, old, decide(old.Hash, disk, record.Hash))
 	}
 	return record, err
 }
 
-func (b *builder) refresh(f file, next render.File, old held, what action) error {
+func (b *builder) refresh(battery string, f file, next render.File, old held, what action) error {
 	switch what {
 	case replace:
-		b.write(f, f.styled(next.Data), false)
+		b.give(battery, next.Path, f, next.Data, false)
 	case keepGone:
 		b.note(next.Path, "", saysDeleted)
 	case combine:
@@ -118,9 +118,33 @@ func (b *builder) refresh(f file, next render.File, old held, what action) error
 		base, _ := lock.Base(b.Disk, old.battery, next.Path)
 		merged, settled, err := b.combine(next.Path, "", base, text.Clean(f.data), next.Data)
 		if settled {
-			b.write(f, f.styled(merged), true)
+			b.give(battery, next.Path, f, merged, true)
 		}
 		return err
+	}
+	return nil
+}
+
+// give plans clean text from a battery for the file of that name.
+func (b *builder) give(battery, name string, f file, data []byte, precious bool) {
+	b.plan.Contributions = append(b.plan.Contributions, Contribution{Battery: battery, Path: name, Old: text.Clean(f.data), New: data})
+	b.write(f, f.styled(data), precious)
+}
+
+// restoreFiles brings the staying batteries' files that git kept out of this clone, at the version in the lock.
+func (b *builder) restoreFiles() error {
+	for r, name := range b.unseen() {
+		shipped, isFile := r.Files[name]
+		f, err := b.disk.locate(name)
+		if err != nil {
+			return err
+		}
+		if !isFile || shipped.Users || f.exists || !b.neverArrived(r.Name, name, f) {
+			continue
+		}
+		if data, err := lock.Base(b.Disk, r.Name, name); err == nil && text.Hash(data) == shipped.Hash { // a seed has no base
+			b.give(r.Name, name, f, data, false)
+		}
 	}
 	return nil
 }

@@ -93,11 +93,11 @@ func (b *builder) packBases() error {
 	return nil
 }
 
-// pristine returns what a later merge needs as its base. Seeds are never merged.
+// pristine returns what a later merge needs as its base, and what a preset has replaced. Seeds are never merged.
 func pristine(battery Battery) map[string][]byte {
 	files := map[string][]byte{}
 	for _, f := range battery.Output.Files {
-		if !f.Seed {
+		if !f.Seed || slices.Contains(battery.Record.Replaced, f.Path) {
 			files[f.Path] = f.Data
 		}
 	}
@@ -111,9 +111,8 @@ func pristine(battery Battery) map[string][]byte {
 func (b *builder) seen() []byte {
 	var lines []string
 	for _, r := range b.Records {
-		rendered := slices.ContainsFunc(b.Rendered, func(battery Battery) bool { return battery.Record == r })
-		for _, name := range slices.Concat(slices.Collect(maps.Keys(r.Files)), slices.Collect(maps.Keys(r.Shared))) {
-			if key := lock.SeenKey(r.Name, name); rendered || b.Old.Seen[key] || b.restored[key] {
+		for _, name := range r.Paths() {
+			if key := lock.SeenKey(r.Name, name); len(b.Rendered) > 0 || b.Old.Seen[key] {
 				lines = append(lines, key+"\n")
 			}
 		}

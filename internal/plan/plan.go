@@ -4,6 +4,7 @@ package plan
 
 import (
 	"io/fs"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -83,13 +84,21 @@ type Conflict struct {
 	CanMark bool `json:"canMark"`
 }
 
+// Contribution is a file or an entry that a battery gets to write.
+type Contribution struct {
+	Battery, Path, Entry string
+	Old, New             []byte // clean
+}
+
 // Plan is what a command would do.
 type Plan struct {
 	Changes   []Change // by path, with the lock last
 	Prune     []string // folders to delete if they are left empty, innermost first
 	Notes     []Note
 	Conflicts []Conflict
-	Ignored   []string // written paths that git ignores
+	// Contributions says whose each of the written parts is.
+	Contributions []Contribution
+	Ignored       []string // written paths that git ignores
 }
 
 // Empty reports whether there is nothing to write.
@@ -106,18 +115,16 @@ type builder struct {
 	leaving []*lock.Record
 	// staying holds the records whose files and entries stay as they are.
 	staying []*lock.Record
-	// restored holds the staying batteries' parts that this plan brings into the clone.
-	restored map[string]bool
 }
 
 // Build makes the plan.
 func Build(in Input) (*Plan, error) {
-	b := &builder{Input: in, disk: newDisk(in.Disk, in.Root), changes: map[string]*Change{}, restored: map[string]bool{}}
+	b := &builder{Input: in, disk: newDisk(in.Disk, in.Root), changes: map[string]*Change{}}
 	b.sortRecords()
 	if err := b.checkOwners(); err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{b.askGit, b.packBases, b.files, b.sharedFiles, b.wiring, b.keepHookScripts, b.folders, b.lockFiles} {
+	for _, step := range []func() error{b.askGit, b.packBases, b.files, b.restoreFiles, b.sharedFiles, b.wiring, b.keepHookScripts, b.folders, b.lockFiles} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -163,13 +170,17 @@ func (b *builder) askGit() error {
 	}
 	var paths []string
 	for _, battery := range b.Rendered {
-		for _, name := range outputPaths(battery.Output) {
-			place, err := b.disk.locate(name)
-			if err != nil {
-				return err
-			}
-			paths = append(paths, place.path)
+		paths = append(paths, outputPaths(battery.Output)...)
+	}
+	for _, name := range b.unseen() {
+		paths = append(paths, name)
+	}
+	for i, name := range paths {
+		place, err := b.disk.locate(name)
+		if err != nil {
+			return err
 		}
+		paths[i] = place.path
 	}
 	if len(paths) > 0 {
 		b.ignored = sync.OnceValue(func() map[string]bool { return b.Ignored(paths) })
@@ -187,6 +198,20 @@ func outputPaths(out render.Output) []string {
 		paths = append(paths, slot.File)
 	}
 	return paths
+}
+
+// unseen yields the staying batteries' paths that this clone has not been given.
+// New files may depend on them, so a plan that writes any brings these along.
+func (b *builder) unseen() iter.Seq2[*lock.Record, string] {
+	return func(yield func(*lock.Record, string) bool) {
+		for _, r := range b.staying {
+			for _, name := range r.Paths() {
+				if len(b.Rendered) > 0 && !b.Old.Seen[lock.SeenKey(r.Name, name)] && !yield(r, name) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // neverArrived reports whether git kept a battery's part of a file out of this

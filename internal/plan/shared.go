@@ -49,6 +49,13 @@ func (b *builder) sharedFiles() error {
 			names[name] = true
 		}
 	}
+	for r, name := range b.unseen() {
+		if _, isShared := r.Shared[name]; isShared {
+			f, _ := b.disk.locate(name) // askGit has, if there is a git to ask
+			names[name] = names[name] || b.neverArrived(r.Name, name, f)
+		}
+	}
+	maps.DeleteFunc(names, func(_ string, wanted bool) bool { return !wanted })
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		s, err := b.openShared(name)
 		if err != nil {
@@ -141,7 +148,6 @@ func (s *sharedFile) restore() error {
 		if _, has := r.Shared[s.name]; !has || !s.neverArrived(r.Name, s.name, s.file) {
 			continue
 		}
-		s.restored[lock.SeenKey(r.Name, s.name)] = true
 		entries, err := s.baseEntries(r.Name)
 		if err != nil {
 			return fmt.Errorf("%w\nRun `loadout update %s` to write it again", err, r.Name)
@@ -177,6 +183,8 @@ func (s *sharedFile) baseEntry(battery, id string) merge.Entry {
 func (s *sharedFile) put(battery string, e merge.Entry) error {
 	own := slices.IndexFunc(s.Records, func(r *lock.Record) bool { return r.Name == battery })
 	s.rank[e.ID] = own
+	old, _ := s.doc.Value(e.ID)
+	s.plan.Contributions = append(s.plan.Contributions, Contribution{battery, s.name, e.ID, []byte(old), []byte(e.Value)})
 	return s.doc.Put(e, func(id string) bool { return s.rank[id] > own })
 }
 
@@ -242,24 +250,24 @@ func (s *sharedFile) place(e merge.Entry, next claim) (users bool, err error) {
 	case keepGone:
 		s.note(s.name, e.ID, saysDeleted)
 	case combine:
-		err = s.combineEntry(e, old, value)
+		err = s.combineEntry(e, old, next.battery, value)
 	}
 	return false, err
 }
 
-func (s *sharedFile) combineEntry(e merge.Entry, old claim, value string) error {
+func (s *sharedFile) combineEntry(e merge.Entry, old claim, battery, value string) error {
 	if !merge.IsText(s.name) {
 		if s.choose(s.name, e.ID, value, e.Value) != Theirs {
 			return nil
 		}
-		return s.put(old.battery, e)
+		return s.put(battery, e)
 	}
 	base := s.baseEntry(old.battery, e.ID).Value
 	merged, settled, err := s.combine(s.name, e.ID, []byte(base), []byte(value), []byte(e.Value))
 	if !settled {
 		return err
 	}
-	return s.put(old.battery, merge.Entry{ID: e.ID, Value: string(merged)})
+	return s.put(battery, merge.Entry{ID: e.ID, Value: string(merged)})
 }
 
 // withdraw takes out an entry that is unchanged, was not there before us, and

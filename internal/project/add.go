@@ -11,6 +11,7 @@ import (
 	"loadout/internal/plan"
 	"loadout/internal/render"
 	"loadout/internal/resolve"
+	"loadout/internal/source"
 )
 
 // Addition is the choices of an add.
@@ -40,12 +41,13 @@ func (p *Project) PlanAdd(ctx context.Context, request Addition) (*Draft, error)
 	if err != nil {
 		return nil, err
 	}
+	preset := p.pinnedPreset()
 	a := &adding{Project: p, Addition: request, site: s, leftOut: map[string]string{}}
 	for {
 		if err := a.choose(); err != nil {
 			return nil, err
 		}
-		d, err := p.build(ctx, selection{Choices: a.Choices, site: s, members: a.members})
+		d, err := p.build(ctx, selection{Choices: a.Choices, site: s, members: a.members, preset: preset})
 		if err != nil {
 			return nil, err
 		}
@@ -99,12 +101,14 @@ func (a *adding) include(ref string) error {
 		return err
 	}
 	if old := a.State.Record(b.Name); old != nil {
-		if source, _ := a.sourceOf(b); source != old.Source {
-			return fmt.Errorf("%s is installed already, from %s\nTo move it to this source, run `loadout update %[1]s --from %[3]s`", b.Name, old.Source, ref)
+		if stored, _ := a.sourceOf(b.Location); stored != old.Source {
+			return fmt.Errorf("%s is installed already, from %s\nTo move it to this source, run `loadout update %[1]s --from %[3]s`", b.Name, old.Source, source.Shown(ref))
 		}
 		return a.again(b.Name)
 	}
-	if a.index(b.Name) >= 0 {
+	if i := a.index(b.Name); i >= 0 && a.members[i].Battery.Ref() != b.Ref() {
+		return fmt.Errorf("two batteries are named %s: %s and %s\nAdd one of them, or rename one", b.Name, a.members[i].Battery.Ref(), b.Ref())
+	} else if i >= 0 {
 		return nil
 	}
 	m := resolve.Pick(b, a.takesApp(b), true, "being added")
@@ -114,7 +118,7 @@ func (a *adding) include(ref string) error {
 			continue // two rivals that were both named are refused once the selection is whole
 		}
 		if !a.Replace {
-			return fmt.Errorf("%s and the installed %s both provide %q\nTo swap them, run `loadout add %[4]s --replace`", m.Name, rival.Name, capability, ref)
+			return fmt.Errorf("%s and the installed %s both provide %q\nTo swap them, run `loadout add %[4]s --replace`", m.Name, rival.Name, capability, source.Shown(ref))
 		}
 		i := a.index(rival.Name)
 		a.members, a.dropped = slices.Delete(a.members, i, i+1), append(a.dropped, rival)
@@ -191,6 +195,7 @@ func (a *adding) explain() []string {
 type Offer struct {
 	Name    string `json:"name"`
 	Summary string `json:"summary"`
+	Ref     string `json:"ref,omitempty"`   // how to name it, if the preset has gained it
 	Found   string `json:"found,omitempty"` // the dependency or file by which it fits
 }
 
@@ -210,9 +215,9 @@ func (p *Project) Offers(appDir string) ([]Offer, error) {
 		switch sign := inspect.Sign(p.disk, packages, b.Detect); {
 		case p.State.Record(b.Name) != nil:
 		case sign != "":
-			fitting = append(fitting, Offer{b.Name, b.Summary, sign})
+			fitting = append(fitting, Offer{Name: b.Name, Summary: b.Summary, Found: sign})
 		default:
-			others = append(others, Offer{b.Name, b.Summary, ""})
+			others = append(others, Offer{Name: b.Name, Summary: b.Summary})
 		}
 	}
 	return append(fitting, others...), nil

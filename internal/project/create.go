@@ -68,12 +68,15 @@ func (p *Project) selectionOf(r Recipe) (selection, error) {
 	set, names := maps.Clone(r.Preset.Set), memberNames(members)
 	maps.DeleteFunc(set, func(key, _ string) bool {
 		battery, _, _ := strings.Cut(key, ".")
-		return p.env.Catalog.Has(battery) && !slices.Contains(names, battery)
+		return (p.env.Catalog.Has(battery) || len(r.With)+len(r.Without) > 0) && !slices.Contains(names, battery)
 	})
 	maps.Copy(set, r.Set)
 	project := lock.Project{Format: lock.Format, Name: PackageName(r.Title), Title: r.Title,
 		PackageManager: string(r.Manager), Preset: r.Preset.Name}
-	return selection{Choices: Choices{Set: set}, site: site{project: project, manager: r.Manager, installIn: "."}, members: members}, nil
+	if err := errors.Join(p.remember(&project, r.Preset), checkOverrides(r.Preset, members, len(r.With)+len(r.Without) == 0)); err != nil {
+		return selection{}, err
+	}
+	return selection{Choices: Choices{Set: set}, site: site{project: project, manager: r.Manager, installIn: "."}, members: members, preset: r.Preset}, nil
 }
 
 // PlanCreate works out a new project. It refuses to take the place of any file.

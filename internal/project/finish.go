@@ -13,7 +13,6 @@ import (
 	"loadout/internal/git"
 	"loadout/internal/lock"
 	"loadout/internal/plan"
-	"loadout/internal/source"
 )
 
 // Step is a command that makes a written draft ready to run.
@@ -43,18 +42,6 @@ func (p *Project) Steps(d *Draft) []Step {
 
 func (d *Draft) isMoved(r *lock.Record) bool {
 	return slices.ContainsFunc(d.Moves, func(m Move) bool { return m.Name == r.Name })
-}
-
-// Outside lists the draft's batteries that are not built in. An install or a
-// setup could run their code.
-func (d *Draft) Outside() []string {
-	var names []string
-	for _, battery := range d.rendered {
-		if r := battery.Record; r.Source != source.Builtin && d.isMoved(r) {
-			names = append(names, r.Name)
-		}
-	}
-	return names
 }
 
 // FirstCommit is the git history that a new project starts with.

@@ -11,11 +11,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"loadout/internal/catalog"
 	"loadout/internal/git"
 	"loadout/internal/lock"
 	"loadout/internal/plan"
 	"loadout/internal/render"
 	"loadout/internal/resolve"
+	"loadout/internal/source"
 	"loadout/internal/suggest"
 )
 
@@ -34,7 +36,8 @@ type Draft struct {
 	Facts   render.Project // as templates saw them
 	Records []*lock.Record // the batteries after the change
 
-	Wires []Wire // what to paste into an app that is not ours
+	Gained []Offer // what the project's preset has gained
+	Wires  []Wire  // what to paste into an app that is not ours
 
 	site     site
 	members  []resolve.Member
@@ -46,6 +49,8 @@ type Move struct {
 	Name    string            `json:"name"`
 	From    string            `json:"from,omitempty"`
 	To      string            `json:"to,omitempty"`
+	Source  string            `json:"source,omitempty"` // unless it is built in
+	Commit  string            `json:"commit,omitempty"`
 	Why     string            `json:"why,omitempty"`
 	Options map[string]string `json:"options,omitempty"`
 	Summary string            `json:"-"`
@@ -56,7 +61,10 @@ type selection struct {
 	Choices
 	site    site
 	members []resolve.Member // all that is to be installed; the rest is removed
-	rewire  bool             // check every slot file, not only those that the change affects
+	// preset is the one whose changes to files apply: with represet to every battery, otherwise only to those that are new.
+	preset   *catalog.Preset
+	represet bool
+	rewire   bool // check every slot file, not only those that the change affects
 }
 
 // installed returns the installed batteries as members that stay as they are.
@@ -161,7 +169,7 @@ func (p *Project) render(sel selection) (*Draft, error) {
 	var group errgroup.Group
 	for i, m := range fresh {
 		group.Go(func() error {
-			errs[i] = p.renderOne(d, m, &d.rendered[i])
+			errs[i] = p.renderOne(d, sel, m, &d.rendered[i])
 			return errs[i]
 		})
 	}
@@ -172,7 +180,7 @@ func (p *Project) render(sel selection) (*Draft, error) {
 	return d, nil
 }
 
-func (p *Project) renderOne(d *Draft, m resolve.Member, into *plan.Battery) error {
+func (p *Project) renderOne(d *Draft, sel selection, m resolve.Member, into *plan.Battery) error {
 	r := into.Record
 	if r.App && !d.site.ours() && d.site.app == nil {
 		return fmt.Errorf("%s is wired into an app that is no longer in %q\nIf the app has moved, remove the battery and add it again", r.Name, path.Clean(d.site.project.App))
@@ -181,7 +189,12 @@ func (p *Project) renderOne(d *Draft, m resolve.Member, into *plan.Battery) erro
 	if err != nil {
 		return err
 	}
-	into.Output, err = p.renderer.Battery(m.Battery, render.Context{Project: d.Facts, Options: r.Options, App: r.App, Has: r.Has}, d.site.host())
+	overrides, err := p.overrides(sel, r.Name)
+	if err != nil {
+		return err
+	}
+	r.Replaced, r.Omitted = slices.Sorted(maps.Keys(overrides.Replaced)), overrides.Omitted
+	into.Output, err = p.renderer.Battery(m.Battery, render.Context{Project: d.Facts, Options: r.Options, App: r.App, Has: r.Has}, overrides, d.site.host())
 	r.Digest, r.Slots, r.Defines = content.Digest, into.Output.Slots, into.Output.Defines
 	return err
 }
@@ -226,7 +239,8 @@ func (p *Project) recordOf(m resolve.Member, members []resolve.Member, set map[s
 	if r.Options, err = b.Values(kept, set); err != nil {
 		return nil, err
 	}
-	r.Source, err = p.sourceOf(b)
+	r.Source, err = p.sourceOf(b.Location)
+	r.Commit = b.Location.Commit
 	return r, err
 }
 
@@ -271,6 +285,9 @@ func (p *Project) moves(members []resolve.Member, d *Draft) []Move {
 		r := battery.Record
 		m := members[slices.Index(names, r.Name)]
 		move := Move{Name: r.Name, To: r.Version, Options: r.Options}
+		if r.Source != source.Builtin {
+			move.Source, move.Commit = r.Source, r.Commit
+		}
 		if m.Battery != nil {
 			move.Summary = m.Battery.Summary
 		}

@@ -16,7 +16,6 @@ import (
 	"loadout/internal/git"
 	"loadout/internal/lock"
 	"loadout/internal/render"
-	"loadout/internal/source"
 )
 
 // Env is what the use cases know of the world outside the project.
@@ -122,43 +121,3 @@ func (p *Project) Apply(ctx context.Context, d *Draft) error {
 var ErrConflict = errors.New("your edits conflict with the new version, so nothing was written\n" +
 	"Run it again with --conflict ours to keep yours, --conflict theirs to take the battery's,\n" +
 	"or --conflict markers to settle them by hand (not in JSON, env files or frontmatter)")
-
-// sourceOf returns what a record stores for b: no path of this machine, but one from the root.
-func (p *Project) sourceOf(b *catalog.Battery) (string, error) {
-	if b.Dir == "" {
-		return source.Builtin, nil
-	}
-	dir, err := filepath.EvalSymlinks(b.Dir)
-	if err == nil {
-		dir, err = filepath.Rel(p.Root, dir)
-	}
-	if dir = filepath.ToSlash(dir); !strings.HasPrefix(dir, "../") {
-		dir = "./" + dir
-	}
-	return dir, err
-}
-
-// current returns an installed battery as its source has it now.
-func (p *Project) current(r *lock.Record) (*catalog.Battery, error) {
-	if r.Source == source.Builtin {
-		return p.env.Catalog.Builtin(r.Name)
-	}
-	b, err := catalog.LoadFolder(filepath.Join(p.Root, filepath.FromSlash(r.Source)))
-	if err == nil && b.Name != r.Name {
-		return nil, fmt.Errorf("%s now holds the battery %s", r.Source, b.Name)
-	}
-	return b, err
-}
-
-// unchanged returns an installed battery if its source still has the very same version, else nil.
-func (p *Project) unchanged(r *lock.Record) *catalog.Battery {
-	if b, err := p.current(r); err == nil && isVersionOf(b, r) {
-		return b
-	}
-	return nil
-}
-
-func isVersionOf(b *catalog.Battery, r *lock.Record) bool {
-	content, err := b.Content()
-	return err == nil && content.Digest == r.Digest
-}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"loadout/internal/resolve"
+	"loadout/internal/source"
 	"loadout/internal/suggest"
 )
 
@@ -53,7 +54,7 @@ func (p *Project) installedNames(refs []string) ([]string, error) {
 		if p.State.Record(name) == nil {
 			b, err := p.env.Catalog.Battery(ref)
 			if err != nil {
-				return nil, suggest.Unknown("battery", ref, p.State.Names())
+				return nil, suggest.Unknown("battery", source.Shown(ref), p.State.Names())
 			}
 			if name = b.Name; p.State.Record(name) == nil {
 				return nil, fmt.Errorf("%s is not installed\nInstalled here: %s", name, strings.Join(p.State.Names(), ", "))

@@ -66,7 +66,7 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 			s.Unwired = appendWire(s.Unwired, p.locate(wire))
 		}
 	}
-	s.Conflicts, s.Notices = append(s.Conflicts, d.Plan.Conflicts...), append(s.Notices, d.Notices...)
+	s.Conflicts, s.Notices = append(s.Conflicts, d.Plan.Conflicts...), append(s.Notices, slices.Concat(d.Notices, d.Offered())...)
 	s.Current = s.Current && len(d.Moves)+len(s.Pending)+len(s.Conflicts)+len(s.Unwired) == 0
 	return s, nil
 }

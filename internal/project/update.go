@@ -20,19 +20,57 @@ type Update struct {
 	Choices
 	Names []string // none means all
 	From  string   // a new source, or "" for each battery's own
+	// Accept and Decline answer the offer of batteries that the preset has gained.
+	Accept, Decline []string
 	// skipMissing passes over a battery whose source is gone, with a notice.
 	skipMissing bool
 }
 
 // PlanUpdate works out the moving of batteries to the version at their source.
 func (p *Project) PlanUpdate(ctx context.Context, u Update) (*Draft, error) {
-	names, load, err := p.updateTargets(u)
-	if err != nil {
-		return nil, err
-	}
 	s, err := p.survey("")
 	if err != nil {
 		return nil, err
+	}
+	takesApp := func(b *catalog.Battery) bool { return s.obstacle(b) == "" }
+	members, notices, err := p.moved(u, takesApp)
+	if err != nil {
+		return nil, err
+	}
+	sel := selection{Choices: u.Choices, site: s, rewire: true}
+	var gained []Offer
+	if len(u.Names) == 0 {
+		if gained, err = p.followPreset(&sel); err != nil {
+			notices = append(notices, fmt.Sprintf("The preset %s stays as it was: %s", s.project.Preset, firstLine(err)))
+		}
+	}
+	for _, offer := range gained {
+		if slices.Contains(u.Accept, offer.Name) {
+			b, err := p.env.Catalog.Battery(offer.Ref)
+			if err != nil {
+				return nil, err
+			}
+			members = append(members, resolve.Pick(b, takesApp(b), true, "from the preset "+s.project.Preset))
+		}
+	}
+	gained = settle(&sel.site.project, gained, slices.Concat(u.Accept, u.Decline))
+	resolver := resolve.Resolver{Catalog: p.env.Catalog, App: takesApp, Satisfied: s.satisfied()}
+	if members, err = resolver.Close(members); err != nil {
+		return nil, err
+	}
+	sel.members = resolve.Sweep(members)
+	d, err := p.build(ctx, sel)
+	if err == nil {
+		d.Notices, d.Gained = append(notices, d.Notices...), gained
+	}
+	return d, err
+}
+
+// moved returns the installed batteries, with those to update at their new version.
+func (p *Project) moved(u Update, takesApp func(*catalog.Battery) bool) (members []resolve.Member, notices []string, err error) {
+	names, load, err := p.updateTargets(u)
+	if err != nil {
+		return nil, nil, err
 	}
 	batteries, errs := make([]*catalog.Battery, len(p.State.Records)), make([]error, len(p.State.Records))
 	var group errgroup.Group
@@ -42,30 +80,23 @@ func (p *Project) PlanUpdate(ctx context.Context, u Update) (*Draft, error) {
 		}
 	}
 	_ = group.Wait() // each error is in errs
-	takesApp := func(b *catalog.Battery) bool { return s.obstacle(b) == "" }
-	members, notices := p.installed(), []string{}
+	members = p.installed()
 	for i, old := range p.State.Records {
 		switch b := batteries[i]; {
 		case errs[i] != nil && u.skipMissing:
 			notices = append(notices, fmt.Sprintf("%s cannot be compared with its source, %s: %s", old.Name, old.Source, firstLine(errs[i])))
 		case errs[i] != nil:
-			return nil, fmt.Errorf("cannot update %s: %s\nSay where it is with `loadout update %[1]s --from FOLDER`, or name the other batteries", old.Name, firstLine(errs[i]))
+			return nil, nil, fmt.Errorf("cannot update %s: %w\nIf it has moved, say where with `loadout update %[1]s --from SOURCE`; or name the other batteries", old.Name, errs[i])
 		case b == nil:
-		case u.From == "" && isOlder(b.Version, old.Version):
+		case b.Location.Stale && u.From == "":
+			notices = append(notices, fmt.Sprintf("%s stays at %s: its source, %s, cannot be reached.", old.Name, old.Version, old.Source))
+		case u.From == "" && old.Commit == "" && isOlder(b.Version, old.Version):
 			notices = append(notices, fmt.Sprintf("%s stays at %s: its source (%s) has the older %s.", old.Name, old.Version, old.Source, b.Version))
 		default:
 			members[i] = resolve.Pick(b, old.App || (!old.LayerOnly && takesApp(b)), old.Chosen, "installed")
 		}
 	}
-	resolver := resolve.Resolver{Catalog: p.env.Catalog, App: takesApp, Satisfied: s.satisfied()}
-	if members, err = resolver.Close(members); err != nil {
-		return nil, err
-	}
-	d, err := p.build(ctx, selection{Choices: u.Choices, site: s, members: resolve.Sweep(members), rewire: true})
-	if err == nil {
-		d.Notices = append(notices, d.Notices...)
-	}
-	return d, err
+	return members, notices, nil
 }
 
 // updateTargets returns the batteries to update, and how to read each one's new version.
@@ -79,7 +110,7 @@ func (p *Project) updateTargets(u Update) ([]string, func(*lock.Record) (*catalo
 		offered, load = p.env.Catalog.Names(), func(r *lock.Record) (*catalog.Battery, error) { return p.env.Catalog.Battery(r.Name) }
 	}
 	if u.From != "" && u.From != source.Builtin {
-		if offered, err = p.env.Catalog.Overlay(u.From); err != nil {
+		if offered, err = p.overlay(u.From); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -92,9 +123,25 @@ func (p *Project) updateTargets(u Update) ([]string, func(*lock.Record) (*catalo
 		if i >= 0 {
 			wanted = "no battery " + names[i]
 		}
-		return nil, nil, fmt.Errorf("%s has %s\nIt has: %s", u.From, wanted, strings.Join(offered, ", "))
+		return nil, nil, fmt.Errorf("%s has %s\nIt has: %s", source.Shown(u.From), wanted, strings.Join(offered, ", "))
 	}
 	return names, load, nil
+}
+
+// overlay puts the batteries at ref in place of the catalog's, and returns their names.
+func (p *Project) overlay(ref string) ([]string, error) {
+	at, err := p.env.Catalog.Store.Locate(ref)
+	if err != nil {
+		return nil, err
+	}
+	folders, err := catalog.Folders(at)
+	if err == nil && len(folders) == 0 {
+		err = fmt.Errorf("found no battery in %s", at)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w\nGive a folder that holds a %s, or a folder of such folders", err, catalog.ManifestFile)
+	}
+	return p.env.Catalog.Overlay(folders)
 }
 
 func isOlder(a, b string) bool {

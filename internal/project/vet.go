@@ -19,7 +19,7 @@ func (p *Project) Vet(d *Draft) error {
 	if d.Plan.Empty() || len(d.Plan.Conflicts) > 0 {
 		return nil
 	}
-	if p.disk == nil && len(d.Outside()) == 0 {
+	if p.disk == nil && !d.hasOutside() {
 		return nil // all of it is built in, which tests hold to these checks, and create is to stay near the speed of a copy
 	}
 	view := newOverlay(p.Root, p.disk, d.Plan.Changes)

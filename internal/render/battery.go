@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,9 +17,9 @@ import (
 // Context is all that a battery's templates see.
 type Context struct {
 	Project Project
-	Options map[string]string
-	App     bool
-	Has     map[string]bool
+	Options map[string]string `doc:"This battery's options: .Options.region."`
+	App     bool              `doc:"Whether this battery's app/ is installed."`
+	Has     map[string]bool   `doc:"For each name in requires, uses and app.requires, whether Loadout installed it, app code included: .Has.auth, or 'index .Has \"better-auth\"'."`
 }
 
 // File is a managed or a seed file.
@@ -44,20 +45,25 @@ type Output struct {
 }
 
 type job struct {
-	scope
-	battery *catalog.Battery
-	context Context
-	out     Output
+	*scope
+	battery   *catalog.Battery
+	context   Context
+	overrides catalog.Overrides
+	out       Output
 }
 
-// Battery renders b. host is the stack of an app that is not ours: b then
-// carries the definitions of the host's slots that it fills.
-func (r *Renderer) Battery(b *catalog.Battery, context Context, host *catalog.Battery) (Output, error) {
-	j := &job{r.scope(), b, context, Output{Fragments: map[string]Fragment{}}}
-	if err := j.run(host); err != nil {
-		return Output{}, fmt.Errorf("battery %s: %w", b.Ref(), err)
-	}
-	return j.out, nil
+// Battery renders b, with a preset's changes to its files. host is the stack of
+// an app that is not ours: b then carries the definitions of the host's slots that it fills.
+func (r *Renderer) Battery(b *catalog.Battery, context Context, overrides catalog.Overrides, host *catalog.Battery) (Output, error) {
+	j := &job{r.scope(), b, context, overrides, Output{Fragments: map[string]Fragment{}}}
+	err := j.run(host)
+	return j.out, err
+}
+
+// Target returns the path, from a repo's root, that a file of a battery stands for.
+func Target(file string) (name string, isTemplate bool) {
+	_, name, _ = strings.Cut(file, "/")
+	return strings.CutSuffix(strings.ReplaceAll("/"+name, "/dot_", "/.")[1:], ".tmpl")
 }
 
 func (j *job) run(host *catalog.Battery) error {
@@ -99,13 +105,13 @@ func (j *job) excluded(files []source.File) ([]string, error) {
 	verdicts := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(j.battery.When)) {
 		if !slices.ContainsFunc(files, func(f source.File) bool { return repopath.Under(f.Path, name) }) {
-			return nil, fmt.Errorf("when: the battery has no %s\nGive the path as it is in the battery's folder", name)
+			return nil, j.battery.Fault(fmt.Errorf("the battery has no %s\nGive the path as it is in the battery's folder", name), "when", name)
 		}
 		condition := j.battery.When[name]
 		if _, known := verdicts[condition]; !known {
-			verdict, err := j.expand("when: "+name, "{{if "+condition+"}}yes{{end}}", j.context)
+			verdict, err := j.expand("condition", "{{if "+condition+"}}yes{{end}}", j.context)
 			if err != nil {
-				return nil, err
+				return nil, j.battery.Fault(err, "when", name)
 			}
 			verdicts[condition] = verdict
 		}
@@ -117,12 +123,21 @@ func (j *job) excluded(files []source.File) ([]string, error) {
 }
 
 func (j *job) file(file source.File) error {
-	part, name, _ := strings.Cut(file.Path, "/")
-	name, isTemplate := strings.CutSuffix(strings.ReplaceAll("/"+name, "/dot_", "/.")[1:], ".tmpl")
-	data := file.Data
+	part, _, _ := strings.Cut(file.Path, "/")
+	name, isTemplate := Target(file.Path)
+	if under(name, j.overrides.Omitted) {
+		return nil
+	}
+	data, label, delimiters := file.Data, j.battery.File(file.Path), j.delimiters(file.Path)
+	if other, replaced := j.overrides.Replaced[name]; replaced {
+		if _, done := j.out.Fragments[name]; done {
+			return nil
+		}
+		data, label, delimiters, isTemplate = other.Data, other.Path, nil, strings.HasSuffix(other.Path, ".tmpl")
+	}
 	if isTemplate {
 		var err error
-		if data, err = j.execute(file.Path, string(data), j.delimiters(file.Path), j.context); err != nil {
+		if data, err = j.execute(label, string(data), delimiters, j.context); err != nil {
 			return err
 		}
 	}
@@ -131,7 +146,7 @@ func (j *job) file(file source.File) error {
 		target = j.context.Project.place(name)
 	}
 	if err := repopath.Check(target); err != nil {
-		return fmt.Errorf("%s: %w", file.Path, err)
+		return fmt.Errorf("%s: %w", label, err)
 	}
 	if !merge.IsShared(name) && !slices.Contains(j.battery.Shared, name) {
 		j.out.Files = append(j.out.Files, File{target, data, under(name, j.battery.Seed) || under(name, j.battery.App.Seed), part == "app"})
@@ -142,15 +157,18 @@ func (j *job) file(file source.File) error {
 	}
 	if earlier, twice := j.out.Fragments[target]; twice {
 		if strings.HasSuffix(target, ".json") {
-			return fmt.Errorf("%s is in both app/ and layer/\nKeep one, and put what needs the app inside {{if .App}}", name)
+			return fmt.Errorf("%s is in both app/ and layer/\nKeep one, and put what needs the app inside {{if .App}}", label)
 		}
 		data = slices.Concat(data, []byte("\n"), earlier.Data)
 	}
 	entries, err := merge.Entries(target, j.battery.Name, data)
+	if err != nil {
+		return errors.New(label + strings.TrimPrefix(err.Error(), target))
+	}
 	if len(entries) > 0 {
 		j.out.Fragments[target] = Fragment{data, entries}
 	}
-	return err
+	return nil
 }
 
 // delimiters returns those of the longest path that covers name, or nil.

@@ -5,19 +5,31 @@ package render
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"maps"
+	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"text/template"
+	"text/template/parse"
 
 	"github.com/Masterminds/sprig/v3"
+
+	"loadout/internal/guard/policy"
+	"loadout/internal/source"
+	"loadout/internal/suggest"
 )
 
-// allowed lists the sprig functions whose result depends on their arguments alone.
-const allowed = `toJson toRawJson toPrettyJson quote squote toString upper lower title trim trimPrefix trimSuffix
+// fromSprig lists the sprig functions whose result depends on their arguments alone.
+const fromSprig = `toJson toRawJson toPrettyJson quote squote toString upper lower title trim trimPrefix trimSuffix
 	trimAll replace contains hasPrefix hasSuffix indent nindent kebabcase snakecase camelcase plural cat default empty
 	coalesce ternary all any fail list dict first last rest initial append prepend concat reverse uniq without has
 	compact join splitList sortAlpha hasKey get add add1 sub min max base dir`
+
+// Unmetered lists the functions of text/template itself that cannot make a value grow.
+const Unmetered = "and or not eq ne lt le gt ge len index slice"
 
 // Renderer renders templates. It is safe for concurrent use.
 type Renderer struct {
@@ -27,12 +39,20 @@ type Renderer struct {
 // New returns a Renderer.
 func New() *Renderer {
 	return &Renderer{funcs: sync.OnceValue(func() template.FuncMap {
-		all, funcs := sprig.TxtFuncMap(), template.FuncMap{"markdown": markdown}
-		for name := range strings.FieldsSeq(allowed) {
+		all := sprig.TxtFuncMap()
+		// text/template has all but the first two itself, but there they could not be metered.
+		funcs := template.FuncMap{"markdown": markdown, "guardHooks": policy.Hooks, "print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
+			"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper}
+		for name := range strings.FieldsSeq(fromSprig) {
 			funcs[name] = all[name]
 		}
 		return funcs
 	})}
+}
+
+// Functions lists every function that a template can call.
+func (r *Renderer) Functions() []string {
+	return slices.Sorted(slices.Values(slices.AppendSeq(strings.Fields(Unmetered), maps.Keys(r.funcs()))))
 }
 
 // markdown keeps s from being read as Markdown, HTML or a CLAUDE.md import.
@@ -47,39 +67,131 @@ func markdown(s string) string {
 	return out.String()
 }
 
-// scope is the templates of one battery. Functions are bound to it once, and
-// only if something needs rendering.
+// scope is the templates of one battery, which share one meter. A function is
+// bound when a template first names it. It is for one goroutine.
 type scope struct {
-	root func() *template.Template
+	*Renderer
+	meter
+	root  *template.Template
+	bound map[string]bool
 }
 
-func (r *Renderer) scope() scope {
-	return scope{sync.OnceValue(func() *template.Template {
-		return template.New("").Option("missingkey=error").Funcs(r.funcs())
-	})}
-}
+func (r *Renderer) scope() *scope { return &scope{Renderer: r, bound: map[string]bool{}} }
 
-func (s scope) execute(name, source string, delimiters []string, data any) ([]byte, error) {
-	t := s.root().New(name)
-	if delimiters != nil {
-		t.Delims(delimiters[0], delimiters[1])
+func (s *scope) execute(name, code string, delimiters []string, data any) ([]byte, error) {
+	if delimiters == nil {
+		delimiters = []string{"{{", "}}"}
 	}
-	var out bytes.Buffer
-	t, err := t.Parse(source)
-	if err == nil && t.Tree != nil {
-		err = t.Execute(&out, data)
+	if len(code) > source.MaxManifest || strings.Count(code, delimiters[0]) > MaxActions {
+		return nil, fmt.Errorf("%s:1: a template has at most %d MiB and %d actions\nSplit it, or drop the .tmpl if it needs no rendering", name, source.MaxManifest>>20, MaxActions)
+	}
+	out := &meteredBuffer{meter: &s.meter}
+	out.buffer.Grow(len(code))
+	s.largest = max(s.largest, len(code))
+	t, err := s.parse(name, code, delimiters)
+	if err == nil {
+		err = t.Execute(out, data)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s", strings.TrimPrefix(err.Error(), "template: "))
+		return nil, explain(name, err, data)
 	}
-	return out.Bytes(), nil
+	return out.buffer.Bytes(), nil
+}
+
+func (s *scope) parse(name, code string, delimiters []string) (*template.Template, error) {
+	if s.root == nil {
+		s.root = template.New("").Option("missingkey=error").Funcs(template.FuncMap{tickName: s.tick})
+	}
+	main, trees := parse.New(name), map[string]*parse.Tree{}
+	main.Mode = parse.SkipFuncCheck
+	if _, err := main.Parse(code, delimiters[0], delimiters[1], trees); err != nil {
+		return nil, err
+	}
+	if trees[name] == nil {
+		trees[name] = main
+	}
+	for _, key := range slices.Sorted(maps.Keys(trees)) {
+		tree := trees[key]
+		size, err := s.instrument(tree, tree.Root)
+		if err != nil {
+			return nil, err
+		}
+		charge(tree.Root, size+callSteps)
+		if _, err := s.root.AddParseTree(key, tree); err != nil {
+			return nil, err
+		}
+	}
+	return s.root.Lookup(name), nil
+}
+
+func (s *scope) bind(tree *parse.Tree, call *parse.IdentifierNode) error {
+	name := call.Ident
+	switch function := s.funcs()[name]; {
+	case s.bound[name] || slices.Contains(strings.Fields(Unmetered), name):
+	case function == nil:
+		place, _ := tree.ErrorContext(call)
+		return fmt.Errorf("%s: function %q not defined%s\nThe functions are: %s", place, name, suggest.Hint(name, s.Functions()), strings.Join(s.Functions(), ", "))
+	default:
+		s.root.Funcs(template.FuncMap{name: s.metered(name, function)})
+	}
+	s.bound[name] = true
+	return nil
+}
+
+// explain words an error of text/template, and lists the names that there are where one is missing.
+func explain(name string, err error, data any) error {
+	message := strings.TrimPrefix(err.Error(), "template: ")
+	if place, cause, found := strings.Cut(message, ": executing "); found {
+		_, cause, _ = strings.Cut(cause, " at ")
+		if message = place + ": " + cause; errors.Is(err, errLimit) {
+			message = place + ": " + cause[strings.Index(cause, errLimit.Error()):]
+		}
+	} else if !strings.HasPrefix(message, name) {
+		message = name + ":1: " + message
+	}
+	if strings.Contains(message, "no entry for key") || strings.Contains(message, "evaluate field") {
+		message += "\nThe names here are: " + strings.Join(names("", reflect.ValueOf(data)), ", ")
+	}
+	return errors.New(message)
+}
+
+// names lists the paths to all that v holds.
+func names(prefix string, v reflect.Value) (paths []string) {
+	switch v.Kind() {
+	case reflect.Interface:
+		return names(prefix, v.Elem())
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			paths = append(paths, names(prefix+"."+field.Name, value)...)
+		}
+	case reflect.Map:
+		for _, key := range v.MapKeys() {
+			paths = append(paths, names(prefix+"."+key.String(), v.MapIndex(key))...)
+		}
+		slices.Sort(paths)
+	default:
+		paths = []string{prefix}
+	}
+	return paths
 }
 
 // expand renders a short string from a manifest.
-func (s scope) expand(name, source string, data any) (string, error) {
-	if !strings.Contains(source, "{{") {
-		return source, nil
+func (s *scope) expand(name, code string, data any) (string, error) {
+	if !strings.Contains(code, "{{") {
+		return code, nil
 	}
-	out, err := s.execute(name, source, nil, data)
+	out, err := s.execute(name, code, nil, data)
 	return string(out), err
+}
+
+type meteredBuffer struct {
+	*meter
+	buffer bytes.Buffer
+}
+
+func (b *meteredBuffer) Write(data []byte) (int, error) {
+	if err := b.spend(len(data)); err != nil {
+		return 0, err
+	}
+	return b.buffer.Write(data)
 }

@@ -5,12 +5,17 @@ import (
 	"strings"
 )
 
-// Project is what templates know of the repo. docs/batteries.md explains each field.
+// Project is what templates know of the repo. The doc tags are the source of docs/reference.md.
 type Project struct {
-	Name, Title      string
-	PM, Run, Exec    string
-	Commands         map[string]string
-	App, Src, Routes string
+	Name     string            `doc:"The package name: lower-case letters, digits and hyphens, safe anywhere."`
+	Title    string            `doc:"The name as it was typed. It can hold anything, so write it through toJson or markdown."`
+	PM       string            `doc:"npm, bun or pnpm. In a repo that Loadout did not create also yarn, or empty without a package.json."`
+	Run      string            `doc:"What goes before a script's name, from the repo's root: 'npm run', 'pnpm -C apps/web run'."`
+	Exec     string            `doc:"What goes before a package's command: 'npx', 'bunx', 'pnpm exec'."`
+	Commands map[string]string `doc:".install, .setup, .dev, .build, .start, .typecheck, .lint and .test: each a whole command, or empty if the repo has none."`
+	App      string            `doc:"The app's folder as a prefix: empty, or 'apps/web/'."`
+	Src      string            `doc:"The folder behind @/ as a prefix: 'src/', empty, or 'apps/web/src/'. Files in app/src/ go there."`
+	Routes   string            `doc:"The routes folder: 'src/app', 'app', 'apps/web/app'. Empty if the repo has no known app."`
 }
 
 // OwnSrc is the folder behind "@/" in a battery's app/ and in an app of ours.

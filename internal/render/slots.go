@@ -22,8 +22,8 @@ func (j *job) entries() error {
 			for field, value := range entry {
 				if s, isText := value.(string); isText {
 					var err error
-					if entry[field], err = j.expand("app.slots."+slot, s, j.context); err != nil {
-						return err
+					if entry[field], err = j.expand(field, s, j.context); err != nil {
+						return j.battery.Fault(err, "app", "slots", slot)
 					}
 				}
 			}
@@ -47,7 +47,7 @@ func (j *job) definitions(host *catalog.Battery) error {
 		file, err := j.expand("wire.file", slot.Wire.File, j.context)
 		lines, linesErr := j.expand("wire.lines", slot.Wire.Lines, j.context)
 		if err := cmp.Or(err, linesErr, repopath.Check(file)); err != nil {
-			return fmt.Errorf("slot %s: %w", name, err)
+			return host.Fault(err, "app", "defines", name, "wire")
 		}
 		slot.Wire = &catalog.Wire{File: file, Lines: lines}
 		j.out.Defines[name] = slot
@@ -132,7 +132,7 @@ func typed(given catalog.Entry, fields map[string]string) (catalog.Entry, error)
 			return nil, suggest.Unknown("field", field, slices.Sorted(maps.Keys(fields)))
 		}
 		if !isKind(value, kind) {
-			return nil, fmt.Errorf("%s: %v is not of the kind %s", field, value, kind)
+			return nil, fmt.Errorf("%s: %q is not of the kind %s", field, fmt.Sprint(value), kind)
 		}
 		entry[field] = value
 	}
@@ -146,6 +146,8 @@ func typed(given catalog.Entry, fields map[string]string) (catalog.Entry, error)
 			entry[field] = false
 		case kind == "list":
 			entry[field] = []any{}
+		case kind == "number":
+			entry[field] = float64(0)
 		default:
 			entry[field] = ""
 		}

@@ -1,8 +1,10 @@
 package resolve
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"loadout/internal/catalog"
 )
@@ -11,7 +13,7 @@ import (
 // takes the place of its rival in the preset, as a preset's own battery does
 // of its rival in the preset that it extends.
 func Preset(cat *catalog.Catalog, preset *catalog.Preset, with, without []string) ([]Member, error) {
-	batteries, err := cat.Batteries(slices.Concat(preset.Batteries, with, without))
+	batteries, err := cat.Batteries(slices.Concat(preset.Batteries, with))
 	if err != nil {
 		return nil, err
 	}
@@ -24,13 +26,23 @@ func Preset(cat *catalog.Catalog, preset *catalog.Preset, with, without []string
 	}
 	inherited := pick(len(preset.Batteries), "from the preset "+preset.Name)
 	added := pick(len(with), "from --with")
-	dropped := pick(len(without), "from --without")
-	if err := checkRivals(added); err != nil {
+	dropped, err := drops(cat, inherited, without)
+	if err := cmp.Or(err, checkRivals(added)); err != nil {
 		return nil, err
 	}
 
 	var members, swapped []Member
 	for _, m := range slices.Concat(inherited, added) {
+		if slices.ContainsFunc(dropped, func(drop Member) bool { return drop.Battery.Ref() == m.Battery.Ref() }) {
+			if slices.ContainsFunc(added, func(add Member) bool { return add.Battery.Ref() == m.Battery.Ref() }) {
+				return nil, fmt.Errorf("%s is in both --with and --without\nTake it out of one", m.Name)
+			}
+			continue
+		}
+		if i := slices.IndexFunc(members, func(old Member) bool { return old.Name == m.Name }); i >= 0 && members[i].Battery.Ref() != m.Battery.Ref() {
+			return nil, fmt.Errorf("two batteries are named %s: %s (%s) and %s (%s)\nRename one, or leave the first out with --without or the preset's without",
+				m.Name, origin(members[i].Battery), members[i].Cause, origin(m.Battery), m.Cause)
+		}
 		members = slices.DeleteFunc(members, func(old Member) bool {
 			if old.Rivalry(m) != "" {
 				swapped = append(swapped, old)
@@ -39,15 +51,34 @@ func Preset(cat *catalog.Catalog, preset *catalog.Preset, with, without []string
 		})
 		members = append(members, m)
 	}
-	for _, drop := range dropped {
-		same := func(m Member) bool { return m.Name == drop.Name }
-		if slices.ContainsFunc(added, same) {
-			return nil, fmt.Errorf("%s is in both --with and --without\nTake it out of one", drop.Name)
-		}
-		members = slices.DeleteFunc(members, same)
+	for _, name := range preset.Without {
+		dropped = append(dropped, Member{Name: name})
 	}
 	resolver := Resolver{Catalog: cat, App: func(*catalog.Battery) bool { return true }, Dropped: append(dropped, swapped...)}
 	members, err = resolver.Close(members)
 	slices.SortFunc(members, func(a, b Member) int { return catalog.Compare(a.Battery, b.Battery) })
 	return members, err
+}
+
+// drops finds the batteries to leave out. A name stands for the preset's own battery before the catalog's.
+func drops(cat *catalog.Catalog, inherited []Member, without []string) (dropped []Member, err error) {
+	for _, ref := range without {
+		if i := slices.IndexFunc(inherited, func(m Member) bool { return strings.EqualFold(m.Name, ref) }); i >= 0 {
+			dropped = append(dropped, inherited[i])
+			continue
+		}
+		b, err := cat.Battery(ref)
+		if err != nil {
+			return nil, err
+		}
+		dropped = append(dropped, Pick(b, true, true, "from --without"))
+	}
+	return dropped, nil
+}
+
+func origin(b *catalog.Battery) string {
+	if b.Location.IsBuiltin() {
+		return "the built-in one"
+	}
+	return b.Ref()
 }

@@ -3,12 +3,17 @@
 package resolve
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"loadout/internal/catalog"
+	"loadout/internal/suggest"
 )
+
+// ErrAmbiguous means that the catalog has several providers of a capability, and the selection none.
+var ErrAmbiguous = errors.New("there are several")
 
 // Member is a battery in a selection, installed already or about to be.
 type Member struct {
@@ -99,7 +104,7 @@ func (r Resolver) nextNeed(members []Member) (by Member, need string, found bool
 		for _, n := range m.Needs {
 			switch {
 			case r.met(members, n):
-			case r.Catalog.Has(n):
+			case r.Catalog.Has(n) || m.Battery.Links[n] != "":
 				return m, n, true
 			case !found:
 				by, need, found = m, n, true
@@ -110,6 +115,9 @@ func (r Resolver) nextNeed(members []Member) (by Member, need string, found bool
 }
 
 func (r Resolver) provider(by Member, need string) (*catalog.Battery, error) {
+	if link := by.Battery.Links[need]; link != "" {
+		return r.Catalog.Battery(link)
+	}
 	if r.Catalog.Has(need) {
 		return r.Catalog.Battery(need)
 	}
@@ -118,13 +126,14 @@ func (r Resolver) provider(by Member, need string) (*catalog.Battery, error) {
 	case err != nil:
 		return nil, err
 	case len(providers) == 0:
-		return nil, fmt.Errorf("%s needs %q, which no battery in the catalog is or provides\nName the folder of one that does, beside it", by, need)
+		return nil, fmt.Errorf("%s needs %q, which no battery in the catalog is or provides%s\nName the folder of one that does, beside it",
+			by, need, suggest.Hint(need, r.Catalog.Names()))
 	case len(providers) > 1:
 		var names []string
 		for _, b := range providers {
 			names = append(names, b.Name)
 		}
-		return nil, fmt.Errorf("%s needs a provider of %q, and there are several\nName one beside it: %s", by, need, strings.Join(names, ", "))
+		return nil, fmt.Errorf("%s needs a provider of %q, and %w\nName one beside it: %s", by, need, ErrAmbiguous, strings.Join(names, ", "))
 	}
 	return providers[0], nil
 }

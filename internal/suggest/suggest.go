@@ -13,11 +13,18 @@ func Unknown(kind, name string, valid []string) error {
 	if len(valid) == 0 {
 		return fmt.Errorf("unknown %s %q: there is none to choose from", kind, name)
 	}
-	hint := ""
-	if near := nearest(strings.ToLower(name), valid); len(near) > 0 {
-		hint = "; did you mean " + strings.Join(near, " or ") + "?"
+	if len(valid) > 60 {
+		return fmt.Errorf("unknown %s %q%s", kind, name, Hint(name, valid))
 	}
-	return fmt.Errorf("unknown %s %q%s\nChoose from: %s", kind, name, hint, strings.Join(valid, ", "))
+	return fmt.Errorf("unknown %s %q%s\nChoose from: %s", kind, name, Hint(name, valid), strings.Join(valid, ", "))
+}
+
+// Hint returns "; did you mean …?", or nothing if no valid name is near.
+func Hint(name string, valid []string) string {
+	if near := nearest(strings.ToLower(name), valid); len(near) > 0 {
+		return "; did you mean " + strings.Join(near[:min(len(near), 3)], " or ") + "?"
+	}
+	return ""
 }
 
 func nearest(name string, valid []string) []string {

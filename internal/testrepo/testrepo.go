@@ -2,18 +2,14 @@
 package testrepo
 
 import (
-	"fmt"
-	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"loadout/internal/lock"
+	"loadout/internal/snapshot"
 )
 
 // Must ends the test on an error.
@@ -60,44 +56,21 @@ func Read(t testing.TB, dir, name string) string {
 }
 
 // Tree maps each file, folder and link to its mode and content.
-type Tree map[string]string
+type Tree = snapshot.Tree
 
 // Snapshot reads all of dir but .git and what is local to one clone.
 func Snapshot(t testing.TB, dir string) Tree {
 	t.Helper()
-	tree, fsys := Tree{}, os.DirFS(dir)
-	Must(t, fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || name == "." {
-			return err
-		}
-		if name == ".git" || name == lock.LocalDir {
-			return fs.SkipDir
-		}
-		info, err := entry.Info()
-		if err != nil {
-			return err
-		}
-		var content []byte
-		if info.Mode().IsRegular() {
-			content, err = fs.ReadFile(fsys, name)
-		} else if !info.IsDir() {
-			var target string
-			target, err = fs.ReadLink(fsys, name)
-			content = []byte(target)
-		}
-		tree[name] = fmt.Sprintf("%s\n%s", info.Mode(), content)
-		return err
-	}))
+	tree, err := snapshot.Take(dir)
+	Must(t, err)
 	return tree
 }
 
 // Diff describes how got differs from want, or returns "".
 func Diff(want, got Tree) string {
-	all := maps.Clone(want)
-	maps.Copy(all, got)
 	var out strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if want[name] != got[name] && out.Len() < 4000 {
+	for _, name := range snapshot.Changed(want, got) {
+		if out.Len() < 4000 {
 			out.WriteString(strings.ToValidUTF8(udiff.Unified("want/"+name, "got/"+name, want[name], got[name]), "?"))
 		}
 	}

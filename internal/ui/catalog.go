@@ -62,7 +62,7 @@ func (u *UI) Preset(p *catalog.Preset, d *project.Draft) {
 	u.facts("Batteries", rows)
 	c := d.Contents(true)
 	u.contents(c)
-	u.Out.Line("\n`loadout create my-app --preset %s` makes one.", p.Ref)
+	u.Out.Line("\n`loadout create my-app --preset %s` makes one.", p.Ref())
 }
 
 func (u *UI) contents(c project.Contents) {

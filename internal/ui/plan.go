@@ -53,7 +53,7 @@ func (u *UI) Plan(d *project.Draft, files bool) {
 	}
 	out.bullets("Yours", notes)
 	out.bullets("Ignored by git, so each teammate gets these with `loadout update`", d.Plan.Ignored)
-	out.bullets("Notes", d.Notices)
+	out.bullets("Notes", slices.Concat(d.Notices, d.Offered()))
 }
 
 func moveRow(m project.Move) [2]string {
@@ -69,6 +69,9 @@ func moveRow(m project.Move) [2]string {
 	var remarks []string
 	if m.Why != "" {
 		remarks = append(remarks, m.Why)
+	}
+	if m.Source != "" {
+		remarks = append(remarks, strings.TrimSuffix(fmt.Sprintf("from %s at %.7s", m.Source, m.Commit), " at "))
 	}
 	if remarks = append(remarks, settings(m.Options)...); len(remarks) > 0 {
 		about += " (" + strings.Join(remarks, ", ") + ")"
@@ -94,7 +97,7 @@ func place(path, entry string) string {
 // Conflict prints both sides of a conflict.
 func (u *UI) Conflict(c plan.Conflict) {
 	u.Out.heading("Conflict in " + place(c.Path, c.Entry))
-	u.Out.Line("%s", strings.TrimSuffix(c.Sides, "\n"))
+	u.Out.Line("%s", visible(strings.TrimSuffix(c.Sides, "\n")))
 }
 
 // Diff returns a change as a unified diff.
@@ -119,7 +122,7 @@ func (u *UI) Diffs(p *plan.Plan) {
 		if c.IsLock() {
 			continue
 		}
-		for line := range strings.Lines(Diff(c)) {
+		for line := range strings.Lines(visible(Diff(c))) {
 			if st, marked := map[byte]style{'+': green, '-': red, '@': cyan}[line[0]]; marked {
 				line = u.Out.paint(st, strings.TrimSuffix(line, "\n")) + "\n"
 			}

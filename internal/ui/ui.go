@@ -66,7 +66,7 @@ func (s Stream) heading(text string) { s.Line("\n%s", s.paint(bold, text)) }
 func (s Stream) wrapped(text string, indent int) string {
 	var out strings.Builder
 	column := indent
-	for word := range strings.FieldsSeq(text) {
+	for word := range strings.FieldsSeq(visible(text)) {
 		switch length := utf8.RuneCountInString(word); {
 		case column == indent:
 		case column+1+length > max(s.width, indent+20):
@@ -102,7 +102,7 @@ func (s Stream) bullets(heading string, lines []string) {
 		s.heading(heading)
 	}
 	for _, line := range lines {
-		s.Line("  - %s", line)
+		s.Line("  - %s", visible(line))
 	}
 }
 
@@ -119,7 +119,7 @@ func (u *UI) Progress(message string) { u.Err.Line("%s", u.Err.paint(dim, messag
 
 // Error prints a failure. Its first line is the cause, and the rest is the way out.
 func (u *UI) Error(err error) {
-	u.Err.Line("%s %s", u.Err.paint(red, "error:"), strings.ReplaceAll(err.Error(), "\n", "\n  "))
+	u.Err.Line("%s %s", u.Err.paint(red, "error:"), strings.ReplaceAll(visible(err.Error()), "\n", "\n  "))
 }
 
 func count(n int, one, many string) string {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"reflect"
 	"regexp"
 	"strings"
 
@@ -45,7 +46,14 @@ func restoreQuestionMarks(n *yaml.Node) {
 func decodeStrictly(data []byte, v any) error {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
-	return reword(decoder.Decode(v))
+	err := decoder.Decode(v)
+	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
+		typeErr.Errors = typeErr.Errors[:min(len(typeErr.Errors), 20)]
+		for i, fault := range typeErr.Errors {
+			typeErr.Errors[i] = withSuggestions(fault, reflect.TypeOf(v))
+		}
+	}
+	return reword(err)
 }
 
 // Loose decodes data into v and passes over fields that v does not have.
@@ -62,7 +70,6 @@ func reword(err error) error {
 	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok {
 		message = strings.Join(typeErr.Errors, "\n")
 	}
-	message = regexp.MustCompile(`field (\S+) not found in type .*`).ReplaceAllString(message, `unknown field "$1"`)
 	message = regexp.MustCompile(`cannot unmarshal .* into \[\].*`).ReplaceAllString(message, "expected a list, such as [a, b]")
 	message = regexp.MustCompile(`cannot unmarshal .* into (map|\w+\.).*`).ReplaceAllString(message, "expected keys with values")
 	message = regexp.MustCompile(`cannot unmarshal .* into int`).ReplaceAllString(message, "expected a whole number")

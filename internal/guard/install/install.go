@@ -15,22 +15,15 @@ import (
 	"time"
 
 	"github.com/Masterminds/semver/v3"
+
+	"loadout/internal/cachedir"
 )
 
-// cached returns the copy's path, by the same rule as the shim.
 func cached() (string, error) {
-	dir := os.Getenv("XDG_CACHE_HOME")
-	if dir == "" {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", err
-		}
-		dir = filepath.Join(home, ".cache")
-	}
 	if runtime.GOOS == "windows" {
-		return filepath.Join(dir, "loadout", "loadout.exe"), nil
+		return cachedir.Join("loadout.exe")
 	}
-	return filepath.Join(dir, "loadout", "loadout"), nil
+	return cachedir.Join("loadout")
 }
 
 // Find returns the binary that the shim would run.

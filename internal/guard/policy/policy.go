@@ -11,6 +11,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"loadout/internal/merge"
 	"loadout/internal/text"
@@ -233,4 +234,20 @@ func (p *Policy) check(name string, f file) bool {
 		}
 	}
 	return true
+}
+
+// Hooks returns the frontmatter with which a restricted agent calls the guard.
+// The command walks up to the shim, since the client may be started in a subfolder.
+func Hooks(agent string) (string, error) {
+	if agent == "" || strings.ContainsFunc(agent, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }) {
+		return "", fmt.Errorf("the agent's name %q must be letters, digits and hyphens", agent)
+	}
+	return `hooks:
+  PreToolUse: &guard
+    - hooks:
+        - type: command
+          command: 'd=$CLAUDE_PROJECT_DIR; until [ -f "$d/` + Shim + `" ] || [ "$d" = "${d%[/\\]*}" ]; do d=${d%[/\\]*}; done; exec sh "$d/` + Shim + `" ` + agent + `'
+          onFailure: block
+          timeout: 10
+  PreSkillShellCommand: *guard`, nil
 }

@@ -1,0 +1,220 @@
+package author
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"loadout/internal/catalog"
+	"loadout/internal/lint"
+	"loadout/internal/project"
+	"loadout/internal/render"
+	"loadout/internal/repopath"
+	"loadout/internal/source"
+	"loadout/internal/suggest"
+)
+
+// Finding is one fault of a battery or a preset.
+type Finding struct {
+	Subject  string        `json:"subject"`
+	Severity lint.Severity `json:"severity"`
+	Message  string        `json:"message"`        // starts with the file and the line, where there is one
+	When     string        `json:"when,omitempty"` // the first trial that showed it
+}
+
+// Report is the result of a check.
+type Report struct {
+	Batteries []string  `json:"batteries"`
+	Presets   []string  `json:"presets"`
+	Trials    int       `json:"trials"`
+	Findings  []Finding `json:"findings"`
+}
+
+// Failed reports whether any finding is an error.
+func (r *Report) Failed() bool { return slices.ContainsFunc(r.Findings, isError) }
+
+func isError(f Finding) bool { return f.Severity == lint.Error }
+
+func (r *Report) add(findings ...Finding) {
+	for _, f := range findings {
+		if !slices.ContainsFunc(r.Findings, func(old Finding) bool { return old.Message == f.Message }) {
+			r.Findings = append(r.Findings, f)
+		}
+	}
+}
+
+func fault(subject string, err error) Finding {
+	return Finding{Subject: subject, Severity: lint.Error, Message: err.Error()}
+}
+
+type checker struct {
+	env       project.Env
+	scratch   string
+	deep      io.Writer
+	report    *Report
+	batteries []*catalog.Battery
+}
+
+// Check tries out the batteries and presets at ref in scratch repos. Nothing of
+// theirs is run unless deep is given, which gets the output of what is.
+func Check(ctx context.Context, env project.Env, ref string, deep io.Writer) (*Report, error) {
+	at, err := env.Catalog.Store.Locate(ref)
+	if err != nil {
+		return nil, err
+	}
+	if deep != nil && at.Commit != "" {
+		return nil, errors.New("--deep runs a battery's code, so it takes only a folder\nClone the source, read it, and check the clone")
+	}
+	c := &checker{env: env, deep: deep, report: &Report{Batteries: []string{}, Presets: []string{}, Findings: []Finding{}}}
+	presets, err := c.load(at)
+	if err != nil {
+		return nil, err
+	}
+	if c.scratch, err = os.MkdirTemp("", "loadout-check-"); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(c.scratch)
+	c.scratch = repopath.Real(c.scratch)
+	var trials []trial
+	for _, b := range c.batteries {
+		c.report.Batteries = append(c.report.Batteries, b.Name)
+		faults := c.inspect(b)
+		if c.report.add(faults...); !slices.ContainsFunc(faults, isError) {
+			trials = append(trials, c.batteryTrials(b)...)
+		}
+	}
+	for _, p := range presets {
+		c.report.Presets, trials = append(c.report.Presets, p.Name), append(trials, c.presetTrials(p)...)
+	}
+	c.run(ctx, trials)
+	return c.report, ctx.Err()
+}
+
+// load reads what is at a location, and the batteries in folders that its presets name.
+func (c *checker) load(at source.Location) (presets []*catalog.Preset, err error) {
+	if strings.HasSuffix(at.Path, catalog.ManifestFile) && at.IsFile() {
+		at, _ = at.Join("..") // a file is never a repository's root
+	}
+	folders, files, err := contents(at)
+	if err != nil {
+		return nil, err
+	}
+	// The rest is checked against what could be read, so that one fault does not hide the others.
+	folders = slices.DeleteFunc(folders, func(folder source.Location) bool {
+		_, err := c.env.Catalog.Load(folder)
+		if err != nil {
+			c.report.add(fault(folder.String(), err))
+		}
+		return err != nil
+	})
+	for _, file := range files {
+		p, err := c.env.Catalog.LoadPreset(file)
+		if err != nil {
+			c.report.add(fault(file.String(), err))
+			continue
+		}
+		named, _ := c.env.Catalog.Batteries(p.Batteries) // the preset's trials report what cannot be read
+		for _, b := range named {
+			isNew := !slices.ContainsFunc(folders, func(l source.Location) bool { return l.Path == b.Location.Path })
+			if isNew && !b.Location.IsBuiltin() && b.Location.Commit == at.Commit {
+				folders = append(folders, b.Location)
+			}
+		}
+		presets = append(presets, p)
+	}
+	names, err := c.env.Catalog.Overlay(folders)
+	if err == nil {
+		c.batteries, err = c.env.Catalog.Batteries(names)
+	}
+	return presets, err
+}
+
+func contents(at source.Location) (batteries, presets []source.Location, err error) {
+	if at.IsFile() {
+		return nil, []source.Location{at}, nil
+	}
+	fsys, err := at.Open()
+	if err == nil {
+		batteries, err = catalog.Folders(at)
+	}
+	if err == nil && (len(batteries) != 1 || batteries[0].Path != at.Path) {
+		for _, name := range catalog.PresetFiles(fsys) {
+			file, _ := at.Join(name) // it is below at
+			presets = append(presets, file)
+		}
+	}
+	if err == nil && len(batteries)+len(presets) == 0 {
+		err = fmt.Errorf("%s holds no battery and no preset", at)
+	}
+	if err != nil {
+		err = fmt.Errorf("%w\nGive a folder with a %s, a preset's file, or a folder that holds several", err, catalog.ManifestFile)
+	}
+	return batteries, presets, err
+}
+
+// inspect finds the names in a manifest that stand for nothing. No rendering fails on those.
+func (c *checker) inspect(b *catalog.Battery) (findings []Finding) {
+	all, err := c.env.Catalog.All()
+	content, contentErr := b.Content()
+	if err := errors.Join(err, contentErr); err != nil {
+		return []Finding{fault(b.Name, err)}
+	}
+	offered, slots := slices.Collect(maps.Keys(b.Links)), []string{}
+	linked, _ := c.env.Catalog.Batteries(slices.Collect(maps.Values(b.Links))) // the trials report what cannot be read
+	for _, other := range append(all, linked...) {
+		offered, slots = append(append(offered, other.Name), other.Provides...), slices.AppendSeq(slots, maps.Keys(other.App.Defines))
+	}
+	var files, targets []string
+	for _, file := range content.Files {
+		target, _ := render.Target(file.Path)
+		files, targets = append(files, file.Path), append(targets, target)
+	}
+	check := func(severity lint.Severity, kind string, names, valid []string, keys ...string) {
+		valid = slices.Compact(slices.Sorted(slices.Values(valid)))
+		for _, name := range names {
+			if !slices.ContainsFunc(valid, func(v string) bool { return repopath.Under(v, name) }) {
+				findings = append(findings, Finding{b.Name, severity, b.Fault(suggest.Unknown(kind, name, valid), append(keys, name)...).Error(), ""})
+			}
+		}
+	}
+	check(lint.Error, "battery or capability", b.Requires, offered, "requires")
+	check(lint.Error, "battery or capability", b.App.Requires, offered, "app", "requires")
+	check(lint.Warning, "battery or capability", b.Uses, offered, "uses") // it may be in another source
+	check(lint.Error, "slot", slices.Sorted(maps.Keys(b.App.Slots)), slots, "app", "slots")
+	check(lint.Error, "file", b.Seed, targets, "seed")
+	check(lint.Error, "file", b.App.Seed, targets, "app", "seed")
+	check(lint.Error, "file", b.Shared, targets, "shared")
+	check(lint.Error, "file", slices.Sorted(maps.Keys(b.Delimiters)), files, "delimiters")
+	if len(files) == 0 && !b.HasApp() && len(b.Requires) == 0 {
+		findings = append(findings, Finding{b.Name, lint.Warning, b.Fault(errors.New("it installs nothing; put its files in layer/ or app/")).Error(), ""})
+	}
+	return findings
+}
+
+func (c *checker) run(ctx context.Context, trials []trial) {
+	results := make([][]Finding, len(trials))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, t := range trials {
+		if !t.deep {
+			c.report.Trials++
+			group.Go(func() error { results[i] = c.try(ctx, t, i); return nil })
+		}
+	}
+	_ = group.Wait() // a trial's failure is a finding
+	c.report.add(slices.Concat(results...)...)
+	for i, t := range trials {
+		if t.deep && !c.report.Failed() {
+			c.report.Trials++
+			c.report.add(c.try(ctx, t, i)...)
+		}
+	}
+}

@@ -1,0 +1,139 @@
+package author
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"loadout/internal/claude"
+	"loadout/internal/guard/policy"
+	"loadout/internal/lint"
+	"loadout/internal/lock"
+	"loadout/internal/repopath"
+	"loadout/internal/source"
+	"loadout/internal/text"
+)
+
+// lifted is a repo's layer as a battery's files.
+type lifted struct {
+	fsys     fs.FS
+	state    lock.State
+	files    files
+	verbatim []string // files whose own name ends in .tmpl
+	size     int
+	notices  []string
+}
+
+func lift(repo string) (*lifted, error) {
+	fsys, err := source.Location{Path: repo}.Open()
+	if err != nil {
+		return nil, fmt.Errorf("--from: %w\nGive the root of a repo on this machine", err)
+	}
+	l := &lifted{fsys: fsys, files: files{}}
+	if l.state, err = lock.Read(fsys); err != nil {
+		return nil, err
+	}
+	for _, folder := range []string{claude.AgentDir, claude.RuleDir, claude.SkillDir, claude.CommandDir, claude.HookDir, policy.Dir} {
+		if err := l.take(folder, 0); err != nil {
+			return nil, err
+		}
+	}
+	if err := errors.Join(l.settings(), l.servers()); err != nil {
+		return nil, err
+	}
+	if len(l.files) == 0 {
+		return nil, fmt.Errorf("%s has no agents, rules, skills, hooks or MCP servers of its own\nGive the folder that holds .claude, or leave out --from for an example", repo)
+	}
+	for _, name := range []string{"CLAUDE.md", claude.LocalSettingsFile} {
+		if _, err := fs.Stat(fsys, name); err == nil {
+			l.notef("%s is left out: it belongs to that repo, or to one person.", name)
+		}
+	}
+	return l, nil
+}
+
+func (l *lifted) notef(format string, args ...any) {
+	l.notices = append(l.notices, fmt.Sprintf(format, args...))
+}
+
+// owner returns the installed battery that a file comes from, or "".
+func (l *lifted) owner(name string) string {
+	for _, r := range l.state.Records {
+		if file, has := r.Files[name]; has && !file.Users {
+			return r.Name
+		}
+	}
+	return ""
+}
+
+// take lifts a file, or a folder with all in it. Links are followed while they stay in the repo.
+func (l *lifted) take(name string, depth int) error {
+	info, err := fs.Stat(l.fsys, name)
+	switch base := strings.ToLower(path.Base(name)); {
+	case errors.Is(err, fs.ErrNotExist) || source.IsStray(path.Base(name)) || l.owner(name) != "":
+		return nil
+	case err != nil || depth > 20 || repopath.Check(name) != nil || strings.Contains("/"+name, "/dot_") || (!info.IsDir() && !info.Mode().IsRegular()):
+		l.notef("%s is left out: it leads out of the repo, or a battery cannot have a file of that name or kind.", name)
+		return nil
+	case policy.Paths([]string{".env", ".env.*", "*.env", "*.local", "*.local.*", "*.{pem,key,p12,pfx,log}", "id_*", "*credentials*.json", ".npmrc", ".netrc", "!*.example"}, base):
+		l.notef("%s is left out: it is local, or may hold secrets.", name)
+		return nil
+	case info.IsDir():
+		entries, err := fs.ReadDir(l.fsys, name)
+		for i := 0; err == nil && i < len(entries); i++ {
+			err = l.take(name+"/"+entries[i].Name(), depth+1)
+		}
+		return err
+	}
+	if l.size += int(info.Size()); l.size > source.MaxBytes || len(l.files) >= source.MaxFiles {
+		return fmt.Errorf("%s: a battery holds at most %d files and %d MiB\nLift a copy of the repo that has less", name, source.MaxFiles, source.MaxBytes>>20)
+	}
+	data, err := fs.ReadFile(l.fsys, name)
+	if data = text.Clean(data); !text.IsBinary(data) {
+		if clean := lint.Redact(string(data)); clean != string(data) {
+			data = []byte(clean)
+			l.notef("%s held a secret, which now reads [secret]: have it come from the environment.", name)
+		}
+	}
+	l.put(name, data)
+	return err
+}
+
+func (l *lifted) put(name string, data []byte) {
+	file := "layer" + strings.ReplaceAll("/"+name, "/.", "/dot_")
+	if strings.HasSuffix(file, ".tmpl") {
+		file += ".tmpl"
+		l.verbatim = append(l.verbatim, file)
+	}
+	l.files[file] = data
+}
+
+// manifest returns the lines that the lifted files call for.
+func (l *lifted) manifest() []byte {
+	requires := map[string]bool{}
+	for _, r := range l.state.Records {
+		for name := range r.Files {
+			for _, data := range l.files {
+				if repopath.Under(name, claude.HookDir) && r.Source == source.Builtin && bytes.Contains(data, []byte(name)) {
+					requires[r.Name] = true
+				}
+			}
+		}
+	}
+	var out bytes.Buffer
+	if len(requires) > 0 {
+		fmt.Fprintf(&out, "requires: [%s]\n", strings.Join(slices.Sorted(maps.Keys(requires)), ", "))
+	}
+	if len(l.verbatim) > 0 {
+		out.WriteString("delimiters: # ones that they do not hold, so that these are copied as they are\n")
+	}
+	for _, file := range l.verbatim {
+		fmt.Fprintf(&out, "  %q: [\"<<loadout\", \"loadout>>\"]\n", file)
+	}
+	return out.Bytes()
+}

@@ -1,0 +1,181 @@
+package author
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"loadout/internal/claude"
+	"loadout/internal/guard/policy"
+	"loadout/internal/lint"
+	"loadout/internal/merge"
+	"loadout/internal/project"
+	"loadout/internal/text"
+)
+
+// own returns a shared JSON file without the entries that installed batteries put there.
+func (l *lifted) own(name string) (map[string]any, error) {
+	data, err := fs.ReadFile(l.fsys, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var shapes []merge.Shape
+	for _, r := range l.state.Records {
+		shapes = append(shapes, r.Shared[name].Shape)
+	}
+	doc, err := merge.Open(name, data, shapes)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range l.state.Records {
+		for id := range r.Shared[name].Entries {
+			if !slices.Contains(r.Shared[name].Users, id) {
+				doc.Remove(id)
+			}
+		}
+	}
+	var all map[string]any
+	_ = json.Unmarshal(text.Clean(doc.Bytes()), &all) // it has parsed, or nothing is left of it
+	return all, nil
+}
+
+func encode(v any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(v) // it was decoded from JSON
+	return out.Bytes()
+}
+
+func holdsSecret(v any) bool { return lint.Redact(string(encode(v))) != string(encode(v)) }
+
+// withoutSecrets drops each element of a list that holds one.
+func (l *lifted) withoutSecrets(v any, where string) any {
+	switch v := v.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			v[key] = l.withoutSecrets(v[key], where+"."+key)
+		}
+	case []any:
+		kept := slices.DeleteFunc(slices.Clone(v), holdsSecret)
+		if len(kept) < len(v) {
+			l.notef("%s: part of %s is left out, because it holds a secret.", claude.SettingsFile, where[1:])
+		}
+		return kept
+	}
+	return v
+}
+
+func (l *lifted) settings() error {
+	all, err := l.own(claude.SettingsFile)
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		if key != "hooks" && key != "permissions" {
+			if delete(all, key); key != "$schema" {
+				l.notef("%s: %s is left out; only hooks and permissions are lifted.", claude.SettingsFile, key)
+			}
+		}
+	}
+	if permissions, ok := all["permissions"].(map[string]any); ok {
+		maps.DeleteFunc(permissions, func(key string, _ any) bool { return !policy.Word("allow|ask|deny", key) })
+	}
+	if len(all) == 0 {
+		return err
+	}
+	l.put(claude.SettingsFile, encode(l.withoutSecrets(all, "")))
+	return l.takeScripts(all["hooks"])
+}
+
+// takeScripts lifts the repo's files that a hook or a server is started from.
+func (l *lifted) takeScripts(v any) error {
+	words := strings.FieldsFunc(string(encode(v)), func(r rune) bool { return strings.ContainsRune(" \t\n\\\"';&|()", r) })
+	for _, word := range words {
+		name := path.Clean("./" + strings.NewReplacer("${CLAUDE_PROJECT_DIR}", "", "$CLAUDE_PROJECT_DIR", "").Replace(word))
+		info, err := fs.Stat(l.fsys, name)
+		isScript := policy.Word(".sh|.bash|.py|.js|.mjs|.cjs|.ts|.rb|.ps1", path.Ext(name)) || (err == nil && info.Mode()&0o100 != 0)
+		if err == nil && info.Mode().IsRegular() && isScript && !strings.HasPrefix(name, claude.HookDir+"/") && !strings.Contains(name, "node_modules") {
+			if err := l.take(name, 0); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (l *lifted) servers() error {
+	all, err := l.own(claude.MCPFile)
+	servers, _ := all["mcpServers"].(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(servers)) {
+		server, _ := servers[name].(map[string]any)
+		if l.toVariables(name, server); holdsSecret(server) {
+			delete(servers, name)
+			l.notef("%s: the server %s is left out, because it holds a secret.", claude.MCPFile, name)
+		}
+	}
+	if len(servers) == 0 {
+		return err
+	}
+	l.put(claude.MCPFile, encode(map[string]any{"mcpServers": servers}))
+	return l.takeScripts(servers)
+}
+
+// toVariables makes a server take its secrets from the environment.
+func (l *lifted) toVariables(name string, server map[string]any) {
+	hide := func(key, value, variable string) string {
+		named := policy.Word("*key*|*token*|*secret*|*passw*|*auth*|*credential*|*cookie*|*_pat|*dsn", strings.ToLower(key))
+		login, err := url.Parse(value)
+		if value == "" || strings.Contains(value, "${") || (!named && !holdsSecret(value) && (err != nil || login.User == nil)) {
+			return value
+		}
+		variable = strings.ToUpper(strings.ReplaceAll(project.PackageName(variable), "-", "_"))
+		l.notef("%s: the server %s takes a secret from ${%s} instead.", claude.MCPFile, name, variable)
+		if scheme, _, found := strings.Cut(value, " "); found && policy.Word("Bearer|Basic|Token", scheme) {
+			return scheme + " ${" + variable + "}"
+		}
+		return "${" + variable + "}"
+	}
+	for _, field := range [][2]string{{"env", ""}, {"headers", name + " "}} {
+		values, _ := server[field[0]].(map[string]any)
+		for _, key := range slices.Sorted(maps.Keys(values)) {
+			if value, ok := values[key].(string); ok {
+				values[key] = hide(key, value, field[1]+key)
+			}
+		}
+	}
+	pair := func(word string) string {
+		key, value, _ := strings.Cut(word, "=")
+		return key + "=" + hide(key, value, name+" "+key)
+	}
+	args, _ := server["args"].([]any)
+	flag := ""
+	for i, arg := range args {
+		switch word, _ := arg.(string); {
+		case strings.Contains(word, "=") && !strings.Contains(word, "://"):
+			args[i], flag = pair(word), ""
+		case strings.HasPrefix(word, "-"):
+			flag = word
+		case word != "":
+			args[i], flag = hide(flag, word, name+" "+flag+" secret"), ""
+		}
+	}
+	if address, ok := server["url"].(string); ok {
+		base, query, hasQuery := strings.Cut(address, "?")
+		pairs := strings.Split(query, "&")
+		for i, word := range pairs {
+			if strings.Contains(word, "=") {
+				pairs[i] = pair(word)
+			}
+		}
+		if server["url"] = hide("", base, name+" url"); hasQuery {
+			server["url"] = server["url"].(string) + "?" + strings.Join(pairs, "&")
+		}
+	}
+}

@@ -1,0 +1,119 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/Masterminds/semver/v3"
+
+	"loadout/internal/repopath"
+	"loadout/internal/suggest"
+	"loadout/internal/yamlfile"
+)
+
+// faults gathers what is wrong in one file, each with its line.
+type faults struct {
+	data []byte
+	all  []error
+}
+
+func (f *faults) add(err error, keys ...string) {
+	if err != nil && len(f.all) < 20 {
+		f.all = append(f.all, yamlfile.At(f.data, err, keys...))
+	}
+}
+
+func (f *faults) addf(keys []string, format string, args ...any) {
+	f.add(fmt.Errorf(format, args...), keys...)
+}
+
+// header checks what both formats start with, and reports whether the rest is worth checking.
+// A newer format comes before any decoding error, which it explains.
+func (f *faults) header(decodeErr error, format int, name, summary string) bool {
+	switch {
+	case format > Format:
+		f.addf([]string{"format"}, "format %d is newer than this Loadout reads (%d); upgrade Loadout", format, Format)
+		return false
+	case decodeErr != nil:
+		f.all = append(f.all, decodeErr)
+		return false
+	case format < 1:
+		f.addf([]string{"format"}, `no format; add the line "format: %d"`, Format)
+	}
+	f.name(name, "name")
+	if summary == "" {
+		f.addf([]string{"summary"}, "no summary; add one line that says what it is")
+	}
+	f.printable(summary, "summary")
+	return true
+}
+
+func (f *faults) name(name string, keys ...string) {
+	if !ValidName(name) {
+		f.addf(keys, "the name %q must be lower-case letters, digits and hyphens", name)
+	}
+}
+
+// printable refuses what could move a terminal's cursor, and so hide part of a plan.
+func (f *faults) printable(s string, keys ...string) {
+	if strings.ContainsFunc(s, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) || r == '\r' }) {
+		f.addf(keys, "%s holds a control character; take it out", keys[0])
+	}
+}
+
+func (f *faults) err() error { return errors.Join(f.all...) }
+
+// ValidName reports whether name can name a battery or a preset.
+func ValidName(name string) bool {
+	return name != "" && len(name) <= 64 && name[0] != '-' &&
+		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == "" && repopath.Check(name) == nil
+}
+
+func parseManifest(data []byte) (Manifest, error) {
+	m, f := Manifest{Order: DefaultOrder, Category: "other"}, &faults{data: data}
+	if err := yamlfile.Strict(data, &m); !f.header(err, m.Format, m.Name, m.Summary) {
+		return m, f.err()
+	}
+	if _, err := semver.NewVersion(m.Version); err != nil {
+		f.addf([]string{"version"}, "%q is not a version; write one such as 1.0.0", m.Version)
+	}
+	f.printable(m.Description, "description")
+	f.printable(m.Category, "category")
+	f.printable(strings.Join(slices.Concat(m.Requires, m.App.Requires, m.Uses), ""), "requires")
+	for _, capability := range m.Provides {
+		f.name(capability, "provides", capability)
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.Options)) {
+		option := m.Options[name]
+		f.printable(name+option.Prompt+option.Default+strings.Join(option.Choices, ""), "options", name)
+		if err := option.check(option.Default); err != nil {
+			f.addf([]string{"options", name, "default"}, "the default of %s: %w", name, err)
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(m.Delimiters)) {
+		if pair := m.Delimiters[file]; len(pair) != 2 || pair[0] == "" || pair[1] == "" {
+			f.addf([]string{"delimiters", file}, `give two delimiters, such as ["[[", "]]"]`)
+		}
+	}
+	for _, output := range m.App.Outputs {
+		f.add(repopath.Check(output), "app", "outputs", output)
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.App.Defines)) {
+		f.slot(name, m.App.Defines[name])
+	}
+	return m, f.err()
+}
+
+func (f *faults) slot(name string, slot Slot) {
+	f.add(repopath.Check(slot.File), "app", "defines", name, "file")
+	kinds := []string{"boolean", "identifier", "list", "number", "string"}
+	for _, field := range slices.Sorted(maps.Keys(slot.Fields)) {
+		if kind := strings.TrimSuffix(slot.Fields[field], "?"); !slices.Contains(kinds, kind) {
+			f.add(suggest.Unknown("kind", kind, kinds), "app", "defines", name, "fields", field)
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"loadout/internal/catalog"
+	"loadout/internal/lock"
+	"loadout/internal/render"
+	"loadout/internal/repopath"
+	"loadout/internal/resolve"
+	"loadout/internal/source"
+	"loadout/internal/suggest"
+)
+
+// remember notes in the project where its preset is, and which batteries that has.
+func (p *Project) remember(project *lock.Project, preset *catalog.Preset) error {
+	batteries, err := p.env.Catalog.Batteries(preset.Batteries)
+	if err != nil {
+		return err
+	}
+	for _, b := range batteries {
+		project.PresetBatteries = append(project.PresetBatteries, b.Name)
+	}
+	project.PresetBatteries, project.PresetCommit = slices.Compact(slices.Sorted(slices.Values(project.PresetBatteries))), preset.Location.Commit
+	project.PresetSource, err = p.sourceOf(preset.Location)
+	return err
+}
+
+func (p *Project) loadPreset(commit string) (*catalog.Preset, error) {
+	stored := p.State.Project
+	if stored.PresetSource == source.Builtin {
+		return p.env.Catalog.Preset(stored.Preset)
+	}
+	at, err := p.locateSource(stored.PresetSource, commit)
+	if err != nil {
+		return nil, err
+	}
+	if at.Stale {
+		return nil, errors.New(stored.PresetSource + " cannot be reached")
+	}
+	return p.env.Catalog.LoadPreset(at)
+}
+
+// pinnedPreset returns the project's preset as it was last seen, or nil. A built-in one changes no file, so it is not read.
+func (p *Project) pinnedPreset() *catalog.Preset {
+	stored := p.State.Project
+	if stored == nil || stored.PresetSource == "" || stored.PresetSource == source.Builtin {
+		return nil
+	}
+	preset, err := p.loadPreset(stored.PresetCommit)
+	if err != nil {
+		p.env.Tell("The preset " + stored.Preset + " cannot be read, so its changes to a new battery's files wait for `loadout update`.")
+	}
+	return preset
+}
+
+// followPreset moves a selection to the preset as it is now, and returns the batteries that it has gained.
+func (p *Project) followPreset(sel *selection) (gained []Offer, err error) {
+	if sel.site.project.PresetSource == "" {
+		return nil, nil
+	}
+	preset, err := p.loadPreset("")
+	if err != nil {
+		return nil, err
+	}
+	members, err := resolve.Preset(p.env.Catalog, preset, nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	project := sel.site.project
+	for _, m := range members {
+		if m.Chosen && !slices.Contains(project.PresetBatteries, m.Name) && p.State.Record(m.Name) == nil {
+			gained = append(gained, Offer{Name: m.Name, Summary: m.Battery.Summary, Ref: m.Battery.Ref()})
+		}
+	}
+	project.PresetBatteries = slices.Clone(project.PresetBatteries)
+	if err := errors.Join(p.remember(&project, preset), checkOverrides(preset, members, true)); err != nil {
+		return nil, err
+	}
+	sel.site.project, sel.preset, sel.represet = project, preset, true
+	return gained, nil
+}
+
+// settle returns the offers that are still open, and has the project forget
+// them, so that the next update makes them again.
+func settle(project *lock.Project, offers []Offer, answered []string) []Offer {
+	offers = slices.DeleteFunc(offers, func(o Offer) bool { return slices.Contains(answered, o.Name) })
+	project.PresetBatteries = slices.DeleteFunc(slices.Clone(project.PresetBatteries), func(name string) bool {
+		return slices.ContainsFunc(offers, func(o Offer) bool { return o.Name == name })
+	})
+	return offers
+}
+
+// Offered words the open offers of the project's preset.
+func (d *Draft) Offered() (lines []string) {
+	for _, o := range d.Gained {
+		lines = append(lines, fmt.Sprintf("The preset %s has gained %s (%s). To take it: loadout add %s", d.site.project.Preset, o.Name, o.Summary, o.Ref))
+	}
+	return lines
+}
+
+// overrides returns the preset's changes to a battery's files: as the preset has them, or else as the lock does.
+func (p *Project) overrides(sel selection, battery string) (catalog.Overrides, error) {
+	old := p.State.Record(battery)
+	switch {
+	case sel.preset != nil && (old == nil || sel.represet):
+		return sel.preset.Overrides[battery], nil
+	case old == nil:
+		return catalog.Overrides{}, nil
+	}
+	o := catalog.Overrides{Replaced: map[string]source.File{}, Omitted: old.Omitted}
+	for _, name := range old.Replaced {
+		if !slices.Contains(old.Paths(), name) {
+			continue // its condition did not hold
+		}
+		data, err := lock.Base(p.disk, battery, name)
+		if err != nil {
+			return o, fmt.Errorf("%w\nRestore it from git, or run `loadout update` where the preset can be read", err)
+		}
+		o.Replaced[name] = source.File{Path: "the preset's " + name + " as stored", Data: data}
+	}
+	return o, nil
+}
+
+// checkOverrides refuses a change to a file that a battery does not have. With whole set, its batteries must all be there.
+func checkOverrides(preset *catalog.Preset, members []resolve.Member, whole bool) error {
+	names := memberNames(members)
+	for _, battery := range slices.Sorted(maps.Keys(preset.Overrides)) {
+		i := slices.Index(names, battery)
+		if i < 0 && whole && !slices.Contains(preset.Without, battery) {
+			return fmt.Errorf("%s: replace or omit: %w", preset.Ref(), suggest.Unknown("battery", battery, names))
+		} else if i < 0 {
+			continue
+		}
+		content, err := members[i].Battery.Content()
+		if err != nil {
+			return err
+		}
+		var targets []string
+		for _, file := range content.Files {
+			target, _ := render.Target(file.Path)
+			targets = append(targets, target)
+		}
+		o := preset.Overrides[battery]
+		for _, name := range slices.Concat(slices.Sorted(maps.Keys(o.Replaced)), o.Omitted) {
+			_, isFile := o.Replaced[name]
+			if !slices.ContainsFunc(targets, func(target string) bool { return target == name || (!isFile && repopath.Under(target, name)) }) {
+				return fmt.Errorf("%s: replace or omit in %s: %w", preset.Ref(), battery, suggest.Unknown("file", name, targets))
+			}
+		}
+	}
+	return nil
+}

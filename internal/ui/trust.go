@@ -1,0 +1,39 @@
+package ui
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"loadout/internal/trust"
+)
+
+// visible spells out the characters with which text could hide part of itself on a terminal.
+func visible(text string) string {
+	var out strings.Builder
+	for _, r := range strings.ToValidUTF8(strings.ReplaceAll(text, "\r\n", "\n"), "\uFFFD") {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// Consent prints what needs the user's consent, by battery.
+func (u *UI) Consent(items []trust.Item) {
+	var from string
+	for _, item := range items {
+		if heading := "Needs your trust: " + item.Battery + ", from " + item.Source; heading != from {
+			from = heading
+			u.Out.heading(visible(heading))
+		}
+		name := u.Out.paint(yellow, visible(place(item.Path, item.Entry)))
+		if item.Code {
+			u.Out.Line("  %s (app code or data; --dry-run shows it)", name)
+			continue
+		}
+		u.Out.Line("  %s\n      %s", name, strings.ReplaceAll(visible(strings.TrimRight(item.Text, "\n")), "\n", "\n      "))
+	}
+}
