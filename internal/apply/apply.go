@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"strconv"
+	"sync"
 
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
@@ -27,8 +28,9 @@ const (
 
 // Session holds a project's process lock.
 type Session struct {
-	root *os.Root
-	held *flock.Flock
+	root   *os.Root
+	held   *flock.Flock
+	staged *staging // begun by Stage, and not yet applied
 	// Fault, if set, runs before each write to the disk and can fail it.
 	Fault func() error
 }
@@ -46,8 +48,34 @@ func Open(ctx context.Context, dir string, waiting func()) (*Session, error) {
 	return &Session{root: root, held: held}, nil
 }
 
-// Close releases the lock.
-func (s *Session) Close() error { return errors.Join(s.root.Close(), s.held.Close()) }
+// Close releases the lock, and drops what was staged and not applied.
+func (s *Session) Close() error {
+	var err error
+	if s.staged != nil {
+		_, _ = s.staged.wait() // whatever came of it, it goes
+		err = s.tidy()
+	}
+	return errors.Join(err, s.root.Close(), s.held.Close())
+}
+
+type staging struct {
+	plan *plan.Plan
+	wait func() (journal, error)
+}
+
+// Stage starts to write a plan aside, where it changes nothing, so that the
+// disk can work while the caller still decides whether to apply it.
+func (s *Session) Stage(p *plan.Plan) {
+	if s.staged != nil || p.Empty() {
+		return
+	}
+	wait := sync.OnceValues(func() (journal, error) {
+		j := s.journalOf(p)
+		return j, s.stage(p, j)
+	})
+	s.staged = &staging{p, wait}
+	go func() { _, _ = wait() }() // its result is kept for Apply
+}
 
 // step runs one write to the disk.
 func (s *Session) step(write func() error) error {
@@ -77,8 +105,12 @@ func (s *Session) Apply(ctx context.Context, p *plan.Plan) error {
 }
 
 func (s *Session) transact(ctx context.Context, p *plan.Plan) error {
-	j := s.journalOf(p)
-	if err := s.stage(p, j); err != nil {
+	s.Stage(p)
+	j, err := s.staged.wait()
+	if s.staged.plan != p {
+		err = errors.New("another plan is staged")
+	}
+	if s.staged = nil; err != nil {
 		return err
 	}
 	if err := errors.Join(s.checkUnchanged(p), ctx.Err()); err != nil {
@@ -144,7 +176,7 @@ func (s *Session) stage(p *plan.Plan, j journal) error {
 // writeFile writes c's new content to name. A file that existed keeps its exact mode.
 func (s *Session) writeFile(name string, c plan.Change) error {
 	return s.step(func() error {
-		f, err := s.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, forUmask(c.Mode))
+		f, err := s.root.OpenFile(name, createFlags, forUmask(c.Mode))
 		if err != nil {
 			return err
 		}

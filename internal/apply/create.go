@@ -5,14 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
+	"slices"
+	"syscall"
 
 	"loadout/internal/lock"
+	"loadout/internal/parallel"
 	"loadout/internal/plan"
 )
 
@@ -67,24 +68,32 @@ func fill(dir string, changes []plan.Change) error {
 	if folders[lock.LocalDir] != nil {
 		folders[lock.LocalDir] = append(folders[lock.LocalDir], plan.Change{Path: localIgnore, New: []byte(ignoreAll), Mode: 0o644})
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for folder, files := range folders {
-		// One folder to a worker, since the kernel locks a folder for each file made in it.
-		group.Go(func() error {
-			if err := os.MkdirAll(filepath.Join(dir, folder), 0o777); err != nil {
+	// One folder to a worker, since the kernel locks a folder for each file made in it.
+	names := slices.Sorted(maps.Keys(folders))
+	return parallel.Each(len(names), func(i int) error {
+		folder := filepath.Join(dir, names[i])
+		if os.Mkdir(folder, 0o777) != nil { // its parent is usually there by now
+			if err := os.MkdirAll(folder, 0o777); err != nil {
 				return err
 			}
-			for _, c := range files {
-				if err := os.WriteFile(filepath.Join(dir, c.Path), c.New, forUmask(c.Mode)); err != nil {
-					return err
-				}
+		}
+		for _, c := range folders[names[i]] {
+			f, err := os.OpenFile(filepath.Join(dir, c.Path), createFlags, forUmask(c.Mode))
+			if err != nil {
+				return err
 			}
-			return nil
-		})
-	}
-	return group.Wait()
+			_, err = f.Write(c.New)
+			if err := errors.Join(err, f.Close()); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
+
+// createFlags has O_NONBLOCK, which means nothing for a plain file, because Go
+// otherwise spends four system calls on setting it and taking it off again.
+const createFlags = os.O_WRONLY | os.O_CREATE | os.O_EXCL | syscall.O_NONBLOCK
 
 // forUmask widens a new file's mode, so that the user's umask decides it.
 func forUmask(mode fs.FileMode) fs.FileMode { return mode | 0o666 }

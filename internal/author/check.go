@@ -7,14 +7,12 @@ import (
 	"io"
 	"maps"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"loadout/internal/catalog"
 	"loadout/internal/lint"
+	"loadout/internal/parallel"
 	"loadout/internal/project"
 	"loadout/internal/render"
 	"loadout/internal/repopath"
@@ -201,19 +199,18 @@ func (c *checker) inspect(b *catalog.Battery) (findings []Finding) {
 
 func (c *checker) run(ctx context.Context, trials []trial) {
 	results := make([][]Finding, len(trials))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, t := range trials {
-		if !t.deep {
-			c.report.Trials++
-			group.Go(func() error { results[i] = c.try(ctx, t, i); return nil })
+	_ = parallel.Each(len(trials), func(i int) error { // a trial's failure is a finding
+		if !trials[i].deep {
+			results[i] = c.try(ctx, trials[i], i)
 		}
-	}
-	_ = group.Wait() // a trial's failure is a finding
+		return nil
+	})
 	c.report.add(slices.Concat(results...)...)
 	for i, t := range trials {
-		if t.deep && !c.report.Failed() {
-			c.report.Trials++
+		if t.deep && c.report.Failed() {
+			continue
+		}
+		if c.report.Trials++; t.deep {
 			c.report.add(c.try(ctx, t, i)...)
 		}
 	}

@@ -13,8 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"loadout/internal/parallel"
 	"loadout/internal/source"
 	"loadout/internal/suggest"
 )
@@ -84,16 +83,13 @@ func (c *Catalog) Battery(ref string) (*Battery, error) {
 
 // Batteries reads several batteries at once.
 func (c *Catalog) Batteries(refs []string) ([]*Battery, error) {
-	batteries, errs := make([]*Battery, len(refs)), make([]error, len(refs))
-	var group errgroup.Group
-	for i, ref := range refs {
-		group.Go(func() error {
-			batteries[i], errs[i] = c.Battery(ref)
-			return errs[i]
-		})
-	}
-	if group.Wait() != nil {
-		return nil, cmp.Or(errs...) // the first in the user's order, not the first to fail
+	batteries := make([]*Battery, len(refs))
+	err := parallel.Each(len(refs), func(i int) (err error) {
+		batteries[i], err = c.Battery(refs[i])
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	return batteries, nil
 }

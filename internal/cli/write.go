@@ -126,10 +126,13 @@ func (w *writer) change(ctx context.Context, p *project.Project, makePlan func()
 
 // present shows a draft, and reports whether it is to be applied.
 func (w *writer) present(p *project.Project, d *project.Draft, listFiles bool, question string) (proceed bool, err error) {
+	consent := p.Consent(d)
+	if !w.dryRun && !w.asks() && (len(consent) == 0 || w.trust) {
+		p.Stage(d)
+	}
 	if err := p.Vet(d); err != nil {
 		return false, err
 	}
-	consent := p.Consent(d)
 	switch {
 	case len(d.Plan.Conflicts) > 0:
 		err = project.ErrConflict

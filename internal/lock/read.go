@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"loadout/internal/catalog"
 	"loadout/internal/merge"
+	"loadout/internal/parallel"
 	"loadout/internal/repopath"
 	"loadout/internal/source"
 	"loadout/internal/text"
@@ -37,21 +36,18 @@ func Read(fsys fs.FS) (State, error) {
 		return state, fmt.Errorf("%s: %w\n%s", ProjectFile, err, restore)
 	}
 	state.Project, state.Records = project, make([]*Record, len(files))
-	var group errgroup.Group
-	for i, file := range files {
-		group.Go(func() error {
-			record := new(Record)
-			state.Records[i] = record
-			if err := decode(fsys, file, record, &record.Format); err != nil {
-				return err
-			}
-			if err := record.check(file); err != nil {
-				return fmt.Errorf("%s: %w\n%s", file, err, restore)
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err := parallel.Each(len(files), func(i int) error {
+		record := new(Record)
+		state.Records[i] = record
+		if err := decode(fsys, files[i], record, &record.Format); err != nil {
+			return err
+		}
+		if err := record.check(files[i]); err != nil {
+			return fmt.Errorf("%s: %w\n%s", files[i], err, restore)
+		}
+		return nil
+	})
+	if err != nil {
 		return State{}, err
 	}
 	slices.SortFunc(state.Records, Compare)

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"loadout/internal/lock"
+	"loadout/internal/parallel"
 	"loadout/internal/text"
 )
 
@@ -58,14 +59,18 @@ func (b *builder) lockFile(name string, data []byte) error {
 
 // encodeRecords returns the records and bases of all but the batteries that stay exactly as they are.
 func (b *builder) encodeRecords() (map[string][]byte, error) {
+	changed := slices.DeleteFunc(slices.Clone(b.Records), func(r *lock.Record) bool { return slices.Contains(b.staying, r) })
+	encoded := make([][]byte, len(changed))
+	err := parallel.Each(len(changed), func(i int) (err error) {
+		encoded[i], err = lock.Encode(changed[i])
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
 	files := map[string][]byte{}
-	for _, record := range b.Records {
-		if !slices.Contains(b.staying, record) {
-			var err error
-			if files[lock.RecordFile(record.Name)], err = lock.Encode(record); err != nil {
-				return nil, err
-			}
-		}
+	for i, record := range changed {
+		files[lock.RecordFile(record.Name)] = encoded[i]
 	}
 	bases, err := b.bases()
 	maps.Copy(files, bases)

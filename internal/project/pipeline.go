@@ -1,7 +1,6 @@
 package project
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,11 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"loadout/internal/catalog"
 	"loadout/internal/git"
 	"loadout/internal/lock"
+	"loadout/internal/parallel"
 	"loadout/internal/plan"
 	"loadout/internal/render"
 	"loadout/internal/resolve"
@@ -165,16 +163,8 @@ func (p *Project) render(sel selection) (*Draft, error) {
 	if d.Facts, err = p.facts(d.site, d.Records); err != nil {
 		return nil, err
 	}
-	errs := make([]error, len(fresh))
-	var group errgroup.Group
-	for i, m := range fresh {
-		group.Go(func() error {
-			errs[i] = p.renderOne(d, sel, m, &d.rendered[i])
-			return errs[i]
-		})
-	}
-	if group.Wait() != nil {
-		return nil, cmp.Or(errs...)
+	if err := parallel.Each(len(fresh), func(i int) error { return p.renderOne(d, sel, fresh[i], &d.rendered[i]) }); err != nil {
+		return nil, err
 	}
 	slices.SortFunc(d.rendered, func(a, b plan.Battery) int { return lock.Compare(a.Record, b.Record) })
 	return d, nil

@@ -106,6 +106,13 @@ func (p *Project) Close() error {
 	return p.session.Close()
 }
 
+// Stage gets a draft that will most likely be applied ready, and changes nothing.
+func (p *Project) Stage(d *Draft) {
+	if p.session != nil && len(d.Plan.Conflicts) == 0 {
+		p.session.Stage(d.Plan)
+	}
+}
+
 // Apply writes a draft. One with an open conflict is refused.
 func (p *Project) Apply(ctx context.Context, d *Draft) error {
 	switch {

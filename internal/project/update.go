@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
-	"golang.org/x/sync/errgroup"
-
 	"loadout/internal/catalog"
 	"loadout/internal/lock"
+	"loadout/internal/parallel"
 	"loadout/internal/resolve"
 	"loadout/internal/source"
 )
@@ -73,13 +72,12 @@ func (p *Project) moved(u Update, takesApp func(*catalog.Battery) bool) (members
 		return nil, nil, err
 	}
 	batteries, errs := make([]*catalog.Battery, len(p.State.Records)), make([]error, len(p.State.Records))
-	var group errgroup.Group
-	for i, old := range p.State.Records {
-		if slices.Contains(names, old.Name) {
-			group.Go(func() error { batteries[i], errs[i] = load(old); return nil })
+	_ = parallel.Each(len(batteries), func(i int) error { // each error is dealt with below
+		if old := p.State.Records[i]; slices.Contains(names, old.Name) {
+			batteries[i], errs[i] = load(old)
 		}
-	}
-	_ = group.Wait() // each error is in errs
+		return nil
+	})
 	members = p.installed()
 	for i, old := range p.State.Records {
 		switch b := batteries[i]; {

@@ -1,0 +1,30 @@
+// Package parallel spreads small jobs over the processors.
+package parallel
+
+import (
+	"cmp"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Each calls job for each index below n, and returns the error of the lowest
+// index, so that a failure reads the same on every run. A few workers take all
+// the jobs, the caller among them: in a run this short, growing a new
+// goroutine's stack for each would cost as much as the job.
+func Each(n int, job func(i int) error) error {
+	errs := make([]error, n)
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			errs[i] = job(i)
+		}
+	}
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+	return cmp.Or(errs...)
+}
