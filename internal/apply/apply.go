@@ -3,6 +3,7 @@ package apply
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -160,17 +161,24 @@ func (s *Session) stage(p *plan.Plan, j journal) error {
 	if err != nil {
 		return failed(lock.LocalDir, err)
 	}
-	var group errgroup.Group
-	group.SetLimit(16) // syncs that overlap share one flush
-	group.Go(func() error {
+	write := func(i int) error { return failed(p.Changes[i].Path, s.writeFile(staged(strconv.Itoa(i)), p.Changes[i])) }
+	// The syncs start first and overlap, so that they share one flush and the other files are written meanwhile.
+	var synced errgroup.Group
+	synced.SetLimit(16)
+	synced.Go(func() error {
 		return failed(journalFile, s.writeFile(staged("journal"), plan.Change{New: j.encode(), Mode: 0o600, Existed: true, Precious: true}))
 	})
 	for i, c := range p.Changes {
-		if !c.Delete {
-			group.Go(func() error { return failed(c.Path, s.writeFile(staged(strconv.Itoa(i)), c)) })
+		if !c.Delete && c.Precious {
+			synced.Go(func() error { return write(i) })
 		}
 	}
-	return group.Wait()
+	for i, c := range p.Changes {
+		if !c.Delete && !c.Precious && err == nil {
+			err = write(i)
+		}
+	}
+	return cmp.Or(synced.Wait(), err)
 }
 
 // writeFile writes c's new content to name. A file that existed keeps its exact mode.

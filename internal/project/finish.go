@@ -10,9 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"loadout/internal/claude"
 	"loadout/internal/git"
 	"loadout/internal/lock"
 	"loadout/internal/plan"
+	"loadout/internal/repopath"
 )
 
 // Step is a command that makes a written draft ready to run.
@@ -26,7 +28,7 @@ type Step struct {
 func (p *Project) Steps(d *Draft) []Step {
 	manager, dir := d.site.manager, filepath.Join(p.Root, filepath.FromSlash(d.site.installIn))
 	setup := slices.ContainsFunc(d.Records, func(r *lock.Record) bool { return r.Commands["setup"] != "" }) &&
-		slices.ContainsFunc(slices.Concat(p.State.Records, d.Records), func(r *lock.Record) bool { return r.App && d.isMoved(r) })
+		slices.ContainsFunc(d.Plan.Changes, changesApp)
 	install := slices.ContainsFunc(d.Plan.Changes, func(c plan.Change) bool { return path.Base(c.Path) == "package.json" && !c.Delete })
 	var steps []Step
 	if manager != "" && (install || (setup && !exists(filepath.Join(dir, "node_modules")))) {
@@ -40,8 +42,9 @@ func (p *Project) Steps(d *Draft) []Step {
 	return steps
 }
 
-func (d *Draft) isMoved(r *lock.Record) bool {
-	return slices.ContainsFunc(d.Moves, func(m Move) bool { return m.Name == r.Name })
+// changesApp reports whether a change is to more than the layer and the lock.
+func changesApp(c plan.Change) bool {
+	return !c.IsLock() && path.Ext(c.Path) != ".md" && c.Path != claude.MCPFile && !strings.HasPrefix(c.Path, ".git") && !repopath.Under(c.Path, claude.Dir)
 }
 
 // FirstCommit is the git history that a new project starts with.
