@@ -103,6 +103,7 @@ func textExamples() []example {
 		{"agent-unknown", settings(`"agent": "nobody"`)},
 		{"skill-duplicate", skill("").and(".claude/commands/s.md", "x")},
 		{"value-ignored", files{".claude/commands/s.md": page("name: other")}},
+		{"value-ignored", skill("disable-model-invocation: true\nuser-invocable: false")},
 		{"skill-other-client", files{".agents/skills/s/SKILL.md": ""}},
 		{"skill-listing-cut", skill("when_to_use: " + strings.Repeat("x", 1600))},
 		{"skill-runs-shell", files{skillFile: "Status: !`git status`"}},

@@ -139,6 +139,9 @@ func (c *checker) checkSkillValues(p *page) {
 			c.at(ValueIgnored, s, n, say("%s does not take %s, so it counts as false", key, shown(n)), "write true or false")
 		}
 	}
+	if byUser := get("user-invocable"); claude.IsTrue(get("disable-model-invocation")) && claude.Falsehoods.Has(strings.ToLower(byUser.Scalar())) {
+		c.at(ValueIgnored, s, byUser, "disable-model-invocation is set too, so neither the user nor the model can invoke this", "drop one of the two")
+	}
 }
 
 func (c *checker) checkSkillTools(p *page) {
