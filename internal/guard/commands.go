@@ -93,6 +93,8 @@ func (j *judgement) output(c *shell.Command) shell.Value {
 		return operands[0].With(path.Base(operands[0].Text))
 	case c.Is("env", "printenv"):
 		return j.environment(c)
+	case c.Is("date"):
+		return shell.Value{Text: shell.Hole, Crafted: slices.ContainsFunc(operands, func(v shell.Value) bool { return policy.Word("+-*|+* -*", v.Text) })}
 	case c.Is("wc", "which", "command", "whoami", "id", "nproc", "uname", "test", "[", "true", "false", "dirname"):
 		return shell.Unknown()
 	}

@@ -53,6 +53,12 @@ func (j *judgement) filtered(c *shell.Command) shell.Value {
 	default:
 		return out
 	}
+	return j.passedOn(c, o, files)
+}
+
+// passedOn returns what comes out of a filter that reads files, or else its input.
+func (j *judgement) passedOn(c *shell.Command, o shell.Options, files []shell.Value) shell.Value {
+	out := shell.Value{Text: shell.Hole, Crafted: true}
 	readsInput := c.Stdin != nil && (len(files) == 0 || slices.Contains(shell.Texts(files), "-"))
 	switch {
 	case c.Is("cat", "tee") && len(o.Flags) == 0 && len(files) == 0 && readsInput:
@@ -66,13 +72,47 @@ func (j *judgement) filtered(c *shell.Command) shell.Value {
 		if policy.Word("head|tail|"+searchers, c.Name) && !o.Has("-v") {
 			out.Items = someOf(out.Items)
 		}
+	case readsInput && len(files) == 0 && onlyTrims(c, o):
+		out.Crafted = c.Stdin.Crafted || strings.Contains(c.Stdin.Text, "-")
 	}
-	if out.Secret = j.secretAmong(files, c.Dir); readsInput {
-		out.Secret = cmp.Or(out.Secret, c.Stdin.Secret)
-	} else if policy.Word(searchers, c.Name) {
-		out.Secret = cmp.Or(out.Secret, j.searchedSecret(c, o, files))
+	switch {
+	case readsInput:
+		out.Secret = cmp.Or(j.secretAmong(files, c.Dir), c.Stdin.Secret)
+	case policy.Word(searchers, c.Name):
+		out.Secret = cmp.Or(j.secretAmong(j.matching(c, o, files), c.Dir), j.searchedSecret(c, o, files))
+	default:
+		out.Secret = j.secretAmong(files, c.Dir)
 	}
 	return out
+}
+
+// onlyTrims reports whether a filter prints parts of its lines, and no text of its own.
+func onlyTrims(c *shell.Command, o shell.Options) bool {
+	program := o.Operand(0)
+	switch {
+	case c.Is("sed", "gsed"):
+		return len(program) > 3 && program[0] == 's' && strings.Count(program, program[1:2]) == 3 && strings.HasSuffix(program, program[1:2]+program[1:2]) && !o.Has("-e", "--expression")
+	case c.Is("awk", "gawk", "mawk"):
+		return policy.Word("{print$1}|{print$2}|{print$NF}", strings.ReplaceAll(program, " ", ""))
+	}
+	return c.Is("cut") && !o.Has("--output-delimiter")
+}
+
+// matching narrows all the files of a folder, as find lists them, to the secret ones in which a search finds a line.
+func (j *judgement) matching(c *shell.Command, o shell.Options, files []shell.Value) (narrowed []shell.Value) {
+	patterns, _ := scripted(o, "-e", "--regexp")
+	for _, file := range files {
+		if !file.Deep || path.Base(file.Text) != "*" {
+			narrowed = append(narrowed, file)
+			continue
+		}
+		for _, name := range j.expand(file, c.Dir) {
+			if j.isSecret(name) && findsLine(c, o, patterns, readSmall(name)) {
+				narrowed = append(narrowed, shell.Literal(name))
+			}
+		}
+	}
+	return narrowed
 }
 
 // someOf turns all of a folder into some of it, for a list that a filter has picked from.

@@ -188,11 +188,14 @@ func (j *judgement) staged(c *shell.Command, o shell.Options) {
 	}
 }
 
+// hasInnerDashes finds a format from which a filter could cut an option.
+func hasInnerDashes(v shell.Value) bool { return strings.LastIndex(v.Text, "--") > 0 }
+
 func (j *judgement) gitOutput(c *shell.Command) shell.Value {
 	line := strings.Join(shell.Texts(c.Args), " ")
 	subcommand, _, _ := strings.Cut(line, " ")
 	o := shell.Parse(c.Args, "-e -S -G --grep")
-	out := shell.Value{Text: shell.Hole, Crafted: strings.Contains(line, "=-") || strings.Contains(line, ":-")}
+	out := shell.Value{Text: shell.Hole, Crafted: policy.Word("*=-*|*:-*", line) || slices.ContainsFunc(c.Args, hasInnerDashes)}
 	switch {
 	case line == "rev-parse --show-toplevel":
 		return shell.Literal(j.root)

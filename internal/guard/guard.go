@@ -122,6 +122,7 @@ type judgement struct {
 	loadedSecrets string // the secret file that the command line has sourced
 	branch        string // that the command line has switched to
 	folders       map[string]bool
+	written       map[string]shell.Value // what the command line has put into each file
 	scripts       map[string]map[string]any
 	gitCalls      int
 }
@@ -129,7 +130,7 @@ type judgement struct {
 // Judge returns the verdict on a call.
 func (g *Guard) Judge(ctx context.Context, call Call) Verdict {
 	call.Dir = filepath.ToSlash(cmp.Or(call.Dir, g.root))
-	j := &judgement{Guard: g, ctx: ctx, call: call, folders: map[string]bool{}, scripts: map[string]map[string]any{}}
+	j := &judgement{Guard: g, ctx: ctx, call: call, folders: map[string]bool{}, written: map[string]shell.Value{}, scripts: map[string]map[string]any{}}
 	if call.Restricted || g.IsRestricted(call.Agent) {
 		if len(g.Policy.Faults) > 0 {
 			return Verdict{Deny, "policy-broken", fmt.Sprintf("%s is restricted, and the policy has a fault: %v", call.Agent, g.Policy.Faults[0]),

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"strings"
 
@@ -25,7 +26,7 @@ func (j *judgement) oneLiner(c *shell.Command) (secret string) {
 	if code == "" {
 		return ""
 	}
-	literals, calls := splitCode(code)
+	literals, paths, calls := splitCode(code)
 	has := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(calls) }
 	if has(`\b(system|exec|execSync|spawnSync|popen|subprocess|shell_exec)\b`) {
 		for _, line := range append(literals, shell.Join(" ", literals...)) {
@@ -41,14 +42,29 @@ func (j *judgement) oneLiner(c *shell.Command) (secret string) {
 			j.sql(literal)
 		}
 	}
-	if !has(`\b(print|println|printf|pprint|puts|p|echo|say|log|dir|table|stdout|readfile|var_dump|print_r)\b`) && !shell.Parse(c.Args, "").Has("-p", "--print") {
-		return secret
+	if has(`\b(write|writeFile|writeFileSync|appendFileSync|write_text)\(`) && j.liveKey(code) != "" {
+		for _, name := range paths {
+			if path.Ext(name.Text) != "" && !strings.ContainsAny(name.Text, " \n") {
+				j.leaks(j.locate(name.Text, c.Dir), shell.Literal(code))
+			}
+		}
+	}
+	return cmp.Or(secret, j.printedInCode(c, code, append(paths, files...), has))
+}
+
+// printedInCode returns the secret file or variable that code reads and prints.
+func (j *judgement) printedInCode(c *shell.Command, code string, files []shell.Value, has func(string) bool) (secret string) {
+	if !has(`\b(print|println|printf|pprint|puts|p|echo|say|log|console|stdout|stderr|readfile|var_dump|print_r)\b`) && !shell.Parse(c.Args, "").Has("-p", "--print") {
+		return ""
 	}
 	if has(`\b(keys|length|len|Boolean|bool)\b|!!`) && !has(`\b(open|readFileSync|read_text)\b`) {
-		return secret
+		return ""
+	}
+	if has(`\bdotenv_values\(\)|\bconfig\(\)\.parsed\b`) && len(files) <= strings.Count(code, "require(") {
+		return ".env" // the default, where the only strings are the names of modules
 	}
 	if has(`\b(open|read\w*|file|file_get_contents|dotenv_values|parse|slurp)\b|\.parsed\b`) || c.Is("perl", "ruby") {
-		secret = cmp.Or(secret, j.secretAmong(append(literals, files...), c.Dir))
+		secret = j.secretAmong(files, c.Dir)
 	}
 	return cmp.Or(secret, j.printedVariable(c, code))
 }
@@ -78,12 +94,23 @@ func inlineCode(c *shell.Command) (code string, files []shell.Value) {
 	return strings.TrimSpace(shell.Join("\n", pieces...).Text), o.Operands
 }
 
-// splitCode returns the string literals in code, and the code without them.
-func splitCode(code string) (literals []shell.Value, rest string) {
+// textCalls are the functions whose string arguments are never files that they read.
+const textCalls = "replace|replaceAll|sub|write|write_text|append|push|includes|startswith|startsWith|endswith|endsWith|index|indexOf|" +
+	"count|split|print|log|exists|existsSync|isfile"
+
+// splitCode returns the string literals in code, those of them that may name a file, and the code without them.
+func splitCode(code string) (literals, paths []shell.Value, rest string) {
 	var outside strings.Builder
+	inText := []bool{false} // for each parenthesis that is open
 	for i := 0; i < len(code); i++ {
 		quote := code[i]
 		if quote != '"' && quote != '\'' && quote != '`' {
+			if quote == '(' {
+				name := code[len(strings.TrimRightFunc(code[:i], isKeyLetter)):i]
+				inText = append(inText, policy.Word(textCalls, name))
+			} else if quote == ')' && len(inText) > 1 {
+				inText = inText[:len(inText)-1]
+			}
 			outside.WriteByte(quote)
 			continue
 		}
@@ -93,11 +120,15 @@ func splitCode(code string) (literals []shell.Value, rest string) {
 				i++
 			}
 		}
-		if len(literals) < maxMatches {
-			literals = append(literals, shell.Literal(code[start:min(i, len(code))]))
+		if len(literals) == maxMatches {
+			continue
+		}
+		literal := shell.Literal(code[start:min(i, len(code))])
+		if literals = append(literals, literal); !inText[len(inText)-1] {
+			paths = append(paths, literal)
 		}
 	}
-	return literals, outside.String()
+	return literals, paths, outside.String()
 }
 
 func (j *judgement) deletedInCode(c *shell.Command, literals []shell.Value, has func(string) bool) {

@@ -1,7 +1,7 @@
 package guard
 
 import (
-	"slices"
+	"regexp"
 	"strings"
 
 	"loadout/internal/guard/shell"
@@ -49,7 +49,7 @@ func sedOnlyPrints(args []shell.Value) bool {
 	return false
 }
 
-// skipPart returns what follows the next delimiter. seds disagree on one inside [brackets], so that is refused.
+// skipPart returns what follows the next delimiter. One inside a pattern's [brackets] is a plain character.
 func skipPart(s string, delimiter byte, isPattern bool) (rest string, found bool) {
 	for i := 0; i < len(s); i++ {
 		switch {
@@ -58,10 +58,11 @@ func skipPart(s string, delimiter byte, isPattern bool) (rest string, found bool
 		case s[i] == '\\':
 			i++
 		case s[i] == '[' && isPattern:
-			end := strings.IndexByte(s[min(i+2, len(s)):], ']')
-			if end < 0 || strings.IndexByte(s[i:i+2+end], delimiter) >= 0 {
+			brackets := regexp.MustCompile(`^\[\^?\]?(\[:[a-z]+:\]|\[[^:.=\[\]]|[^\[\]\n])*\[?\]`).FindString(s[i:])
+			if brackets == "" {
 				return "", false
 			}
+			i += len(brackets) - 1
 		}
 	}
 	return "", false
@@ -71,7 +72,7 @@ func skipPart(s string, delimiter byte, isPattern bool) (rest string, found bool
 func awkOnlyPrints(args []shell.Value) bool {
 	programs, _ := scripted(shell.ParseLeading(args, awkValued), "-e", "--source")
 	program := shell.Join("\n", programs...)
-	if !program.Known() || slices.ContainsFunc([]string{"system", "getline", "@load", "@include", "\\\n"}, func(s string) bool { return strings.Contains(program.Text, s) }) {
+	if !program.Known() || regexp.MustCompile(`system[\s\v]*\(|getline|@load|@include|\\\r?\n`).MatchString(program.Text) {
 		return false
 	}
 	if _, after, found := strings.Cut(program.Text, "@"); found && strings.Contains(after, "(") {

@@ -50,9 +50,29 @@ func (j *judgement) Assign(name string, value shell.Value, exported bool) {
 	case hasSubscriptCommand(value) || hasSubscriptCommand(shell.Literal(name)):
 		j.Unseen("a command inside an array subscript")
 	case name == shell.Hole && value.Secret != "" && value.Secret[0] != '$': // the lines of an env file
-	case policy.Names(j.agent.Variables, name), policy.Names(j.agent.Variables, name+"="+value.Text):
+	case policy.Names(j.agent.Variables, name), j.allowsValue(name, value):
 	case exported || strings.Contains(name, shell.Hole) || (policy.Names(steering(), name) && (name != "IFS" || value.Text != "")):
 		j.restrict("agent-command", "cannot set the variable "+name+", which could change what a program does")
+	}
+}
+
+// allowsValue judges each word by itself, so that a wildcard cannot let a further option in.
+func (j *judgement) allowsValue(name string, value shell.Value) bool {
+	for word := range strings.SplitSeq(value.Text, " ") {
+		if !policy.Names(j.agent.Variables, name+"="+word) {
+			return false
+		}
+	}
+	return value.Known() && !strings.ContainsAny(value.Text, "\t\n\r\v\f")
+}
+
+// Fetch is part of shell.Observer. `npx tree` runs whoever's package has that name, and not the read command.
+func (j *judgement) Fetch(dir, name string) {
+	if j.agent == nil || policy.Names(j.agent.Packages, name) {
+		return
+	}
+	if bin := "/node_modules/.bin/" + name; !exists(dir+bin) && !exists(j.root+bin) {
+		j.restrict("agent-command", "cannot download and run the package "+name)
 	}
 }
 

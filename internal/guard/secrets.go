@@ -31,6 +31,9 @@ func (j *judgement) secretAmong(words []shell.Value, dir string) string {
 			}
 		}
 		for i, name := range paths {
+			if copied := j.written[name].Secret; copied != "" {
+				return copied
+			}
 			if (i > 0 || !word.Glob || len(paths) == 1) && (j.isSecret(name) || j.isSecret(j.locate(name, dir))) {
 				return j.short(j.locate(path.Dir(name), dir) + "/" + path.Base(name))
 			}
@@ -84,13 +87,16 @@ func (j *judgement) Read(name shell.Value, dir string) shell.Value {
 		j.Unseen("a network connection")
 	}
 	if full := shell.Resolve(dir, name.Text); j.agent == nil && isLooseSQL(j.short(full)) {
-		return shell.Value{Text: cmp.Or(readSmall(full), shell.Hole)}
+		return shell.Value{Text: cmp.Or(j.written[full].Text, readSmall(full), shell.Hole)}
 	}
 	return shell.Value{Text: shell.Hole, Crafted: true, Secret: j.secretAmong([]shell.Value{name}, dir)}
 }
 
 func (j *judgement) sourced(c *shell.Command) {
 	secret := j.secretAmong(c.Args[:min(1, len(c.Args))], c.Dir)
+	if c.Env[shell.Tracing].Text != "" {
+		j.reveals(secret)
+	}
 	if j.loadedSecrets = cmp.Or(secret, j.loadedSecrets); secret == "" || len(c.Args) > 1 || !strings.HasPrefix(path.Base(c.Args[0].Text), ".env") {
 		j.Unseen("a sourced script")
 	}

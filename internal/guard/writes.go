@@ -23,6 +23,14 @@ func (j *judgement) Write(name shell.Value, dir string, content shell.Value) {
 	}
 	for _, full := range j.expand(name, dir) {
 		j.write(full, content, nil)
+		j.remember(full, content)
+	}
+}
+
+// remember keeps what goes into a file, for a later command that reads it. Each write counts as an append.
+func (j *judgement) remember(full string, content shell.Value) {
+	if old := j.written[full]; len(old.Text)+len(content.Text) <= MaxCommand {
+		j.written[full] = shell.Join("", old, content)
 	}
 }
 
@@ -39,6 +47,12 @@ func (j *judgement) write(written string, content shell.Value, after func(string
 		j.stop(Verdict{Ask, "guard-edit", "this changes " + j.short(name) + ", which the guard depends on",
 			"show the user the change and why it is needed; it takes their yes."}, name)
 	}
+	j.leaks(name, content)
+}
+
+// leaks stops a secret from going into a file that git tracks.
+func (j *judgement) leaks(name string, content shell.Value) {
+	relative, inside := j.inRepo(name)
 	if !inside || j.isSecret(name) {
 		return
 	}

@@ -34,13 +34,14 @@ type Allowance struct {
 	Use       []string `json:"use"` // named sets
 	Tools     []string `json:"tools"`
 	Commands  []string `json:"commands"`
+	Packages  []string `json:"packages"`  // that npx and its like may download
 	Variables []string `json:"variables"` // that it may hand to a program
 	Write     []string `json:"write"`
 }
 
 func (a *Allowance) add(more Allowance) {
 	a.Use, a.Tools, a.Commands = append(a.Use, more.Use...), append(a.Tools, more.Tools...), append(a.Commands, more.Commands...)
-	a.Variables, a.Write = append(a.Variables, more.Variables...), append(a.Write, more.Write...)
+	a.Packages, a.Variables, a.Write = append(a.Packages, more.Packages...), append(a.Variables, more.Variables...), append(a.Write, more.Write...)
 }
 
 // Agent is one restricted agent, with its sets and extensions taken in.

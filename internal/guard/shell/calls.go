@@ -157,12 +157,18 @@ func (r *runner) set(args []Value, s state, io streams) []state {
 	options := Texts(o.Values("-o"))
 	s.errexit = s.errexit || o.Has("-e") || slices.Contains(options, "errexit")
 	s.allexport = s.allexport || o.Has("-a") || slices.Contains(options, "allexport")
+	if o.Has("-x") || slices.Contains(options, "xtrace") {
+		s = s.with(Tracing, Literal("xtrace"), true)
+	}
 	if o.Has("-k") || slices.Contains(options, "keyword") {
 		r.Unseen("set -k, which turns arguments into variables")
 	}
 	switch first := o.Operand(0); {
 	case strings.HasPrefix(first, "+") && o.Dashes < 0:
 		s.errexit, s.allexport = s.errexit && !strings.Contains(first, "e"), s.allexport && !strings.Contains(first, "a")
+		if strings.Contains(first, "x") {
+			s = s.with(Tracing, Value{}, true)
+		}
 	case len(o.Operands) > 0:
 		s = s.with("@", List(o.Operands), false)
 	}

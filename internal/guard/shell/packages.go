@@ -22,7 +22,7 @@ const subcommands = `access add approve-builds audit bin build cache ci config c
 // packageManager follows a script's run, or a package's program, through any of the managers.
 func (r *runner) packageManager(name string, args []Value, s state, io streams) {
 	if slices.Contains([]string{"npx", "bunx", "pnpx"}, name) {
-		r.packageProgram(args, s, io)
+		r.packageProgram(args, true, s, io)
 		return
 	}
 	valued := managerValued
@@ -44,7 +44,7 @@ func (r *runner) packageManager(name string, args []Value, s state, io streams) 
 	case word == "exec" && name == "bun":
 		r.source(Join(" ", rest...), s, io)
 	case word == "exec" || word == "x" || word == "dlx":
-		r.packageProgram(rest, s, io)
+		r.packageProgram(rest, word != "exec" || name == "npm", s, io)
 	case word == "run" || word == "run-script":
 		o = ParseLeading(rest, valued)
 		r.script(name, o.Operands, r.managerFlags(o.Flags, s), io)
@@ -69,7 +69,7 @@ func (r *runner) managerFlags(flags []Flag, s state) state {
 	return s
 }
 
-func (r *runner) packageProgram(args []Value, s state, io streams) {
+func (r *runner) packageProgram(args []Value, downloads bool, s state, io streams) {
 	o := ParseLeading(args, managerValued+" -p --package -c --call")
 	s = r.managerFlags(o.Flags, s)
 	if calls := o.Values("-c", "--call"); len(calls) > 0 {
@@ -86,6 +86,9 @@ func (r *runner) packageProgram(args []Value, s state, io streams) {
 			r.Unseen("a package that goes by another's name")
 		}
 		program.Text = program.Text[:at]
+	}
+	if downloads {
+		r.Fetch(s.dir, program.Text)
 	}
 	if strings.HasPrefix(program.Text, "@") { // a scoped package keeps its scope: anyone can publish its last part
 		r.program(program.Text, o.After(1), s, io)

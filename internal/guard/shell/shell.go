@@ -31,6 +31,8 @@ type Observer interface {
 	// Script reports whether name is a package.json script and not a program,
 	// and returns its text if that is to be followed.
 	Script(dir, name string) (body string, isScript bool)
+	// Fetch tells of a package that a runner downloads, unless it is installed in dir.
+	Fetch(dir, name string)
 	// Unseen tells of something that may run and cannot be followed.
 	Unseen(what string)
 	TooComplex()

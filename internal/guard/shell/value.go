@@ -103,6 +103,9 @@ type Command struct {
 // Script is the name of a package.json script's run. Args[0] is the script.
 const Script = "@script"
 
+// Tracing is the key in a command's Env that has a text under `set -x`.
+const Tracing = "@xtrace"
+
 // Is reports whether the command is one of the programs.
 func (c *Command) Is(names ...string) bool { return slices.Contains(names, c.Name) }
 

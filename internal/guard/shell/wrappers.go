@@ -27,7 +27,7 @@ func wrapperFor(name string) (wrapper, bool) {
 		return wrapper{valued: "-i -o -e --input --output --error"}, true
 	case "time":
 		return wrapper{valued: "-f -o --format --output"}, true
-	case "command", "builtin", "exec", "busybox":
+	case "command", "builtin", "exec", "busybox", "shx":
 		return wrapper{valued: "-a"}, true
 	case "dotenv":
 		return wrapper{valued: "-e -v -p -f"}, true

@@ -143,7 +143,7 @@ func (s statement) isCall(i int) bool {
 	if before == "." {
 		return true
 	}
-	if among(s.at(i), beforeParenthesis) || before == "::" {
+	if among(s.at(i), beforeParenthesis) || among(before, ":: as") {
 		return false
 	}
 	end := i + 2
@@ -153,7 +153,7 @@ func (s statement) isCall(i int) bool {
 	switch {
 	case s.at(end) != ")" || end == i+2:
 		return true
-	case before == "as" || before == "ordinality":
+	case before == "ordinality":
 		return false
 	case before == ")":
 		return among(s.at(s.opening(i-1)-1), "on operator") // DISTINCT ON (a) f(b)
@@ -185,7 +185,7 @@ func metaWrites(line string) string {
 	switch {
 	case strings.Contains(line, "`"):
 		return "a shell command in backquotes"
-	case strings.HasPrefix(name, "d"), among(name, "l list x timing pset conninfo sf sv z echo q quit a t c connect encoding"):
+	case strings.HasPrefix(name, "d"), among(name, "? h help l list x timing pset conninfo sf sv z echo q quit a t c connect encoding"):
 		return ""
 	case among(name, "g gx gdesc") && fields[1] == "":
 		return ""
