@@ -32,7 +32,7 @@ func TestALockOfFormat1StillOpens(t *testing.T) {
 			t.Fatalf("%v: %v\n%s", args, err, out)
 		}
 	}
-	run("update", "--from", "../kit")
+	run("update", "--from", "../kit", "--trust")
 	if !strings.Contains(testrepo.Read(t, repo, "CLAUDE.md"), "Still blue") {
 		t.Error("the option was lost")
 	}

@@ -161,7 +161,9 @@ func (s *Session) stage(p *plan.Plan, j journal) error {
 	if err != nil {
 		return failed(lock.LocalDir, err)
 	}
-	write := func(i int) error { return failed(p.Changes[i].Path, s.writeFile(staged(strconv.Itoa(i)), p.Changes[i])) }
+	write := func(i int) error {
+		return failed(p.Changes[i].Path, s.writeFile(staged(strconv.Itoa(i)), p.Changes[i]))
+	}
 	// The syncs start first and overlap, so that they share one flush and the other files are written meanwhile.
 	var synced errgroup.Group
 	synced.SetLimit(16)

@@ -191,10 +191,7 @@ func (c *checker) inspect(b *catalog.Battery) (findings []Finding) {
 	check(lint.Error, "file", b.App.Seed, targets, "app", "seed")
 	check(lint.Error, "file", b.Shared, targets, "shared")
 	check(lint.Error, "file", slices.Sorted(maps.Keys(b.Delimiters)), files, "delimiters")
-	if len(files) == 0 && !b.HasApp() && len(b.Requires) == 0 {
-		findings = append(findings, Finding{b.Name, lint.Warning, b.Fault(errors.New("it installs nothing; put its files in layer/ or app/")).Error(), ""})
-	}
-	return findings
+	return append(findings, slips(b, content, append(all, linked...))...)
 }
 
 func (c *checker) run(ctx context.Context, trials []trial) {

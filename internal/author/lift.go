@@ -2,6 +2,7 @@ package author
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"loadout/internal/claude"
+	"loadout/internal/git"
 	"loadout/internal/guard/policy"
 	"loadout/internal/lint"
 	"loadout/internal/lock"
@@ -23,18 +25,20 @@ import (
 type lifted struct {
 	fsys     fs.FS
 	state    lock.State
+	secrets  secrets
+	names    []string // of the files that are lifted, as the repo has them
 	files    files
 	verbatim []string // files whose own name ends in .tmpl
 	size     int
 	notices  []string
 }
 
-func lift(repo string) (*lifted, error) {
+func lift(ctx context.Context, repo string) (*lifted, error) {
 	fsys, err := source.Location{Path: repo}.Open()
 	if err != nil {
 		return nil, fmt.Errorf("--from: %w\nGive the root of a repo on this machine", err)
 	}
-	l := &lifted{fsys: fsys, files: files{}}
+	l := &lifted{fsys: fsys, files: files{}, secrets: newSecrets()}
 	if l.state, err = lock.Read(fsys); err != nil {
 		return nil, err
 	}
@@ -43,6 +47,7 @@ func lift(repo string) (*lifted, error) {
 			return nil, err
 		}
 	}
+	l.dropIgnored(ctx, repo)
 	if err := errors.Join(l.settings(), l.servers()); err != nil {
 		return nil, err
 	}
@@ -95,22 +100,61 @@ func (l *lifted) take(name string, depth int) error {
 	}
 	data, err := fs.ReadFile(l.fsys, name)
 	if data = text.Clean(data); !text.IsBinary(data) {
-		if clean := lint.Redact(string(data)); clean != string(data) {
+		if clean := l.redact(name, string(data)); clean != string(data) {
 			data = []byte(clean)
-			l.notef("%s held a secret, which now reads [secret]: have it come from the environment.", name)
+			l.notef("%s held what may be a secret, which now reads [secret]: have it come from the environment.", name)
 		}
 	}
 	l.put(name, data)
+	l.names = append(l.names, name)
 	return err
 }
 
-func (l *lifted) put(name string, data []byte) {
+// redact is strict in data, and in prose and code, which are full of samples and names, takes only what doctor would.
+func (l *lifted) redact(name, content string) string {
+	if policy.Word(".json|.yaml|.yml|.toml|.ini|.conf", path.Ext(name)) && !repopath.Under(name, policy.Dir) {
+		return l.secrets.redact(content)
+	}
+	head := claude.ReadDocument([]byte(content)).Head
+	lines := strings.SplitAfter(head, "\n")
+	for i, line := range lines {
+		if !policy.Word("description:*|argument-hint:*|when_to_use:*", line) {
+			lines[i] = l.secrets.redact(line)
+		}
+	}
+	return lint.Redact(strings.Replace(content, head, strings.Join(lines, ""), 1))
+}
+
+// dropIgnored leaves out what git ignores in a folder that it otherwise tracks: that is someone's own state.
+func (l *lifted) dropIgnored(ctx context.Context, repo string) {
+	sibling := func(name string) string { return strings.Join(strings.SplitN(name, "/", 3)[:2], "/") + "/any.md" }
+	asked := slices.Clone(l.names)
+	for _, name := range l.names {
+		asked = append(asked, sibling(name))
+	}
+	ignored := git.Ignored(ctx, repo, asked)
+	for _, name := range l.names {
+		if ignored[name] && !ignored[sibling(name)] {
+			delete(l.files, inLayer(name))
+			l.verbatim = slices.DeleteFunc(l.verbatim, func(file string) bool { return file == inLayer(name) })
+			l.notef("%s is left out: git ignores it.", name)
+		}
+	}
+}
+
+// inLayer returns where a battery keeps a repo's file.
+func inLayer(name string) string {
 	file := "layer" + strings.ReplaceAll("/"+name, "/.", "/dot_")
 	if strings.HasSuffix(file, ".tmpl") {
 		file += ".tmpl"
-		l.verbatim = append(l.verbatim, file)
 	}
-	l.files[file] = data
+	return file
+}
+
+func (l *lifted) put(name string, data []byte) {
+	if l.files[inLayer(name)] = data; strings.HasSuffix(name, ".tmpl") {
+		l.verbatim = append(l.verbatim, inLayer(name))
+	}
 }
 
 // manifest returns the lines that the lifted files call for.

@@ -6,14 +6,12 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
 
 	"loadout/internal/claude"
 	"loadout/internal/guard/policy"
-	"loadout/internal/lint"
 	"loadout/internal/merge"
 	"loadout/internal/project"
 	"loadout/internal/text"
@@ -56,9 +54,7 @@ func encode(v any) []byte {
 	return out.Bytes()
 }
 
-func holdsSecret(v any) bool { return lint.Redact(string(encode(v))) != string(encode(v)) }
-
-// withoutSecrets drops each element of a list that holds one.
+// withoutSecrets drops each rule or hook that holds one.
 func (l *lifted) withoutSecrets(v any, where string) any {
 	switch v := v.(type) {
 	case map[string]any:
@@ -66,9 +62,14 @@ func (l *lifted) withoutSecrets(v any, where string) any {
 			v[key] = l.withoutSecrets(v[key], where+"."+key)
 		}
 	case []any:
-		kept := slices.DeleteFunc(slices.Clone(v), holdsSecret)
+		for _, item := range v {
+			if group, ok := item.(map[string]any); ok && group["hooks"] != nil {
+				group["hooks"] = l.withoutSecrets(group["hooks"], where)
+			}
+		}
+		kept := slices.DeleteFunc(slices.Clone(v), l.secrets.in)
 		if len(kept) < len(v) {
-			l.notef("%s: part of %s is left out, because it holds a secret.", claude.SettingsFile, where[1:])
+			l.notef("%s: %d of %s are left out, because they may hold a secret.", claude.SettingsFile, len(v)-len(kept), where[1:])
 		}
 		return kept
 	}
@@ -115,9 +116,9 @@ func (l *lifted) servers() error {
 	servers, _ := all["mcpServers"].(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(servers)) {
 		server, _ := servers[name].(map[string]any)
-		if l.toVariables(name, server); holdsSecret(server) {
+		if l.toVariables(name, server); l.secrets.in(server) {
 			delete(servers, name)
-			l.notef("%s: the server %s is left out, because it holds a secret.", claude.MCPFile, name)
+			l.notef("%s: the server %s is left out, because it may hold a secret.", claude.MCPFile, name)
 		}
 	}
 	if len(servers) == 0 {
@@ -130,17 +131,17 @@ func (l *lifted) servers() error {
 // toVariables makes a server take its secrets from the environment.
 func (l *lifted) toVariables(name string, server map[string]any) {
 	hide := func(key, value, variable string) string {
-		named := policy.Word("*key*|*token*|*secret*|*passw*|*auth*|*credential*|*cookie*|*_pat|*dsn", strings.ToLower(key))
-		login, err := url.Parse(value)
-		if value == "" || strings.Contains(value, "${") || (!named && !holdsSecret(value) && (err != nil || login.User == nil)) {
+		// In a longer text, the secret cannot be swapped out alone; the server is then left out.
+		words := strings.Fields(value)
+		if len(words) == 2 && policy.Word("Bearer|Basic|Token", words[0]) {
+			words = words[1:]
+		}
+		if len(words) != 1 || strings.Contains(value, "${") || (!l.secrets.name.MatchString(key) && !l.secrets.in(value)) {
 			return value
 		}
 		variable = strings.ToUpper(strings.ReplaceAll(project.PackageName(variable), "-", "_"))
 		l.notef("%s: the server %s takes a secret from ${%s} instead.", claude.MCPFile, name, variable)
-		if scheme, _, found := strings.Cut(value, " "); found && policy.Word("Bearer|Basic|Token", scheme) {
-			return scheme + " ${" + variable + "}"
-		}
-		return "${" + variable + "}"
+		return strings.Replace(value, words[0], "${"+variable+"}", 1)
 	}
 	for _, field := range [][2]string{{"env", ""}, {"headers", name + " "}} {
 		values, _ := server[field[0]].(map[string]any)
@@ -158,7 +159,7 @@ func (l *lifted) toVariables(name string, server map[string]any) {
 	flag := ""
 	for i, arg := range args {
 		switch word, _ := arg.(string); {
-		case strings.Contains(word, "=") && !strings.Contains(word, "://"):
+		case strings.Contains(word, "=") && !strings.ContainsAny(word, ";/ "):
 			args[i], flag = pair(word), ""
 		case strings.HasPrefix(word, "-"):
 			flag = word

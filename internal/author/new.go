@@ -59,15 +59,18 @@ func example(name string) files {
 }
 
 // NewBattery works out a small battery in dir: an example, or with from, the layer of that repo.
-func NewBattery(dir, from string) (*Scaffold, error) {
+func NewBattery(ctx context.Context, dir, from string) (*Scaffold, error) {
 	name, err := nameFor(dir)
 	if err != nil {
 		return nil, err
 	}
+	if found := catalog.PresetFiles(os.DirFS(dir)); len(found) > 0 {
+		return nil, fmt.Errorf("%s holds a preset, %s\nGive the battery a folder of its own, such as %s", dir, found[0], filepath.Join(dir, "batteries", "NAME"))
+	}
 	if from == "" {
 		return planned(dir, name, example(name), nil)
 	}
-	l, err := lift(from)
+	l, err := lift(ctx, from)
 	if err != nil {
 		return nil, err
 	}

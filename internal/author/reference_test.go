@@ -88,7 +88,7 @@ func slots(t *testing.T) (rows string) {
 			slot, where := b.App.Defines[name], b.Name
 			var kinds []string
 			for _, field := range slices.Sorted(maps.Keys(slot.Fields)) {
-				kinds = append(kinds, "`"+field+": "+slot.Fields[field]+"`")
+				kinds = append(kinds, "`"+field+": "+strings.ReplaceAll(slot.Fields[field], "|", `\|`)+"`")
 			}
 			if slot.Wire != nil {
 				where += ", any app"
@@ -101,7 +101,7 @@ func slots(t *testing.T) (rows string) {
 
 func reference(t *testing.T) string {
 	const head = "| Name | Kind | Meaning |\n|---|---|---|\n"
-	own := strings.Fields(render.Unmetered + " print printf println html js urlquery")
+	own := strings.Fields(render.Unmetered + " index print printf println html js urlquery")
 	sprig := slices.DeleteFunc(render.New().Functions(), func(name string) bool {
 		return slices.Contains(own, name) || name == "markdown" || name == "guardHooks"
 	})

@@ -80,6 +80,11 @@ func (c *Catalog) Load(at source.Location) (*Battery, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, capability := range b.Provides {
+		if capability != b.Name && c.builtin[capability] != nil {
+			return nil, b.Fault(fmt.Errorf("%q is the name of a built-in battery, which nothing else can stand in for; choose another word", capability), "provides", capability)
+		}
+	}
 	b.Links = map[string]string{}
 	for _, needs := range [][]string{b.Requires, b.App.Requires} {
 		for i, need := range needs {

@@ -41,6 +41,7 @@ type Detect struct {
 	Dependencies []string `yaml:"dependencies" doc:"Packages. 'loadout add' offers the battery to a repo that has one, and leaves its app code out there."`
 	Files        []string `yaml:"files" doc:"Paths or wildcards, from the repo's root or an app's. 'loadout add' offers the battery to a repo that has one."`
 	Routes       []string `yaml:"routes" doc:"For a stack: the folders that may hold the routes of an app that Loadout did not create."`
+	Since        string   `yaml:"since" doc:"For a stack: the oldest version of its package that app code is installed into."`
 	Entry        string   `yaml:"entry" doc:"For a stack: the file, as a wildcard, that the routes folder holds directly or one folder down."`
 }
 
@@ -59,7 +60,7 @@ type App struct {
 type Slot struct {
 	Summary  string            `yaml:"summary" json:"-" doc:"What an entry is."`
 	File     string            `yaml:"file" json:"file" doc:"Required. The file that Loadout writes for the slot."`
-	Fields   map[string]string `yaml:"fields" json:"fields" doc:"An entry's fields, each an identifier, string, boolean, number or list. With ? it is optional. Identifiers are unique in a slot."`
+	Fields   map[string]string `yaml:"fields" json:"fields" doc:"An entry's fields, each an identifier, string, boolean, number or list, or words with bars between them to choose from. With ? it is optional. Identifiers are unique in a slot."`
 	Template string            `yaml:"template" json:"template" doc:"Required. The file's template. It sees .Entries and .Project."`
 	Wire     *Wire             `yaml:"wire" json:"wire,omitempty" doc:"For a stack: how an app that Loadout did not create uses the slot. Such an app gets only these slots."`
 }

@@ -44,3 +44,14 @@ func (m *Manifest) Values(kept, set map[string]string) (map[string]string, error
 	}
 	return values, nil
 }
+
+// Typed returns option values as templates see them. Text would count as true even if it read "false".
+func (m *Manifest) Typed(values map[string]string) map[string]any {
+	typed := make(map[string]any, len(values))
+	for name, value := range values {
+		if typed[name] = value; slices.Equal(slices.Sorted(slices.Values(m.Options[name].Choices)), []string{"false", "true"}) {
+			typed[name] = value == "true"
+		}
+	}
+	return typed
+}

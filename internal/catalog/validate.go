@@ -89,6 +89,10 @@ func parseManifest(data []byte) (Manifest, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.Options)) {
 		option := m.Options[name]
+		if len(option.Choices) == 0 && (option.Default == "true" || option.Default == "false") {
+			option.Choices = []string{"true", "false"}
+			m.Options[name] = option
+		}
 		f.printable(name+option.Prompt+option.Default+strings.Join(option.Choices, ""), "options", name)
 		if err := option.check(option.Default); err != nil {
 			f.addf([]string{"options", name, "default"}, "the default of %s: %w", name, err)
@@ -112,7 +116,7 @@ func (f *faults) slot(name string, slot Slot) {
 	f.add(repopath.Check(slot.File), "app", "defines", name, "file")
 	kinds := []string{"boolean", "identifier", "list", "number", "string"}
 	for _, field := range slices.Sorted(maps.Keys(slot.Fields)) {
-		if kind := strings.TrimSuffix(slot.Fields[field], "?"); !slices.Contains(kinds, kind) {
+		if kind := strings.TrimSuffix(slot.Fields[field], "?"); !slices.Contains(kinds, kind) && !strings.Contains(kind, "|") {
 			f.add(suggest.Unknown("kind", kind, kinds), "app", "defines", name, "fields", field)
 		}
 	}

@@ -90,7 +90,7 @@ func (w *writer) askAdd(p *project.Project, request *project.Addition, makePlan 
 	}
 	for _, b := range d.Batteries() {
 		if !slices.Contains(p.State.Names(), b.Name) {
-			if err := w.askOptions(b, nil); err != nil {
+			if err := w.askOptions(b, d.PresetSet()); err != nil {
 				return err
 			}
 		}

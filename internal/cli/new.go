@@ -14,9 +14,9 @@ import (
 func (a *app) newCommand() *cobra.Command {
 	var from string
 	var dryRun bool
-	scaffold := func(plan func(path string, env project.Env) (*author.Scaffold, error)) func(*cobra.Command, []string) error {
+	scaffold := func(plan func(ctx context.Context, path string, env project.Env) (*author.Scaffold, error)) func(*cobra.Command, []string) error {
 		return a.run(func(ctx context.Context, env project.Env, args []string) error {
-			s, err := plan(absolute(env, args[0]), env)
+			s, err := plan(ctx, absolute(env, args[0]), env)
 			if err == nil && !dryRun {
 				err = s.Write(ctx)
 			}
@@ -32,11 +32,11 @@ func (a *app) newCommand() *cobra.Command {
 		Example: `  loadout new battery house-rules
   loadout new battery house-rules --from ../our-app`,
 		Args: cobra.ExactArgs(1),
-		RunE: scaffold(func(path string, env project.Env) (*author.Scaffold, error) {
+		RunE: scaffold(func(ctx context.Context, path string, env project.Env) (*author.Scaffold, error) {
 			if from != "" {
 				from = absolute(env, from)
 			}
-			return author.NewBattery(path, from)
+			return author.NewBattery(ctx, path, from)
 		}),
 	}
 	battery.Flags().StringVar(&from, "from", "", "take the agents, rules, skills, hooks and MCP servers of the repo in `REPO`, without its secrets")
@@ -54,7 +54,9 @@ func (a *app) newCommand() *cobra.Command {
 		Example: `  loadout new preset house
   loadout new preset presets/api.yaml`,
 		Args: cobra.ExactArgs(1),
-		RunE: scaffold(func(path string, _ project.Env) (*author.Scaffold, error) { return author.NewPreset(path) }),
+		RunE: scaffold(func(_ context.Context, path string, _ project.Env) (*author.Scaffold, error) {
+			return author.NewPreset(path)
+		}),
 	})
 	return cmd
 }

@@ -25,9 +25,11 @@ stay deleted. A conflict writes nothing until you settle it.`,
 	}
 	w := a.writer(cmd)
 	var from string
+	var restore bool
+	cmd.Flags().BoolVar(&restore, "restore", false, "bring back files and entries that were deleted, or lost in a git merge")
 	cmd.Flags().StringVar(&from, "from", "", "a new `SOURCE`: a folder or git URL of one battery or several, or \"builtin\"")
 	cmd.RunE = a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
-		request := project.Update{Choices: w.choices(), Names: splitNames(args...), From: from}
+		request := project.Update{Choices: w.choices(), Names: splitNames(args...), From: from, Restore: restore}
 		makePlan := func() (*project.Draft, error) { return p.PlanUpdate(ctx, request) }
 		if w.asks() && !w.dryRun {
 			if err := w.askGained(&request, makePlan); err != nil {

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
 	"github.com/tailscale/hujson"
 
 	"loadout/internal/catalog"
@@ -63,4 +64,24 @@ func alias(fsys fs.FS, dir string) string {
 		return ""
 	}
 	return src
+}
+
+// IsOlderThan reports whether the app's range for its stack's package is sure
+// to give a version before floor. One that names no version, such as "latest", is not.
+func (a *App) IsOlderThan(floor string) bool {
+	name := a.Dependency(a.Stack.Detect.Dependencies)
+	wanted, _ := a.Dependencies[name].(string)
+	if wanted == "" {
+		wanted, _ = a.DevDependencies[name].(string)
+	}
+	bare := strings.TrimLeft(wanted, "^~=v")
+	version, err := semver.NewVersion(bare)
+	least, floorErr := semver.NewVersion(floor)
+	if err != nil || floorErr != nil {
+		return false
+	}
+	if strings.HasPrefix(wanted, "^") || !strings.Contains(bare, ".") {
+		return version.Major() < least.Major()
+	}
+	return version.Major() < least.Major() || (version.Major() == least.Major() && version.Minor() < least.Minor())
 }

@@ -48,11 +48,12 @@ type Project struct {
 	Name           string `json:"name"`
 	PackageManager string `json:"packageManager,omitempty"`
 	Preset         string `json:"preset,omitempty"` // set if Loadout created the repo
-	// PresetBatteries, PresetCommit and PresetSource are the preset as it was last seen.
-	PresetBatteries []string `json:"presetBatteries,omitempty"`
-	PresetCommit    string   `json:"presetCommit,omitempty"`
-	PresetSource    string   `json:"presetSource,omitempty"`
-	Title           string   `json:"title"`
+	// The next four are the preset as it was last seen.
+	PresetBatteries []string          `json:"presetBatteries,omitempty"`
+	PresetCommit    string            `json:"presetCommit,omitempty"`
+	PresetSet       map[string]string `json:"presetSet,omitempty"`
+	PresetSource    string            `json:"presetSource,omitempty"`
+	Title           string            `json:"title"`
 }
 
 // Record is what one battery put into the project. It holds all that removing

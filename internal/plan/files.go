@@ -91,7 +91,7 @@ func (b *builder) ship(battery string, next render.File, old held) (lock.File, e
 	}
 	disk, sameOwner := f.hash(), old.battery == battery
 	switch {
-	case !f.exists && (!sameOwner || (!old.Users && b.neverArrived(battery, next.Path, f))):
+	case !f.exists && (!sameOwner || (b.Restore && !next.Seed) || (!old.Users && b.neverArrived(battery, next.Path, f))):
 		record.Users = false
 		b.give(battery, next.Path, f, next.Data, false)
 	case !sameOwner && (old.battery == "" || old.Users || (old.Seed && disk != old.Hash)):
@@ -160,6 +160,7 @@ func (b *builder) retire(name string, old held) error {
 	case f.hash() != old.Hash || f.linked:
 		b.note(name, "", saysEdited)
 	default:
+		b.plan.Contributions = append(b.plan.Contributions, Contribution{Battery: old.battery, Path: name, Old: text.Clean(f.data), Withdrawn: true})
 		b.delete(f)
 	}
 	return err

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"loadout/internal/claude"
+	"loadout/internal/guard/policy"
 	"loadout/internal/merge"
 )
 
@@ -24,19 +26,37 @@ func (b *builder) keepHookScripts() error {
 	spare = func(name string) {
 		script := b.changes[name].Old
 		delete(b.changes, name)
-		b.note(name, "", "a hook of yours still runs it, so it stays")
+		b.note(name, "", "a hook of yours still needs it, so it stays")
 		for _, other := range doomed {
 			if b.changes[other] != nil && path.Dir(other) == path.Dir(name) && bytes.Contains(script, []byte(path.Base(other))) {
 				spare(other)
 			}
 		}
 	}
+	agents := b.guardedAgentsThatStay()
 	for _, name := range doomed {
-		if b.changes[name] != nil && strings.Contains(hooks, name) {
+		if b.changes[name] == nil {
+			continue
+		}
+		// Without its policy, and the sets that this uses, a restricted agent could do nothing at all.
+		isPolicy := slices.Contains(agents, strings.TrimSuffix(strings.TrimPrefix(name, policy.AgentDir+"/"), ".json")) ||
+			(len(agents) > 0 && path.Dir(name) == policy.Dir && bytes.Contains(b.changes[name].Old, []byte(`"sets"`)))
+		if isPolicy || strings.Contains(hooks, name) {
 			spare(name)
 		}
 	}
 	return nil
+}
+
+func (b *builder) guardedAgentsThatStay() (agents []string) {
+	for _, note := range b.plan.Notes {
+		if kind, name := claude.Classify(note.Path); kind == claude.Agent && note.Message == saysEdited {
+			if f, _ := b.read(note.Path); bytes.Contains(f.data, []byte(policy.Shim)) {
+				agents = append(agents, name)
+			}
+		}
+	}
+	return agents
 }
 
 // remainingHooks returns the text of all that may register a hook after this
@@ -44,7 +64,7 @@ func (b *builder) keepHookScripts() error {
 // because they were edited. What cannot be read runs no hook.
 func (b *builder) remainingHooks() string {
 	var all strings.Builder
-	for _, name := range []string{".claude/settings.json", ".claude/settings.local.json"} {
+	for _, name := range []string{claude.SettingsFile, claude.LocalSettingsFile} {
 		f, _ := b.read(name)
 		if doc, err := merge.Open(name, f.data, nil); err == nil {
 			hooks, _ := doc.Value("/hooks")

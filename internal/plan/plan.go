@@ -44,6 +44,8 @@ type Input struct {
 	// OldWiring and Wiring are slot files by path, from the old and the new records.
 	OldWiring, Wiring map[string][]byte
 
+	// Restore brings back what the rendered batteries have, and the disk no longer does.
+	Restore bool
 	// Settle says how to settle a conflict in a file, or in one entry of it.
 	Settle func(path, entry string) Side
 	// Merge is a three-way text merge.
@@ -88,6 +90,7 @@ type Conflict struct {
 type Contribution struct {
 	Battery, Path, Entry string
 	Old, New             []byte // clean
+	Withdrawn            bool   // it is taken out instead
 }
 
 // Plan is what a command would do.

@@ -184,7 +184,7 @@ func (s *sharedFile) put(battery string, e merge.Entry) error {
 	own := slices.IndexFunc(s.Records, func(r *lock.Record) bool { return r.Name == battery })
 	s.rank[e.ID] = own
 	old, _ := s.doc.Value(e.ID)
-	s.plan.Contributions = append(s.plan.Contributions, Contribution{battery, s.name, e.ID, []byte(old), []byte(e.Value)})
+	s.plan.Contributions = append(s.plan.Contributions, Contribution{Battery: battery, Path: s.name, Entry: e.ID, Old: []byte(old), New: []byte(e.Value)})
 	return s.doc.Put(e, func(id string) bool { return s.rank[id] > own })
 }
 
@@ -231,7 +231,7 @@ func (s *sharedFile) place(e merge.Entry, next claim) (users bool, err error) {
 	other, shared := s.stays[e.ID]
 	value, disk := s.onDisk(e.ID, old)
 	switch {
-	case disk == "" && ((!had && !shared) || s.neverArrived(next.battery, s.name, s.file)):
+	case disk == "" && ((!had && !shared) || s.Restore || s.neverArrived(next.battery, s.name, s.file)):
 		return false, s.put(next.battery, e)
 	case !had && !shared:
 		if disk != next.hash {
@@ -276,8 +276,9 @@ func (s *sharedFile) withdraw(id string, old claim) {
 	if s.placed[id].battery != "" || s.stays[id].battery != "" || old.users {
 		return
 	}
-	switch _, disk := s.onDisk(id, old); decide(old.hash, disk, "") {
+	switch value, disk := s.onDisk(id, old); decide(old.hash, disk, "") {
 	case drop:
+		s.plan.Contributions = append(s.plan.Contributions, Contribution{Battery: old.battery, Path: s.name, Entry: id, Old: []byte(value), Withdrawn: true})
 		s.doc.Remove(id)
 	case keepEdit:
 		s.note(s.name, id, saysEdited)

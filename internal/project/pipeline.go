@@ -59,10 +59,11 @@ type selection struct {
 	Choices
 	site    site
 	members []resolve.Member // all that is to be installed; the rest is removed
-	// preset is the one whose changes to files apply: with represet to every battery, otherwise only to those that are new.
-	preset   *catalog.Preset
-	represet bool
-	rewire   bool // check every slot file, not only those that the change affects
+	// preset is the one whose changes to files apply: with everyBattery to every battery, otherwise only to those that are new.
+	preset       *catalog.Preset
+	everyBattery bool
+	restore      bool // bring back what was deleted
+	rewire       bool // check every slot file, not only those that the change affects
 }
 
 // installed returns the installed batteries as members that stay as they are.
@@ -81,7 +82,7 @@ func (p *Project) build(ctx context.Context, sel selection) (*Draft, error) {
 		return nil, err
 	}
 	in := p.planInput(ctx)
-	in.Project, in.Records, in.Rendered = &d.site.project, d.Records, d.rendered
+	in.Project, in.Records, in.Rendered, in.Restore = &d.site.project, d.Records, d.rendered, sel.restore
 	if sel.Settle != nil {
 		in.Settle = sel.Settle
 	}
@@ -151,7 +152,7 @@ func (p *Project) render(sel selection) (*Draft, error) {
 				d.Notices = append(d.Notices, fmt.Sprintf("%s does not know of this change yet: run `loadout update %[1]s`.", m.Name))
 			}
 		}
-		record, err := p.recordOf(m, sel.members, set[m.Name])
+		record, err := p.recordOf(m, sel, set[m.Name])
 		if err != nil {
 			return nil, err
 		}
@@ -173,7 +174,7 @@ func (p *Project) render(sel selection) (*Draft, error) {
 func (p *Project) renderOne(d *Draft, sel selection, m resolve.Member, into *plan.Battery) error {
 	r := into.Record
 	if r.App && !d.site.ours() && d.site.app == nil {
-		return fmt.Errorf("%s is wired into an app that is no longer in %q\nIf the app has moved, remove the battery and add it again", r.Name, path.Clean(d.site.project.App))
+		return fmt.Errorf("%s is wired into an app that is no longer in %q\nRestore the app, or remove the battery", r.Name, path.Clean(d.site.project.App))
 	}
 	content, err := m.Battery.Content()
 	if err != nil {
@@ -184,7 +185,7 @@ func (p *Project) renderOne(d *Draft, sel selection, m resolve.Member, into *pla
 		return err
 	}
 	r.Replaced, r.Omitted = slices.Sorted(maps.Keys(overrides.Replaced)), overrides.Omitted
-	into.Output, err = p.renderer.Battery(m.Battery, render.Context{Project: d.Facts, Options: r.Options, App: r.App, Has: r.Has}, overrides, d.site.host())
+	into.Output, err = p.renderer.Battery(m.Battery, render.Context{Project: d.Facts, Options: m.Battery.Typed(r.Options), App: r.App, Has: r.Has}, overrides, d.site.host())
 	r.Digest, r.Slots, r.Defines = content.Digest, into.Output.Slots, into.Output.Defines
 	return err
 }
@@ -205,7 +206,7 @@ func outdated(r *lock.Record, members []resolve.Member) bool {
 }
 
 // recordOf returns a member's record, less what rendering and planning add to it.
-func (p *Project) recordOf(m resolve.Member, members []resolve.Member, set map[string]string) (*lock.Record, error) {
+func (p *Project) recordOf(m resolve.Member, sel selection, set map[string]string) (*lock.Record, error) {
 	old, b := p.State.Record(m.Name), m.Battery
 	if b == nil {
 		if old.Chosen == m.Chosen {
@@ -217,11 +218,11 @@ func (p *Project) recordOf(m resolve.Member, members []resolve.Member, set map[s
 	}
 	r := &lock.Record{Format: lock.Format, Name: b.Name, Version: b.Version, Order: b.Order, Chosen: m.Chosen,
 		Provides: b.Provides, Requires: b.Requires, App: m.Whole && b.HasApp(), LayerOnly: !m.Whole,
-		Has: has(members, slices.Concat(b.Requires, b.Uses, b.App.Requires))}
+		Has: has(sel.members, slices.Concat(b.Requires, b.Uses, b.App.Requires))}
 	if r.App {
 		r.AppRequires, r.Commands, r.Routes = b.App.Requires, b.App.Commands, b.App.Routes
 	}
-	var kept map[string]string
+	kept := presetOptions(sel.site.project, b.Name)
 	if old != nil {
 		kept = old.Options
 	}

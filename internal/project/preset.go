@@ -1,10 +1,12 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"loadout/internal/catalog"
 	"loadout/internal/lock"
@@ -25,6 +27,7 @@ func (p *Project) remember(project *lock.Project, preset *catalog.Preset) error 
 		project.PresetBatteries = append(project.PresetBatteries, b.Name)
 	}
 	project.PresetBatteries, project.PresetCommit = slices.Compact(slices.Sorted(slices.Values(project.PresetBatteries))), preset.Location.Commit
+	project.PresetSet = preset.Set
 	project.PresetSource, err = p.sourceOf(preset.Location)
 	return err
 }
@@ -76,12 +79,41 @@ func (p *Project) followPreset(sel *selection) (gained []Offer, err error) {
 			gained = append(gained, Offer{Name: m.Name, Summary: m.Battery.Summary, Ref: m.Battery.Ref()})
 		}
 	}
+	sel.Set = p.followOptions(preset, members, sel.Set)
 	project.PresetBatteries = slices.Clone(project.PresetBatteries)
 	if err := errors.Join(p.remember(&project, preset), checkOverrides(preset, members, true)); err != nil {
 		return nil, err
 	}
-	sel.site.project, sel.preset, sel.represet = project, preset, true
+	sel.site.project, sel.preset, sel.everyBattery = project, preset, true
 	return gained, nil
+}
+
+// followOptions adds to set the values that the preset has changed, where the project still has the old one.
+func (p *Project) followOptions(preset *catalog.Preset, members []resolve.Member, set map[string]string) map[string]string {
+	all := map[string]string{}
+	for _, m := range members {
+		r := p.State.Record(m.Name)
+		for name, option := range m.Battery.Options {
+			key := m.Name + "." + name
+			was, is := cmp.Or(p.State.Project.PresetSet[key], option.Default), cmp.Or(preset.Set[key], option.Default)
+			if r != nil && was != is && cmp.Or(r.Options[name], was) == was {
+				all[key] = is
+			}
+		}
+	}
+	maps.Copy(all, set)
+	return all
+}
+
+// presetOptions returns the preset's values for a battery that is new to the project.
+func presetOptions(project lock.Project, battery string) map[string]string {
+	values := map[string]string{}
+	for key, value := range project.PresetSet {
+		if option, own := strings.CutPrefix(key, battery+"."); own {
+			values[option] = value
+		}
+	}
+	return values
 }
 
 // settle returns the offers that are still open, and has the project forget
@@ -106,7 +138,7 @@ func (d *Draft) Offered() (lines []string) {
 func (p *Project) overrides(sel selection, battery string) (catalog.Overrides, error) {
 	old := p.State.Record(battery)
 	switch {
-	case sel.preset != nil && (old == nil || sel.represet):
+	case sel.preset != nil && (old == nil || sel.everyBattery):
 		return sel.preset.Overrides[battery], nil
 	case old == nil:
 		return catalog.Overrides{}, nil
@@ -154,3 +186,6 @@ func checkOverrides(preset *catalog.Preset, members []resolve.Member, whole bool
 	}
 	return nil
 }
+
+// PresetSet returns the option values of the project's preset.
+func (d *Draft) PresetSet() map[string]string { return d.site.project.PresetSet }

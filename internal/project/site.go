@@ -13,7 +13,6 @@ import (
 	"loadout/internal/lock"
 	"loadout/internal/pm"
 	"loadout/internal/render"
-	"loadout/internal/repopath"
 )
 
 // stackCapability is what the battery provides that makes an app.
@@ -75,78 +74,6 @@ func (s site) packages() []*inspect.Package {
 	return packages
 }
 
-// fromRoot takes a folder as the user typed it, from where they are or else from the root.
-func (p *Project) fromRoot(typed string) string {
-	dir := typed
-	if !filepath.IsAbs(dir) {
-		if dir = filepath.Join(p.env.Dir, typed); !exists(dir) {
-			dir = filepath.Join(p.Root, typed)
-		}
-	}
-	relative, _ := filepath.Rel(p.Root, dir) // empty on another drive, where no app is found
-	return filepath.ToSlash(relative)
-}
-
-func (p *Project) findApp(s *site, appDir string) error {
-	var stacks []*catalog.Battery
-	appOf := func(pkg *inspect.Package) (app *inspect.App, err error) {
-		if pkg != nil && stacks == nil {
-			stacks, err = p.env.Catalog.Providers(stackCapability)
-		}
-		return inspect.AppIn(p.disk, pkg, stacks), err
-	}
-	appIn := func(dir string) (*inspect.App, error) {
-		if dir != "." && repopath.Check(dir) != nil {
-			return nil, nil
-		}
-		pkg, err := inspect.ReadPackage(p.disk, dir)
-		if err != nil {
-			return nil, err
-		}
-		return appOf(pkg)
-	}
-	settled := slices.ContainsFunc(p.State.Records, func(r *lock.Record) bool { return r.App })
-	stored := path.Clean(s.project.App)
-	candidates := []string{stored}
-	switch here := p.fromRoot("."); {
-	case appDir != "":
-		if candidates[0] = p.fromRoot(appDir); settled && candidates[0] != stored {
-			return fmt.Errorf("--app %s: this project's batteries are wired into the app in %s\nOne project has one app: leave out --app, or remove those batteries first", appDir, stored)
-		}
-	case !settled && stored == ".":
-		candidates = slices.Concat([]string{here}, slices.Collect(repopath.Parents(here)), candidates)
-	}
-	var err error
-	for _, dir := range slices.Compact(candidates) {
-		if s.app, err = appIn(dir); err != nil {
-			return err
-		} else if s.app != nil {
-			break
-		}
-	}
-	if s.app == nil && appDir != "" {
-		return fmt.Errorf("--app %s: found no app there\nGive the folder that holds the app's package.json", appDir)
-	}
-	if s.app == nil && !settled {
-		for _, pkg := range inspect.Members(p.disk, s.root) {
-			app, err := appOf(pkg)
-			if err != nil {
-				return err
-			}
-			if app != nil && repopath.Check(app.Dir) == nil {
-				s.app, s.apps = app, append(s.apps, app.Dir)
-			}
-		}
-		if s.project.App = ""; len(s.apps) > 1 {
-			s.app = nil
-		}
-	}
-	if s.app != nil {
-		s.project.App = strings.TrimSuffix(prefix(s.app.Dir), "/")
-	}
-	return nil
-}
-
 // prefix turns a folder into what goes before the names in it.
 func prefix(dir string) string {
 	if dir == "" || dir == "." {
@@ -187,6 +114,8 @@ func (s site) obstacle(b *catalog.Battery) string {
 		return "it builds on parts of an app that Loadout creates (" + strings.Join(more, ", ") + ")"
 	case s.app.Routes == "":
 		return "the app has no " + strings.Join(s.app.Stack.Detect.Routes, " or ") + " folder with a " + s.app.Stack.Detect.Entry
+	case s.app.IsOlderThan(s.app.Stack.Detect.Since):
+		return "the app has a version of " + s.app.Dependency(s.app.Stack.Detect.Dependencies) + " before " + s.app.Stack.Detect.Since
 	case s.app.Src == "":
 		return `the app has no tsconfig.json with an "@/*" path`
 	case s.app.Dependency(b.Detect.Dependencies) != "":

@@ -19,6 +19,8 @@ type Update struct {
 	Choices
 	Names []string // none means all
 	From  string   // a new source, or "" for each battery's own
+	// Restore brings back files and entries that were deleted.
+	Restore bool
 	// Accept and Decline answer the offer of batteries that the preset has gained.
 	Accept, Decline []string
 	// skipMissing passes over a battery whose source is gone, with a notice.
@@ -36,7 +38,7 @@ func (p *Project) PlanUpdate(ctx context.Context, u Update) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	sel := selection{Choices: u.Choices, site: s, rewire: true}
+	sel := selection{Choices: u.Choices, site: s, rewire: true, restore: u.Restore}
 	var gained []Offer
 	if len(u.Names) == 0 {
 		if gained, err = p.followPreset(&sel); err != nil {

@@ -17,9 +17,9 @@ import (
 // Context is all that a battery's templates see.
 type Context struct {
 	Project Project
-	Options map[string]string `doc:"This battery's options: .Options.region."`
-	App     bool              `doc:"Whether this battery's app/ is installed."`
-	Has     map[string]bool   `doc:"For each name in requires, uses and app.requires, whether Loadout installed it, app code included: .Has.auth, or 'index .Has \"better-auth\"'."`
+	Options map[string]any  `doc:"This battery's options: .Options.region. Each is text, or a boolean if its values are true and false."`
+	App     bool            `doc:"Whether this battery's app/ is installed."`
+	Has     map[string]bool `doc:"For each name in requires, uses and app.requires, whether Loadout installed it, app code included: .Has.auth, or 'index .Has \"better-auth\"'."`
 }
 
 // File is a managed or a seed file.

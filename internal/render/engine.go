@@ -29,7 +29,7 @@ const fromSprig = `toJson toRawJson toPrettyJson quote squote toString upper low
 	compact join splitList sortAlpha hasKey get add add1 sub min max base dir`
 
 // Unmetered lists the functions of text/template itself that cannot make a value grow.
-const Unmetered = "and or not eq ne lt le gt ge len index slice"
+const Unmetered = "and or not eq ne lt le gt ge len slice"
 
 // Renderer renders templates. It is safe for concurrent use.
 type Renderer struct {
@@ -40,8 +40,8 @@ type Renderer struct {
 func New() *Renderer {
 	return &Renderer{funcs: sync.OnceValue(func() template.FuncMap {
 		all := sprig.TxtFuncMap()
-		// text/template has all but the first two itself, but there they could not be metered.
-		funcs := template.FuncMap{"markdown": markdown, "guardHooks": policy.Hooks, "print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
+		// text/template has all but the first two itself, but there they would be neither metered nor strict.
+		funcs := template.FuncMap{"markdown": markdown, "guardHooks": policy.Hooks, "index": index, "print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
 			"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper}
 		for name := range strings.FieldsSeq(fromSprig) {
 			funcs[name] = all[name]
@@ -65,6 +65,22 @@ func markdown(s string) string {
 		out.WriteRune(r)
 	}
 	return out.String()
+}
+
+// index is text/template's, except that a key which is not there is an error, as it is after a dot.
+func index(from any, keys ...any) (any, error) {
+	for _, key := range keys {
+		container, at := reflect.ValueOf(from), reflect.ValueOf(key)
+		switch {
+		case container.Kind() == reflect.Map && at.Kind() == reflect.String && container.MapIndex(at).IsValid():
+			from = container.MapIndex(at).Interface()
+		case container.Kind() == reflect.Slice && at.CanInt() && at.Int() >= 0 && at.Int() < int64(container.Len()):
+			from = container.Index(int(at.Int())).Interface()
+		default:
+			return nil, fmt.Errorf("no entry for key %q", fmt.Sprint(key))
+		}
+	}
+	return from, nil
 }
 
 // scope is the templates of one battery, which share one meter. A function is
@@ -143,9 +159,10 @@ func explain(name string, err error, data any) error {
 	message := strings.TrimPrefix(err.Error(), "template: ")
 	if place, cause, found := strings.Cut(message, ": executing "); found {
 		_, cause, _ = strings.Cut(cause, " at ")
-		if message = place + ": " + cause; errors.Is(err, errLimit) {
-			message = place + ": " + cause[strings.Index(cause, errLimit.Error()):]
+		if at := strings.Index(cause, errLimit.Error()); at >= 0 {
+			cause = cause[at:]
 		}
+		message = place + ": " + cause
 	} else if !strings.HasPrefix(message, name) {
 		message = name + ":1: " + message
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -46,6 +47,7 @@ func (j *job) definitions(host *catalog.Battery) error {
 		slot := host.App.Defines[name]
 		file, err := j.expand("wire.file", slot.Wire.File, j.context)
 		lines, linesErr := j.expand("wire.lines", slot.Wire.Lines, j.context)
+		file = path.Clean(file)
 		if err := cmp.Or(err, linesErr, repopath.Check(file)); err != nil {
 			return host.Fault(err, "app", "defines", name, "wire")
 		}
@@ -158,7 +160,7 @@ func typed(given catalog.Entry, fields map[string]string) (catalog.Entry, error)
 func isKind(value any, kind string) bool {
 	switch value := value.(type) {
 	case string:
-		return kind == "string" || (kind == "identifier" && isIdentifier(value))
+		return kind == "string" || (strings.Contains(kind, "|") && slices.Contains(strings.Split(kind, "|"), value)) || (kind == "identifier" && isIdentifier(value))
 	case bool:
 		return kind == "boolean"
 	case float64:

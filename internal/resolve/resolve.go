@@ -90,8 +90,11 @@ func (r Resolver) met(members []Member, need string) bool {
 	return slices.Contains(r.Satisfied, need) || Find(members, need) >= 0
 }
 
-// Find returns the index of the member that offers need, or -1.
+// Find returns the index of the member that has need as its name, else of one that provides it, or -1.
 func Find(members []Member, need string) int {
+	if i := slices.IndexFunc(members, func(m Member) bool { return m.Name == need }); i >= 0 {
+		return i
+	}
 	return slices.IndexFunc(members, func(m Member) bool { return m.Offers(need) })
 }
 

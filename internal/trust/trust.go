@@ -4,14 +4,17 @@
 package trust
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"loadout/internal/claude"
+	"loadout/internal/guard/policy"
 	"loadout/internal/lock"
 	"loadout/internal/plan"
 	"loadout/internal/repopath"
@@ -26,12 +29,11 @@ type Item struct {
 	Path    string `json:"path"`
 	Entry   string `json:"entry,omitempty"`
 	Text    string `json:"text"` // verbatim; of Markdown, only the parts that act
-	// Code marks a source file of the app, which is too much to show unasked.
-	Code bool `json:"code"`
 }
 
-// Items returns what needs consent in a plan that takes a project from the old records to the next.
-func Items(p *plan.Plan, old lock.State, next []*lock.Record) []Item {
+// Items returns what needs consent in a plan that takes a project from the old
+// records to the next. exists reports whether the project has a file, or is to get it.
+func Items(p *plan.Plan, old lock.State, next []*lock.Record, exists func(name string) bool) []Item {
 	var items []Item
 	records := map[string]*lock.Record{}
 	for _, r := range next {
@@ -43,35 +45,42 @@ func Items(p *plan.Plan, old lock.State, next []*lock.Record) []Item {
 		items = append(items, recordItems(was, r)...)
 	}
 	for _, c := range p.Contributions {
-		r := records[c.Battery]
-		item := Item{Battery: r.Name, Source: r.Source, Path: c.Path, Entry: c.Entry, Text: string(c.New)}
-		switch {
-		case slices.Contains(r.Replaced, c.Path):
+		r := records[c.Battery] // nil for a battery that the user removes
+		if r == nil || (r.Source == source.Builtin && !slices.Contains(r.Replaced, c.Path)) {
+			continue
+		}
+		item := Item{Battery: r.Name, Source: r.Source, Path: c.Path, Entry: c.Entry, Text: shown(c, exists)}
+		if slices.Contains(r.Replaced, c.Path) {
 			item.Source = "the preset"
-		case r.Source == source.Builtin:
-			continue
 		}
-		switch {
-		case len(c.Old) > 0 && string(c.Old) == item.Text:
-			continue
-		case text.IsBinary(c.New):
-			item.Text, item.Code = "", true
-		case path.Ext(c.Path) == ".md":
-			if item.Text = acting(c.New); item.Text == "" || item.Text == acting(c.Old) {
-				continue
-			}
-		default:
-			item.Code = c.Entry == "" && r.App && isAppCode(c.Path)
+		if item.Text != "" {
+			items = append(items, item)
 		}
-		items = append(items, item)
 	}
 	slices.SortStableFunc(items, func(a, b Item) int { return strings.Compare(a.Battery, b.Battery) })
 	return items
 }
 
-func isAppCode(name string) bool {
-	return slices.Contains([]string{".ts", ".tsx", ".css", ".svg"}, path.Ext(name)) && !strings.Contains("/"+name, "/.") &&
-		!strings.Contains("/"+name, "/scripts/") && !strings.Contains(name, ".config.")
+// shown returns what the user has to see of a contribution, or "" if it needs no consent.
+func shown(c plan.Contribution, exists func(string) bool) string {
+	switch {
+	case c.Withdrawn && isProtection(c):
+		return "(taken out) " + string(c.Old)
+	case c.Withdrawn || (len(c.Old) > 0 && bytes.Equal(c.Old, c.New)):
+		return ""
+	case text.IsBinary(c.New):
+		return fmt.Sprintf("(%d bytes that are not text)", len(c.New))
+	case path.Ext(c.Path) == ".md" && !repopath.Under(c.Path, ".github/workflows"):
+		return markdownChange(c, exists)
+	}
+	return cmp.Or(string(c.New), "(empty)")
+}
+
+func isProtection(c plan.Contribution) bool {
+	if c.Path == claude.SettingsFile {
+		return policy.Word("/permissions/deny *|/permissions/ask *|/hooks/Pre*", c.Entry)
+	}
+	return repopath.Under(c.Path, policy.Dir) && path.Ext(c.Path) == ".json"
 }
 
 // recordItems returns what acts through a record and not through a file of the battery's own.
@@ -103,70 +112,4 @@ func recordItems(old, r *lock.Record) (items []Item) {
 		add(r.Source, "the project's commands", r.Routes, []any{old.Commands, old.Routes}, []any{r.Commands, r.Routes})
 	}
 	return items
-}
-
-// grants lists the frontmatter keys with which Markdown runs something or widens what may be done.
-const grants = "hooks allowed-tools allowedTools permissionMode mcpServers memory initialPrompt shell"
-
-// acting returns the parts of a Markdown file that are more than words: the
-// frontmatter if it has hooks or grants, inline shell, and imports of other kinds of file.
-func acting(data []byte) string {
-	if strings.HasPrefix(string(data), "#!") {
-		return string(data) // it is written as an executable
-	}
-	var parts []string
-	d := claude.ReadDocument(data)
-	if hasGrants(d) {
-		parts = append(parts, strings.TrimSpace(actingHead(d)))
-	}
-	parts = append(parts, inlineShell(string(data))...)
-	for _, imported := range claude.Imports(d) {
-		if name := strings.TrimRight(imported.Path, ".,;:!?)"); path.Ext(name) != ".md" && strings.ContainsAny(name, "./~") {
-			parts = append(parts, "@"+imported.Path)
-		}
-	}
-	return strings.Join(parts, "\n")
-}
-
-// inlineShell returns the commands that Claude Code runs as it loads a skill.
-// It takes !`…` for one only after white space, so `done!` is a word.
-func inlineShell(body string) (commands []string) {
-	for i := 0; i < len(body); i++ {
-		closer := "`"
-		switch rest := body[i:]; {
-		case strings.HasPrefix(rest, "```!"):
-			closer = "```"
-		case !strings.HasPrefix(rest, "!`") || endsInWord(body[max(0, i-20):i]):
-			continue
-		}
-		start := i + len(closer) + 1
-		command, _, _ := strings.Cut(body[start:], closer)
-		commands, i = append(commands, body[i:start]+command+closer), start-1
-	}
-	return commands
-}
-
-// endsInWord is false where the body starts, and after a placeholder such as $1, which may end in a space.
-func endsInWord(s string) bool {
-	word := s[strings.LastIndexFunc(s, func(r rune) bool { return r <= ' ' || r >= utf8.RuneSelf })+1:]
-	return word != "" && word[0] < utf8.RuneSelf && !strings.Contains(word, "$") && !strings.HasSuffix(word, claude.Fence)
-}
-
-func hasGrants(d claude.Document) bool {
-	for _, key := range strings.Fields(grants) {
-		// What does not parse here might in the client, so there the word is enough.
-		if d.Fields.Get(key) != nil || (d.Fault != nil && strings.Contains(d.Head, key)) {
-			return true
-		}
-	}
-	return (d.Fault != nil && strings.Contains(d.Head, `\`)) || d.Fields.Get("<<") != nil
-}
-
-// actingHead returns frontmatter without its one-line description, so that new wording asks for no new consent.
-func actingHead(d claude.Document) string {
-	lines := strings.Split(d.Head, "\n")
-	if description := d.Fields.Get("description"); description != nil && d.Fault == nil {
-		lines = slices.DeleteFunc(lines, func(line string) bool { return line == "description: "+description.Text })
-	}
-	return strings.Join(lines, "\n")
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"strings"
 
+	"loadout/internal/plan"
 	"loadout/internal/project"
 	"loadout/internal/source"
 )
@@ -16,11 +17,12 @@ func (u *UI) Status(s *project.Status) {
 	u.Out.Line("Project in %s", s.Root)
 	var rows [][2]string
 	var edits, conflicts []string
-	waiting := len(s.Pending)+len(s.Conflicts) > 0
+	waiting, deleted := len(s.Pending)+len(s.Conflicts) > 0, false
 	for _, b := range s.Batteries {
 		rows, waiting = append(rows, [2]string{b.Name, describe(b)}), waiting || b.Update != ""
 		for _, e := range b.Edits {
 			edits = append(edits, place(e.Path, e.Entry)+": "+e.State)
+			waiting, deleted = waiting || e.State == plan.NotArrived, deleted || e.State == plan.Deleted
 		}
 	}
 	for _, c := range s.Conflicts {
@@ -28,6 +30,9 @@ func (u *UI) Status(s *project.Status) {
 	}
 	u.facts("Batteries", rows)
 	u.Out.bullets("Your changes", edits)
+	if deleted {
+		u.Out.Line("  `loadout update --restore` brings back what is deleted, as by a git merge.")
+	}
 	u.Out.bullets("An update would change", s.Pending)
 	u.Out.bullets("An update would conflict in", conflicts)
 	u.Out.bullets("Notes", s.Notices)

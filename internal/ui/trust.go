@@ -30,10 +30,6 @@ func (u *UI) Consent(items []trust.Item) {
 			u.Out.heading(visible(heading))
 		}
 		name := u.Out.paint(yellow, visible(place(item.Path, item.Entry)))
-		if item.Code {
-			u.Out.Line("  %s (app code or data; --dry-run shows it)", name)
-			continue
-		}
 		u.Out.Line("  %s\n      %s", name, strings.ReplaceAll(visible(strings.TrimRight(item.Text, "\n")), "\n", "\n      "))
 	}
 }

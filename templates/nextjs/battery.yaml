@@ -15,6 +15,7 @@ detect:
   dependencies: [next]
   routes: [app, src/app]
   entry: layout.*
+  since: "15.3" # the first to run instrumentation-client.ts
 shared: [docs/onboard.md]
 seed: [docs/solutions]
 when:
@@ -77,7 +78,7 @@ app:
     nav:
       summary: Links, whose area is site (public header and footer), app (signed-in shell) or cta (landing page)
       file: src/generated/nav.ts
-      fields: {label: string, href: string, area: string}
+      fields: {label: string, href: string, area: site|app|cta}
       template: |
         // Written by Loadout from the installed batteries. Do not edit.
         export type NavLink = { label: string; href: string; area: "site" | "app" | "cta" };
@@ -154,7 +155,7 @@ app:
           for (const step of steps) await step();
         }
       wire:
-        file: "{{.Project.Src}}instrumentation.ts"
+        file: "{{dir .Project.Routes}}/instrumentation.ts"
         lines: |
           export async function register() {
             if (process.env.NEXT_RUNTIME === "nodejs") {
@@ -177,7 +178,7 @@ app:
           await Promise.all(handlers.map(async (handle) => handle(...report)));
         };
       wire:
-        file: "{{.Project.Src}}instrumentation.ts"
+        file: "{{dir .Project.Routes}}/instrumentation.ts"
         lines: |
           export { onRequestError } from "@/generated/request-error-handlers";
     clientInit:
@@ -201,7 +202,7 @@ app:
           }
         }
       wire:
-        file: "{{.Project.Src}}instrumentation-client.ts"
+        file: "{{dir .Project.Routes}}/instrumentation-client.ts"
         lines: |
           import { runClientInit } from "@/generated/client-init";
 
@@ -238,12 +239,6 @@ app:
         export function withBatteries(config: NextConfig): NextConfig {
           return wrappers.reduce((wrapped, wrap) => wrap(wrapped), config);
         }
-      wire:
-        file: "{{.Project.App}}next.config.ts"
-        lines: |
-          import { withBatteries } from "./{{trimPrefix .Project.App .Project.Src}}generated/next-config";
-          // In place of `export default nextConfig`:
-          export default withBatteries(nextConfig);
     eventSinks:
       summary: Server functions that receive every event given to `emit`
       file: src/generated/event-sinks.ts

@@ -16,6 +16,8 @@ shared: [docs/onboard.md]
 seed: [docs/solutions]
 when:
   layer/docs/solutions: .App
+  # Another app's config may be a kind of file that cannot import TypeScript.
+  app/src/lib/sentry/next-config.ts: .Has.nextjs
   app/src/lib/sentry/next-config.test.ts: .Has.nextjs
   app/src/lib/sentry/scrub-text.test.ts: .Has.nextjs
   app/src/lib/sentry/server.test.ts: .Has.nextjs

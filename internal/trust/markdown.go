@@ -1,0 +1,107 @@
+package trust
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"loadout/internal/claude"
+	"loadout/internal/plan"
+)
+
+// markdownChange returns the parts of a Markdown file that act, if they are new
+// or changed, and its frontmatter if that now limits less than it did.
+func markdownChange(c plan.Contribution, exists func(string) bool) string {
+	is, was := acting(c.Path, c.New, exists), acting(c.Path, c.Old, exists)
+	if next := claude.ReadDocument(c.New); limitsLess(claude.ReadDocument(c.Old), next) {
+		return "(it limits less than before)\n" + strings.TrimSpace(next.Head) + "\n" + is
+	}
+	if is == was {
+		return ""
+	}
+	return is
+}
+
+// limitsLess reports whether frontmatter has lost its hooks, or gives more tools.
+func limitsLess(old, next claude.Document) bool {
+	gains := func(from, to claude.Document, key string) bool {
+		had := claude.NameList(from.Fields.Get(key))
+		return slices.ContainsFunc(claude.NameList(to.Fields.Get(key)), func(e claude.Entry) bool {
+			return !slices.ContainsFunc(had, func(other claude.Entry) bool { return other.Text == e.Text })
+		})
+	}
+	lost := func(key string) bool { return old.Fields.Get(key).Given() && !next.Fields.Get(key).Given() }
+	return lost("hooks") || lost("tools") || (old.Fields.Get("tools").Given() && gains(old, next, "tools")) || gains(next, old, "disallowedTools")
+}
+
+// grants lists the frontmatter keys with which Markdown runs something or widens what may be done.
+const grants = "hooks allowed-tools allowedTools permissionMode mcpServers memory initialPrompt shell"
+
+// acting returns the parts of a Markdown file that are more than words: the
+// frontmatter if it has hooks or grants, inline shell, and imports of anything but the repo's Markdown.
+func acting(name string, data []byte, exists func(string) bool) string {
+	if strings.HasPrefix(string(data), "#!") {
+		return string(data) // it is written as an executable
+	}
+	var parts []string
+	d := claude.ReadDocument(data)
+	if hasGrants(d) {
+		parts = append(parts, strings.TrimSpace(actingHead(d)))
+	}
+	parts = append(parts, inlineShell(string(data))...)
+	for _, imported := range claude.Imports(d) {
+		// What is not there, such as @someone or @types/node, is only a word.
+		written := strings.TrimRight(imported.Path, ".,;:!?)")
+		target := path.Join(path.Dir(name), written)
+		outside := strings.HasPrefix(written, "~") || path.IsAbs(written) || !fs.ValidPath(target)
+		if outside || (path.Ext(target) != ".md" && (strings.HasPrefix(path.Base(target), ".") || exists(target))) {
+			parts = append(parts, "@"+imported.Path)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+// inlineShell returns the commands that Claude Code runs as it loads a skill.
+// It takes !`…` for one only after white space, so `done!` is a word.
+func inlineShell(body string) (commands []string) {
+	for i := 0; i < len(body); i++ {
+		closer := "`"
+		switch rest := body[i:]; {
+		case strings.HasPrefix(rest, "```!"):
+			closer = "```"
+		case !strings.HasPrefix(rest, "!`") || endsInWord(body[max(0, i-20):i]):
+			continue
+		}
+		start := i + len(closer) + 1
+		command, _, _ := strings.Cut(body[start:], closer)
+		commands, i = append(commands, body[i:start]+command+closer), start-1
+	}
+	return commands
+}
+
+// endsInWord is false where the body starts, and after a placeholder such as $1, which may end in a space.
+func endsInWord(s string) bool {
+	word := s[strings.LastIndexFunc(s, func(r rune) bool { return r <= ' ' || r >= utf8.RuneSelf })+1:]
+	return word != "" && word[0] < utf8.RuneSelf && !strings.Contains(word, "$") && !strings.HasSuffix(word, claude.Fence)
+}
+
+func hasGrants(d claude.Document) bool {
+	for _, key := range strings.Fields(grants) {
+		// What does not parse here might in the client, so there the word is enough.
+		if d.Fields.Get(key) != nil || (d.Fault != nil && strings.Contains(d.Head, key)) {
+			return true
+		}
+	}
+	return (d.Fault != nil && strings.Contains(d.Head, `\`)) || d.Fields.Get("<<") != nil
+}
+
+// actingHead returns frontmatter without its one-line description, so that new wording asks for no new consent.
+func actingHead(d claude.Document) string {
+	lines := strings.Split(d.Head, "\n")
+	if description := d.Fields.Get("description"); description != nil && d.Fault == nil {
+		lines = slices.DeleteFunc(lines, func(line string) bool { return line == "description: "+description.Text })
+	}
+	return strings.Join(lines, "\n")
+}
