@@ -56,6 +56,8 @@ func (j *judgement) git(c *shell.Command) {
 		if o := shell.Parse(args, ""); !o.Has("--cached", "-n", "--dry-run") && o.Has("-f", "--force") {
 			j.overwrites(c, "nothing", o.Operands)
 		}
+	case "clean":
+		j.clean(c, shell.Parse(args, "-e --exclude"))
 	case "add":
 		j.staged(c, shell.Parse(args, ""))
 	}
@@ -81,6 +83,17 @@ func (j *judgement) skipsHooks(how string) {
 
 func (j *judgement) discards(c *shell.Command) {
 	j.stop(Verdict{Ask, "discard-work", "`" + c.String() + "` throws away changes that are not committed", "put them aside with `git stash -u`, or undo your own edits with the Edit tool."}, "")
+}
+
+// clean lets through a git clean that names build output alone.
+func (j *judgement) clean(c *shell.Command, o shell.Options) {
+	mayHoldWork := func(v shell.Value) bool {
+		relative, inside := j.inRepo(j.locate(v.Text, c.Dir))
+		return !v.Known() || strings.HasPrefix(v.Text, ":") || !inside || !isBuildOutput(relative)
+	}
+	if o.Has("-f", "--force") && !o.Has("-n", "--dry-run", "-i") && (len(o.Operands) == 0 || slices.ContainsFunc(o.Operands, mayHoldWork)) {
+		j.discards(c)
+	}
 }
 
 // overwrites judges putting files back as a commit has them. From HEAD or the
