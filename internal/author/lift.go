@@ -137,6 +137,7 @@ func (l *lifted) dropIgnored(ctx context.Context, repo string) {
 		if ignored[name] && !ignored[sibling(name)] {
 			delete(l.files, inLayer(name))
 			l.verbatim = slices.DeleteFunc(l.verbatim, func(file string) bool { return file == inLayer(name) })
+			l.notices = slices.DeleteFunc(l.notices, func(notice string) bool { return strings.HasPrefix(notice, name+" ") })
 			l.notef("%s is left out: git ignores it.", name)
 		}
 	}

@@ -116,7 +116,9 @@ func (l *lifted) servers() error {
 	servers, _ := all["mcpServers"].(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(servers)) {
 		server, _ := servers[name].(map[string]any)
+		before := len(l.notices)
 		if l.toVariables(name, server); l.secrets.in(server) {
+			l.notices = l.notices[:before]
 			delete(servers, name)
 			l.notef("%s: the server %s is left out, because it may hold a secret.", claude.MCPFile, name)
 		}
