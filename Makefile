@@ -42,7 +42,7 @@ bench: tools peers
 # Installs the packages $(2) in the folder $(1), unless exactly those are there.
 define npm-install
 @if [ "$$(cat $(1)/node_modules/.pinned 2>/dev/null)" != '$(2)' ]; then \
-	command -v npm >/dev/null || { echo 'npm is not on PATH: install Node.js 20.20 or later.' >&2; exit 1; }; \
+	command -v npm >/dev/null || { echo 'npm is not on PATH: install Node.js 20.20, or 22.22 and later.' >&2; exit 1; }; \
 	echo 'Installing in $(1): $(2)'; \
 	rm -rf $(1)/node_modules && mkdir -p $(1) && \
 	echo '{"allowScripts": {"@anthropic-ai/claude-code": true, "bun": true, "pnpm": true, "node": true}}' >$(1)/package.json && \
