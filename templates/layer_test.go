@@ -14,32 +14,13 @@ import (
 
 	"loadout/internal/claude"
 	"loadout/internal/project"
+	"loadout/internal/project/projecttest"
 	"loadout/internal/testrepo"
 	"loadout/internal/yamlfile"
 )
 
-func envAt(t *testing.T, dir string) project.Env {
-	return project.Env{Dir: dir, Catalog: builtin(t, dir), Tell: func(string) {}}
-}
-
-func create(t *testing.T, preset string, recipe project.Recipe) string {
-	env := envAt(t, testrepo.Dir(t, nil))
-	var err error
-	recipe.Title = "shop"
-	recipe.Preset, err = env.Catalog.Preset(preset)
-	testrepo.Must(t, err)
-	p, err := project.New(t.Context(), env, "shop")
-	testrepo.Must(t, err)
-	d, err := p.PlanCreate(t.Context(), recipe)
-	testrepo.Must(t, err)
-	if testrepo.Must(t, p.Apply(t.Context(), d)); len(d.Plan.Notes) > 0 {
-		t.Errorf("batteries disagree: %v", d.Plan.Notes)
-	}
-	return p.Root
-}
-
 func add(t *testing.T, files map[string]string, refs ...string) string {
-	p, err := project.Open(t.Context(), envAt(t, testrepo.Dir(t, files)))
+	p, err := project.Open(t.Context(), projecttest.Env(t, testrepo.Dir(t, files)))
 	testrepo.Must(t, err)
 	defer p.Close()
 	d, err := p.PlanAdd(t.Context(), project.Addition{Refs: refs})
@@ -101,14 +82,14 @@ func checkReferences(t *testing.T, dir, manager, app string) {
 func TestTheLayerIsTrueInEveryProjectOfOurs(t *testing.T) {
 	for _, without := range []string{"core", "neon", "stripe", "resend", "posthog", "sentry", "github-actions", "stripe,better-auth", "stripe,better-auth,neon,postgres"} {
 		t.Run("without "+without, func(t *testing.T) {
-			checkReferences(t, create(t, "indie-saas", project.Recipe{Without: strings.Split(without, ","), Manager: "bun"}), "bun", "")
+			checkReferences(t, projecttest.Create(t, "indie-saas", project.Recipe{Without: strings.Split(without, ","), Manager: "bun"}), "bun", "")
 		})
 	}
 	t.Run("indie-saas", func(t *testing.T) {
-		checkReferences(t, create(t, "indie-saas", project.Recipe{Manager: "npm"}), "npm", "")
+		checkReferences(t, projecttest.Create(t, "indie-saas", project.Recipe{Manager: "npm"}), "npm", "")
 	})
 	t.Run("minimal", func(t *testing.T) {
-		checkReferences(t, create(t, "minimal", project.Recipe{Manager: "pnpm"}), "pnpm", "")
+		checkReferences(t, projecttest.Create(t, "minimal", project.Recipe{Manager: "pnpm"}), "pnpm", "")
 	})
 }
 
@@ -117,7 +98,7 @@ func TestTheLayerIsTrueInReposThatAreNotOurs(t *testing.T) {
 		return map[string]string{"pnpm-lock.yaml": "", app + "package.json": `{"scripts": {"lint": "eslint"}, "dependencies": {"next": "16"}}`,
 			app + "tsconfig.json": `{"compilerOptions": {"paths": {"@/*": ["./` + src + `*"]}}}`, app + src + "app/layout.tsx": ""}
 	}
-	names := builtin(t, ".").Names()
+	names := projecttest.Env(t, ".").Catalog.Names()
 	for about, c := range map[string]struct {
 		files map[string]string
 		app   string
@@ -131,7 +112,7 @@ func TestTheLayerIsTrueInReposThatAreNotOurs(t *testing.T) {
 
 func TestIndieSaaSHasItsSevenAgentsAndFitsItsContextBudget(t *testing.T) {
 	const budget = 12000
-	docs, _ := prose(t, create(t, "indie-saas", project.Recipe{Manager: "pnpm"}))
+	docs, _ := prose(t, projecttest.Create(t, "indie-saas", project.Recipe{Manager: "pnpm"}))
 	always := docs["CLAUDE.md"]
 	var agents []string
 	for file, text := range docs {

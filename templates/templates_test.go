@@ -7,9 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"loadout/internal/catalog"
+	"loadout/internal/project/projecttest"
 	"loadout/internal/testrepo"
-	"loadout/presets"
 	"loadout/templates"
 )
 
@@ -33,15 +32,9 @@ func TestTheEmbeddedTreeEqualsTheDisk(t *testing.T) {
 	}))
 }
 
-func builtin(t *testing.T, dir string) *catalog.Catalog {
-	cat, err := catalog.New(templates.FS(), presets.FS(), dir)
-	testrepo.Must(t, err)
-	return cat
-}
-
 // An entry for a slot that nobody defines lies dormant, so a misspelt one would go unnoticed.
 func TestEveryNameInAManifestExists(t *testing.T) {
-	cat := builtin(t, ".")
+	cat := projecttest.Env(t, ".").Catalog
 	all, err := cat.All()
 	testrepo.Must(t, err)
 	slots, offered := map[string]bool{}, map[string]bool{}

@@ -11,6 +11,7 @@ import (
 
 	"loadout/internal/lock"
 	"loadout/internal/project"
+	"loadout/internal/project/projecttest"
 	"loadout/internal/testrepo"
 )
 
@@ -38,7 +39,7 @@ func plansSafely(t *testing.T, dir, about string, makePlan func(*project.Project
 			t.Fatalf("%v\n%s", fault, about)
 		}
 	}()
-	p, err := project.Open(t.Context(), envAt(t, dir))
+	p, err := project.Open(t.Context(), projecttest.Env(t, dir))
 	if err != nil {
 		return false
 	}

@@ -4,19 +4,10 @@ import (
 	"path/filepath"
 	"testing"
 
-	"loadout/internal/catalog"
 	"loadout/internal/project"
+	"loadout/internal/project/projecttest"
 	"loadout/internal/testrepo"
-	"loadout/presets"
-	"loadout/templates"
 )
-
-func envAt(t testing.TB, dir string) project.Env {
-	t.Helper()
-	cat, err := catalog.New(templates.FS(), presets.FS(), dir)
-	testrepo.Must(t, err)
-	return project.Env{Dir: dir, Catalog: cat, Tell: func(string) {}}
-}
 
 // repo runs the use cases on one folder.
 type repo struct {
@@ -33,22 +24,12 @@ func existing(t testing.TB, files map[string]string) repo {
 
 func created(t testing.TB, preset string, with, without []string) repo {
 	t.Helper()
-	env := envAt(t, testrepo.Dir(t, nil))
-	recipe := project.Recipe{Title: "shop", With: with, Without: without, Manager: "npm"}
-	var err error
-	recipe.Preset, err = env.Catalog.Preset(preset)
-	testrepo.Must(t, err)
-	p, err := project.New(t.Context(), env, "shop")
-	testrepo.Must(t, err)
-	d, err := p.PlanCreate(t.Context(), recipe)
-	testrepo.Must(t, err)
-	testrepo.Must(t, p.Apply(t.Context(), d))
-	return repo{t, p.Root}
+	return repo{t, projecttest.Create(t, preset, project.Recipe{With: with, Without: without, Manager: "npm"})}
 }
 
 func (r repo) do(makePlan func(*project.Project) (*project.Draft, error)) *project.Draft {
 	r.t.Helper()
-	p, err := project.Open(r.t.Context(), envAt(r.t, r.dir))
+	p, err := project.Open(r.t.Context(), projecttest.Env(r.t, r.dir))
 	testrepo.Must(r.t, err)
 	defer p.Close()
 	d, err := makePlan(p)

@@ -14,6 +14,7 @@ import (
 	"loadout/internal/catalog"
 	"loadout/internal/lock"
 	"loadout/internal/project"
+	"loadout/internal/project/projecttest"
 	"loadout/internal/testrepo"
 	"loadout/internal/text"
 	"loadout/presets"
@@ -204,7 +205,7 @@ func TestANewerBinarysAddLeavesOtherBatteriesAlone(t *testing.T) {
 		r, names := start(t, seed), pick(seed)
 		r.add(names[1:]...)
 		r.edit(random(seed, 10))
-		before, env := r.snapshot(), envAt(t, r.dir)
+		before, env := r.snapshot(), projecttest.Env(t, r.dir)
 		var err error
 		env.Catalog, err = catalog.New(os.DirFS(newer), presets.FS(), r.dir)
 		testrepo.Must(t, err)

@@ -1,0 +1,38 @@
+// Package projecttest makes projects from the built-in catalog, for tests.
+package projecttest
+
+import (
+	"testing"
+
+	"loadout/internal/catalog"
+	"loadout/internal/project"
+	"loadout/internal/testrepo"
+	"loadout/presets"
+	"loadout/templates"
+)
+
+// Env is that of a command started in dir.
+func Env(t testing.TB, dir string) project.Env {
+	t.Helper()
+	cat, err := catalog.New(templates.FS(), presets.FS(), dir)
+	testrepo.Must(t, err)
+	return project.Env{Dir: dir, Catalog: cat, Tell: func(string) {}}
+}
+
+// Create writes a project named shop in a new folder, and returns its root.
+func Create(t testing.TB, preset string, recipe project.Recipe) string {
+	t.Helper()
+	env := Env(t, testrepo.Dir(t, nil))
+	var err error
+	recipe.Title = "shop"
+	recipe.Preset, err = env.Catalog.Preset(preset)
+	testrepo.Must(t, err)
+	p, err := project.New(t.Context(), env, "shop")
+	testrepo.Must(t, err)
+	d, err := p.PlanCreate(t.Context(), recipe)
+	testrepo.Must(t, err)
+	if testrepo.Must(t, p.Apply(t.Context(), d)); len(d.Plan.Notes) > 0 {
+		t.Errorf("batteries disagree: %v", d.Plan.Notes)
+	}
+	return p.Root
+}
