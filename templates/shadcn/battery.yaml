@@ -1,9 +1,9 @@
 format: 1
 name: shadcn
-version: 1.0.0
+version: 1.1.0
 summary: Accessible components on Radix, with shadcn/ui's API
 description: >-
-  The buttons, fields, cards, menus and dialogs that the pages need, as source in src/components/ui. They have
+  The buttons, fields, cards, tables, menus and dialogs that the pages need, as source in src/components/ui. They have
   shadcn/ui's exports and props, and components.json is set up so that `shadcn add` puts more beside them. They take
   every colour, shape and shadow from the design's tokens, so swapping the design restyles them.
 category: ui
