@@ -4,12 +4,14 @@ package e2e
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -155,3 +157,15 @@ func eventually(holds func() bool) bool {
 	}
 	return false
 }
+
+// comeFrom makes the tab's requests look as a proxy would pass them on from that address.
+func (b browser) comeFrom(address string) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.tab, network.SetExtraHTTPHeaders, network.SetExtraHTTPHeadersParams{Headers: network.Headers{"X-Forwarded-For": address}})
+	testrepo.Must(b.t, err)
+}
+
+var clients atomic.Int32
+
+// newClientAddress returns another address of the range that is kept for documentation. Nothing connects to it.
+func newClientAddress() string { return fmt.Sprint("192.0.2.", clients.Add(1)%250+1) }
