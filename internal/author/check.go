@@ -186,6 +186,7 @@ func (c *checker) inspect(b *catalog.Battery) (findings []Finding) {
 	check(lint.Error, "battery or capability", b.Requires, offered, "requires")
 	check(lint.Error, "battery or capability", b.App.Requires, offered, "app", "requires")
 	check(lint.Warning, "battery or capability", b.Uses, offered, "uses") // it may be in another source
+	check(lint.Warning, "battery or capability", b.Conflicts, offered, "conflicts")
 	check(lint.Error, "slot", slices.Sorted(maps.Keys(b.App.Slots)), slots, "app", "slots")
 	check(lint.Error, "file", b.Seed, targets, "seed")
 	check(lint.Error, "file", b.App.Seed, targets, "app", "seed")

@@ -88,7 +88,7 @@ func (c *checker) places(b *catalog.Battery) (trials []trial) {
 			trials = append(trials, trial{about: "in " + name, recipe: project.Recipe{Preset: preset, With: with}})
 		}
 	}
-	alone := &catalog.Preset{Name: "alone", Batteries: with, Set: map[string]string{}}
+	alone := catalog.PresetOf(b.Name)
 	if _, err := resolve.Preset(cat, alone, nil, nil); !errors.Is(err, resolve.ErrAmbiguous) || len(trials) == 0 {
 		trials = append(trials, trial{about: "alone", recipe: project.Recipe{Preset: alone}})
 	}

@@ -80,11 +80,6 @@ func (c *Catalog) Load(at source.Location) (*Battery, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, capability := range b.Provides {
-		if capability != b.Name && c.builtin[capability] != nil {
-			return nil, b.Fault(fmt.Errorf("%q is the name of a built-in battery, which nothing else can stand in for; choose another word", capability), "provides", capability)
-		}
-	}
 	b.Links = map[string]string{}
 	for _, needs := range [][]string{b.Requires, b.App.Requires} {
 		for i, need := range needs {
@@ -97,11 +92,12 @@ func (c *Catalog) Load(at source.Location) (*Battery, error) {
 }
 
 // link returns the name that a need goes by, and notes where it is if that is not the catalog.
+// A folder beside the battery comes first, so that a growing catalog never takes its place.
 func (c *Catalog) link(b *Battery, need string) (string, error) {
 	ref := need
 	if !source.IsPath(need) {
 		need = strings.ToLower(need)
-		if beside, err := b.Location.Join("../" + need + "/" + ManifestFile); err != nil || c.Has(need) || !ValidName(need) || !beside.IsFile() {
+		if beside, err := b.Location.Join("../" + need + "/" + ManifestFile); err != nil || !ValidName(need) || !beside.IsFile() {
 			return need, nil
 		}
 		ref = "../" + need

@@ -18,7 +18,9 @@ type Manifest struct {
 	Category    string              `yaml:"category" doc:"Groups it in lists and questions. Default: other."`
 	Order       int                 `yaml:"order" doc:"Its place among batteries in shared text files. Default: 50, then by name."`
 	Provides    []string            `yaml:"provides" doc:"Capabilities. A project has one provider of each, so two are rivals."`
-	Requires    []string            `yaml:"requires" doc:"What must be installed beside it: a capability, a battery (in the catalog, else in a folder beside this one), a path or a git URL."`
+	Default     bool                `yaml:"default" doc:"It is the one to bring in when a capability is needed and the catalog has several providers."`
+	Conflicts   []string            `yaml:"conflicts" doc:"Batteries or capabilities that it is a rival of, though it cannot do their work."`
+	Requires    []string            `yaml:"requires" doc:"What must be installed beside it: a capability, a battery (in a folder beside this one, else in the catalog), a path or a git URL."`
 	Uses        []string            `yaml:"uses" doc:"Batteries or capabilities that its templates may ask about through .Has."`
 	Options     map[string]Option   `yaml:"options" doc:"Values that the user may set, by name."`
 	Detect      Detect              `yaml:"detect" doc:"Signs that a repo uses this technology already."`

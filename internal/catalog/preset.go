@@ -237,3 +237,8 @@ func (c *Catalog) inherit(p, parent *Preset, f *faults) {
 	}
 	p.Set, p.Overrides = parent.Set, parent.Overrides
 }
+
+// PresetOf returns a preset of these batteries alone.
+func PresetOf(batteries ...string) *Preset {
+	return &Preset{Name: "alone", Batteries: batteries, Set: map[string]string{}}
+}

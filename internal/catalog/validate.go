@@ -87,6 +87,9 @@ func parseManifest(data []byte) (Manifest, error) {
 	for _, capability := range m.Provides {
 		f.name(capability, "provides", capability)
 	}
+	for _, rival := range m.Conflicts {
+		f.name(rival, "conflicts", rival)
+	}
 	for _, name := range slices.Sorted(maps.Keys(m.Options)) {
 		option := m.Options[name]
 		if len(option.Choices) == 0 && (option.Default == "true" || option.Default == "false") {

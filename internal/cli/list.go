@@ -23,6 +23,7 @@ type batteryJSON struct {
 	Version     string                    `json:"version"`
 	Description string                    `json:"description"`
 	Provides    []string                  `json:"provides"`
+	Conflicts   []string                  `json:"conflicts"`
 	Requires    []string                  `json:"requires"`
 	AppRequires []string                  `json:"appRequires"`
 	Uses        []string                  `json:"uses"`
@@ -31,7 +32,7 @@ type batteryJSON struct {
 
 func batteryJSONOf(b *catalog.Battery) batteryJSON {
 	return batteryJSON{b.Name, b.Summary, b.Category, b.Version, b.Description,
-		list(b.Provides), list(b.Requires), list(b.App.Requires), list(b.Uses), b.Options}
+		list(b.Provides), list(b.Conflicts), list(b.Requires), list(b.App.Requires), list(b.Uses), b.Options}
 }
 
 // presetJSONOf lists the batteries that a preset comes to, with those that they need.

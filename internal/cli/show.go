@@ -9,6 +9,7 @@ import (
 
 	"loadout/internal/catalog"
 	"loadout/internal/project"
+	"loadout/internal/resolve"
 	"loadout/internal/source"
 	"loadout/internal/suggest"
 	"loadout/presets"
@@ -44,47 +45,55 @@ func (a *app) showCommand() *cobra.Command {
 	}
 }
 
-func preview(env project.Env, presetRef string, with *catalog.Battery) (project.Recipe, *project.Draft, error) {
-	preset, err := env.Catalog.Preset(presetRef)
+func previewRecipe(preset *catalog.Preset) project.Recipe {
+	return project.Recipe{Title: defaultName, Preset: preset, Manager: "npm"}
+}
+
+// previewBattery renders a battery in the default preset, or alone if it has no place there.
+func previewBattery(env project.Env, b *catalog.Battery) (*project.Draft, error) {
+	preset, err := env.Catalog.Preset(presets.Default)
 	if err != nil {
-		return project.Recipe{}, nil, err
+		return nil, err
 	}
-	recipe := project.Recipe{Title: defaultName, Preset: preset, Manager: "npm"}
-	if with != nil {
-		if recipe.With = []string{with.Ref()}; with.Ref() != with.Name && env.Catalog.Has(with.Name) {
-			recipe.Without = []string{with.Name}
-		}
+	recipe := previewRecipe(preset)
+	if recipe.With = []string{b.Ref()}; b.Ref() != b.Name && env.Catalog.Has(b.Name) {
+		recipe.Without = []string{b.Name}
 	}
-	d, err := project.Preview(env, recipe)
-	return recipe, d, err
+	if _, err := resolve.Preset(env.Catalog, preset, recipe.With, recipe.Without); err != nil {
+		recipe = previewRecipe(catalog.PresetOf(b.Ref()))
+	}
+	return project.Preview(env, recipe)
 }
 
 func (a *app) showPreset(env project.Env, ref string) error {
-	recipe, d, err := preview(env, ref, nil)
+	preset, err := env.Catalog.Preset(ref)
+	if err != nil {
+		return err
+	}
+	d, err := project.Preview(env, previewRecipe(preset))
 	if err != nil {
 		return err
 	}
 	if !a.json {
-		a.ui.Preset(recipe.Preset, d)
+		a.ui.Preset(preset, d)
 		return nil
 	}
-	preset, err := presetJSONOf(env, recipe.Preset)
+	listed, err := presetJSONOf(env, preset)
 	if err != nil {
 		return err
 	}
 	return a.ui.JSON(struct {
 		presetJSON
 		project.Contents
-	}{preset, d.Contents(true)})
+	}{listed, d.Contents(true)})
 }
 
-// showBattery shows a battery as it renders in the default preset.
 func (a *app) showBattery(env project.Env, ref string) error {
 	b, err := env.Catalog.Battery(ref)
 	if err != nil {
 		return err
 	}
-	_, d, err := preview(env, presets.Default, b)
+	d, err := previewBattery(env, b)
 	if err != nil {
 		return err
 	}

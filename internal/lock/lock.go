@@ -65,6 +65,7 @@ type Record struct {
 	Chosen       bool                       `json:"chosen"` // false if it came only for another battery
 	Commands     map[string]string          `json:"commands,omitempty"`
 	Commit       string                     `json:"commit,omitempty"` // of a git source
+	Conflicts    []string                   `json:"conflicts,omitempty"`
 	Defines      map[string]catalog.Slot    `json:"defines,omitempty"`
 	Digest       string                     `json:"digest"`
 	EmptyFolders []string                   `json:"emptyFolders,omitempty"` // were there before, so they stay

@@ -113,12 +113,12 @@ func (a *adding) include(ref string) error {
 	}
 	m := resolve.Pick(b, a.takesApp(b), true, "being added")
 	for _, rival := range slices.Clone(a.members) {
-		capability := rival.Rivalry(m)
-		if capability == "" || slices.ContainsFunc(a.Refs, func(ref string) bool { return strings.EqualFold(ref, rival.Name) }) || a.State.Record(rival.Name) == nil {
+		why := rival.Rivalry(m)
+		if why == "" || slices.ContainsFunc(a.Refs, func(ref string) bool { return strings.EqualFold(ref, rival.Name) }) || a.State.Record(rival.Name) == nil {
 			continue // two rivals that were both named are refused once the selection is whole
 		}
 		if !a.Replace {
-			return fmt.Errorf("%s and the installed %s both provide %q\nTo swap them, run `loadout add %[4]s --replace`", m.Name, rival.Name, capability, source.Shown(ref))
+			return fmt.Errorf("%s and the installed %s %s\nTo swap them, run `loadout add %s --replace`", m.Name, rival.Name, why, source.Shown(ref))
 		}
 		i := a.index(rival.Name)
 		a.members, a.dropped = slices.Delete(a.members, i, i+1), append(a.dropped, rival)

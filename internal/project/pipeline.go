@@ -70,8 +70,8 @@ type selection struct {
 func (p *Project) installed() []resolve.Member {
 	var members []resolve.Member
 	for _, r := range p.State.Records {
-		members = append(members, resolve.Member{Name: r.Name, Provides: r.Provides, Needs: slices.Concat(r.Requires, r.AppRequires),
-			AppNeeds: r.AppRequires, Chosen: r.Chosen, Whole: !r.LayerOnly, Cause: "installed"})
+		members = append(members, resolve.Member{Name: r.Name, Builtin: r.Source == source.Builtin, Provides: r.Provides, Conflicts: r.Conflicts,
+			Needs: slices.Concat(r.Requires, r.AppRequires), AppNeeds: r.AppRequires, Chosen: r.Chosen, Whole: !r.LayerOnly, Cause: "installed"})
 	}
 	return members
 }
@@ -217,7 +217,7 @@ func (p *Project) recordOf(m resolve.Member, sel selection, set map[string]strin
 		return &amended, nil
 	}
 	r := &lock.Record{Format: lock.Format, Name: b.Name, Version: b.Version, Order: b.Order, Chosen: m.Chosen,
-		Provides: b.Provides, Requires: b.Requires, App: m.Whole && b.HasApp(), LayerOnly: !m.Whole,
+		Provides: b.Provides, Conflicts: b.Conflicts, Requires: b.Requires, App: m.Whole && b.HasApp(), LayerOnly: !m.Whole,
 		Has: has(sel.members, slices.Concat(b.Requires, b.Uses, b.App.Requires))}
 	if r.App {
 		r.AppRequires, r.Commands, r.Routes = b.App.Requires, b.App.Commands, b.App.Routes

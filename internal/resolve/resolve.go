@@ -17,13 +17,15 @@ var ErrAmbiguous = errors.New("there are several")
 
 // Member is a battery in a selection, installed already or about to be.
 type Member struct {
-	Name     string
-	Provides []string
-	Needs    []string // what it cannot do without, as it is installed
-	AppNeeds []string // those of Needs whose app code it relies on
-	Chosen   bool     // asked for, and not only needed by another
-	Whole    bool     // nothing of it is left out
-	Cause    string   // such as "from the preset minimal" or "needed by stripe"
+	Name      string
+	Builtin   bool
+	Provides  []string
+	Conflicts []string
+	Needs     []string // what it cannot do without, as it is installed
+	AppNeeds  []string // those of Needs whose app code it relies on
+	Chosen    bool     // asked for, and not only needed by another
+	Whole     bool     // nothing of it is left out
+	Cause     string   // such as "from the preset minimal" or "needed by stripe"
 	// Battery is what to render. It is nil for a member that stays as it is.
 	Battery *catalog.Battery
 }
@@ -31,11 +33,19 @@ type Member struct {
 // Offers reports whether the member is, or provides, what need names.
 func (m Member) Offers(need string) bool { return m.Name == need || slices.Contains(m.Provides, need) }
 
-// Rivalry returns a capability that both members provide, or "".
+// Rivalry says why a project cannot have both members, as in `both provide "design"`, or returns "".
 func (m Member) Rivalry(other Member) string {
+	if m.Name == other.Name {
+		return ""
+	}
 	for _, capability := range m.Provides {
-		if m.Name != other.Name && slices.Contains(other.Provides, capability) {
-			return capability
+		if slices.Contains(other.Provides, capability) {
+			return fmt.Sprintf("both provide %q", capability)
+		}
+	}
+	for _, pair := range [][2]Member{{m, other}, {other, m}} {
+		if i := slices.IndexFunc(pair[0].Conflicts, pair[1].Offers); i >= 0 {
+			return fmt.Sprintf("are rivals for %q", pair[0].Conflicts[i])
 		}
 	}
 	return ""
@@ -45,8 +55,8 @@ func (m Member) String() string { return fmt.Sprintf("%s (%s)", m.Name, m.Cause)
 
 // Pick makes a member of b, with or without its app code.
 func Pick(b *catalog.Battery, app, chosen bool, cause string) Member {
-	m := Member{Name: b.Name, Provides: b.Provides, Needs: b.Needs(app), Chosen: chosen,
-		Whole: app || !b.HasApp(), Cause: cause, Battery: b}
+	m := Member{Name: b.Name, Builtin: b.Location.IsBuiltin(), Provides: b.Provides, Conflicts: b.Conflicts,
+		Needs: b.Needs(app), Chosen: chosen, Whole: app || !b.HasApp(), Cause: cause, Battery: b}
 	if app {
 		m.AppNeeds = b.App.Requires
 	}
@@ -86,8 +96,12 @@ func (r Resolver) Close(members []Member) ([]Member, error) {
 	}
 }
 
-func (r Resolver) met(members []Member, need string) bool {
-	return slices.Contains(r.Satisfied, need) || Find(members, need) >= 0
+// met reports whether by's need is met. When one built-in battery names another, such as
+// the guard, a battery that only says it provides that word does not stand in for it.
+func (r Resolver) met(members []Member, by Member, need string) bool {
+	i := Find(members, need)
+	standsIn := i >= 0 && members[i].Name != need && by.Builtin && r.Catalog.Has(need)
+	return slices.Contains(r.Satisfied, need) || (i >= 0 && !standsIn)
 }
 
 // Find returns the index of the member that has need as its name, else of one that provides it, or -1.
@@ -106,7 +120,7 @@ func (r Resolver) nextNeed(members []Member) (by Member, need string, found bool
 		}
 		for _, n := range m.Needs {
 			switch {
-			case r.met(members, n):
+			case r.met(members, m, n):
 			case r.Catalog.Has(n) || m.Battery.Links[n] != "":
 				return m, n, true
 			case !found:
@@ -125,6 +139,9 @@ func (r Resolver) provider(by Member, need string) (*catalog.Battery, error) {
 		return r.Catalog.Battery(need)
 	}
 	providers, err := r.Catalog.Providers(need)
+	if i := slices.IndexFunc(providers, func(b *catalog.Battery) bool { return b.Default }); i >= 0 {
+		return providers[i], nil
+	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -145,7 +162,7 @@ func (r Resolver) checkDropped(members []Member) error {
 	for _, dropped := range r.Dropped {
 		var names, causes []string
 		for _, m := range members {
-			if slices.ContainsFunc(m.Needs, func(need string) bool { return dropped.Offers(need) && !r.met(members, need) }) {
+			if slices.ContainsFunc(m.Needs, func(need string) bool { return dropped.Offers(need) && !r.met(members, m, need) }) {
 				names, causes = append(names, m.Name), append(causes, m.String())
 			}
 		}
@@ -158,13 +175,11 @@ func (r Resolver) checkDropped(members []Member) error {
 }
 
 func checkRivals(members []Member) error {
-	provider := map[string]Member{}
-	for _, m := range members {
-		for _, capability := range m.Provides {
-			if rival, taken := provider[capability]; taken && rival.Name != m.Name {
-				return fmt.Errorf("%s and %s both provide %q\nA project has one: choose between them", rival, m, capability)
+	for i, m := range members {
+		for _, earlier := range members[:i] {
+			if why := earlier.Rivalry(m); why != "" {
+				return fmt.Errorf("%s and %s %s\nA project has one: choose between them", earlier, m, why)
 			}
-			provider[capability] = m
 		}
 	}
 	return nil

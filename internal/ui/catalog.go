@@ -35,7 +35,7 @@ func (u *UI) Battery(b *catalog.Battery, c project.Contents) {
 		out.Line("\n%s", out.wrapped(b.Description, 0))
 	}
 	u.facts("Place", [][2]string{{"category", b.Category}, {"provides", strings.Join(b.Provides, ", ")},
-		{"requires", strings.Join(b.Requires, ", ")}, {"its app code requires", strings.Join(b.App.Requires, ", ")},
+		{"rules out", strings.Join(b.Conflicts, ", ")}, {"requires", strings.Join(b.Requires, ", ")}, {"its app code requires", strings.Join(b.App.Requires, ", ")},
 		{"adapts to", strings.Join(b.Uses, ", ")}})
 	var options [][2]string
 	for _, name := range slices.Sorted(maps.Keys(b.Options)) {

@@ -9,6 +9,7 @@ description: >-
 category: design
 order: 25
 provides: [design]
+default: true
 app:
   requires: [nextjs, ui]
   seed: [DESIGN.md, src/app/icon.svg]

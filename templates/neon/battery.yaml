@@ -9,6 +9,7 @@ description: >-
 category: database
 order: 35
 provides: [database-host]
+default: true
 requires: [guard]
 detect:
   dependencies: ["@neondatabase/serverless", neonctl, neon]

@@ -10,6 +10,7 @@ description: >-
 category: stack
 order: 10
 provides: [stack, scripts] # an app that is not ours is a stack too, but has none of our scripts
+default: true
 uses: [auth]
 detect:
   dependencies: [next]

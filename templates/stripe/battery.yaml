@@ -9,6 +9,7 @@ description: >-
 category: payments
 order: 45
 provides: [payments]
+default: true
 detect:
   dependencies: [stripe, "@stripe/stripe-js"]
 shared: [docs/onboard.md]
