@@ -164,6 +164,7 @@ func (j *judgement) tool() {
 	if j.agent != nil && !handled && !policy.Names(j.agent.Tools, call.Tool) {
 		j.restrict("agent-tool", "cannot use the tool "+call.Tool)
 	}
+	j.inputs()
 	for _, rule := range j.Policy.Rules {
 		if policy.Names(rule.Tools, call.Tool) {
 			j.apply(rule, call.Tool)

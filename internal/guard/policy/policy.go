@@ -37,11 +37,15 @@ type Allowance struct {
 	Packages  []string `json:"packages"`  // that npx and its like may download
 	Variables []string `json:"variables"` // that it may hand to a program
 	Write     []string `json:"write"`
+	Without   []string `json:"without"` // input fields that it may give to no tool
+	Hosts     []string `json:"hosts"`   // that a tool's url may name
+	CitedIn   []string `json:"citedIn"` // files whose addresses a tool's url may be
 }
 
 func (a *Allowance) add(more Allowance) {
 	a.Use, a.Tools, a.Commands = append(a.Use, more.Use...), append(a.Tools, more.Tools...), append(a.Commands, more.Commands...)
 	a.Packages, a.Variables, a.Write = append(a.Packages, more.Packages...), append(a.Variables, more.Variables...), append(a.Write, more.Write...)
+	a.Without, a.Hosts, a.CitedIn = append(a.Without, more.Without...), append(a.Hosts, more.Hosts...), append(a.CitedIn, more.CitedIn...)
 }
 
 // Agent is one restricted agent, with its sets and extensions taken in.

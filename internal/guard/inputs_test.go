@@ -1,0 +1,53 @@
+package guard_test
+
+import (
+	"testing"
+
+	"loadout/internal/guard"
+	"loadout/internal/testrepo"
+)
+
+func TestAnAgentIsHeldToItsInputs(t *testing.T) {
+	g := guard.Open(testrepo.Dir(t, map[string]string{
+		".claude/guard/agents/tester.json":  `{"format": 1, "tools": ["mcp__web__*"], "without": ["filename"], "hosts": ["localhost"]}`,
+		".claude/guard/agents/checker.json": `{"format": 1, "tools": ["WebFetch"], "citedIn": ["*.mdx"]}`,
+		".claude/guard/agents/reader.json":  `{"format": 1, "tools": ["WebFetch"]}`,
+		"content/post.mdx": "See [one](https://example.com/one#part), [two](https://example.com/Two_(film)) and https://example.com/three?a=1.\r\n" +
+			"Open http://localhost:3000 or http://127.0.0.1:3000 now.",
+		"notes.txt":               "https://example.com/notes",
+		"node_modules/a/read.mdx": "https://example.com/package",
+	}))
+	for _, c := range []struct {
+		agent, want, tool, field string
+		value                    any
+	}{
+		{"tester", "", "mcp__web__screenshot", "fullPage", true},
+		{"tester", "agent-input", "mcp__web__screenshot", "filename", "README.md"},
+		{"tester", "", "mcp__web__open", "url", "http://LOCALHOST:3100/docs?a=1"},
+		{"tester", "agent-address", "mcp__web__open", "url", "https://example.com/one"},
+		{"tester", "agent-address", "mcp__web__open", "url", "http://localhost.example.com/"},
+		{"tester", "agent-address", "mcp__web__open", "url", "http://localhost:1@example.com/"},
+		{"tester", "agent-address", "mcp__web__open", "url", `http://example.com\@localhost/`},
+		{"tester", "agent-address", "mcp__web__open", "url", "javascript://localhost/%0Aalert(1)"},
+		{"tester", "agent-address", "mcp__web__open", "url", []any{"http://localhost/"}},
+		{"checker", "", "WebFetch", "url", "https://example.com/one"},
+		{"checker", "", "WebFetch", "url", "https://example.com/one#part"},
+		{"checker", "", "WebFetch", "url", "https://example.com/Two_(film)"},
+		{"checker", "", "WebFetch", "url", "https://example.com/three?a=1"},
+		{"checker", "agent-address", "WebFetch", "url", "https://example.com/one?key=value"},
+		{"checker", "agent-address", "WebFetch", "url", "https://example.com/on"},
+		{"checker", "agent-address", "WebFetch", "url", "https://example.com/three"},
+		{"checker", "agent-address", "WebFetch", "url", "https://example.com/notes"},
+		{"checker", "agent-address", "WebFetch", "url", "https://example.com/package"},
+		{"checker", "agent-address", "WebFetch", "url", "http://localhost:3000"},
+		{"checker", "agent-address", "WebFetch", "url", "http://127.0.0.1:3000"},
+		{"checker", "agent-address", "WebFetch", "url", ""},
+		{"reader", "", "WebFetch", "url", "https://example.com/any"},
+		{"", "", "mcp__web__screenshot", "filename", "shot.png"},
+	} {
+		v := g.Judge(t.Context(), guard.Call{Tool: c.tool, Agent: c.agent, Input: map[string]any{c.field: c.value}})
+		if v.Rule != c.want {
+			t.Errorf("%s with %s %v: want %q, got %q %s", c.agent, c.field, c.value, c.want, v.Rule, v.Shown())
+		}
+	}
+}
