@@ -3,7 +3,6 @@ package author
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -101,7 +100,7 @@ func (c *checker) load(at source.Location) (presets []*catalog.Preset, err error
 	if strings.HasSuffix(at.Path, catalog.ManifestFile) && at.IsFile() {
 		at, _ = at.Join("..") // a file is never a repository's root
 	}
-	folders, files, err := contents(at)
+	folders, files, err := catalog.Holdings(at)
 	if err != nil {
 		return nil, err
 	}
@@ -133,29 +132,6 @@ func (c *checker) load(at source.Location) (presets []*catalog.Preset, err error
 		c.batteries, err = c.env.Catalog.Batteries(names)
 	}
 	return presets, err
-}
-
-func contents(at source.Location) (batteries, presets []source.Location, err error) {
-	if at.IsFile() {
-		return nil, []source.Location{at}, nil
-	}
-	fsys, err := at.Open()
-	if err == nil {
-		batteries, err = catalog.Folders(at)
-	}
-	if err == nil && (len(batteries) != 1 || batteries[0].Path != at.Path) {
-		for _, name := range catalog.PresetFiles(fsys) {
-			file, _ := at.Join(name) // it is below at
-			presets = append(presets, file)
-		}
-	}
-	if err == nil && len(batteries)+len(presets) == 0 {
-		err = fmt.Errorf("%s holds no battery and no preset", at)
-	}
-	if err != nil {
-		err = fmt.Errorf("%w\nGive a folder with a %s, a preset's file, or a folder that holds several", err, catalog.ManifestFile)
-	}
-	return batteries, presets, err
 }
 
 // inspect finds the names in a manifest that stand for nothing. No rendering fails on those.

@@ -133,6 +133,30 @@ func Folders(at source.Location) ([]source.Location, error) {
 	return folders, nil
 }
 
+// Holdings returns the batteries' folders and the presets' files at a location.
+func Holdings(at source.Location) (batteries, presets []source.Location, err error) {
+	if at.IsFile() {
+		return nil, []source.Location{at}, nil
+	}
+	fsys, err := at.Open()
+	if err == nil {
+		batteries, err = Folders(at)
+	}
+	if err == nil && (len(batteries) != 1 || batteries[0].Path != at.Path) {
+		for _, name := range PresetFiles(fsys) {
+			file, _ := at.Join(name) // it is below at
+			presets = append(presets, file)
+		}
+	}
+	if err == nil && len(batteries)+len(presets) == 0 {
+		err = fmt.Errorf("%s holds no battery and no preset", at)
+	}
+	if err != nil {
+		err = fmt.Errorf("%w\nGive a folder with a %s, a preset's file, or a folder that holds several", err, ManifestFile)
+	}
+	return batteries, presets, err
+}
+
 // Overlay makes the batteries in the folders take the place of those of the same name, and returns their names.
 func (c *Catalog) Overlay(folders []source.Location) ([]string, error) {
 	var names []string

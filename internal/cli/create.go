@@ -5,17 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"loadout/internal/pm"
 	"loadout/internal/project"
-	"loadout/internal/source"
+	"loadout/internal/quote"
 	"loadout/presets"
 )
 
@@ -130,7 +128,7 @@ func (c *creation) write(ctx context.Context, env project.Env, p *project.Projec
 		}
 	}
 	if p.Root != env.Dir {
-		left = slices.Insert(left, 0, "cd "+shellPath(c.folder))
+		left = slices.Insert(left, 0, "cd "+quote.Path(c.folder))
 	}
 	if err := c.summarise(p, d, left, c.command(env, recipe, d)); err != nil || stepErr == nil {
 		return errors.Join(err, gitErr)
@@ -155,63 +153,8 @@ func (c *creation) summarise(p *project.Project, d *project.Draft, left []string
 	return nil
 }
 
-// shellPath quotes a folder so that neither a shell nor a flag parser reads anything into it.
-func shellPath(folder string) string {
-	if strings.HasPrefix(folder, "-") {
-		folder = "./" + folder
-	}
-	return shellWord(folder)
-}
-
-func shellWord(word string) string {
-	if quoted := shellquote.Join(word); quoted == word && !strings.ContainsAny(word, "#{}") {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
 // command returns the command line that makes the same choices without a question.
 func (c *creation) command(env project.Env, r project.Recipe, d *project.Draft) string {
-	words := []string{"loadout"}
-	flag := func(name, value string) {
-		if value != "" {
-			words = append(words, name, shellWord(value))
-		}
-	}
-	flag("-C", c.dir)
-	presetRef := r.Preset.Name
-	if !r.Preset.Location.IsBuiltin() {
-		presetRef = source.Shown(c.preset)
-	}
-	words = append(words, "create", shellPath(c.folder))
-	flag("--preset", presetRef)
-	flag("--with", shownRefs(r.With))
-	flag("--without", shownRefs(r.Without))
-	if r.Title != c.folderName(env) {
-		flag("--name", r.Title)
-	}
-	flag("--pm", string(r.Manager))
-	for _, move := range d.Moves {
-		for _, name := range slices.Sorted(maps.Keys(move.Options)) {
-			flag("--set", move.Name+"."+name+"="+move.Options[name])
-		}
-	}
-	if c.trust {
-		words = append(words, "--trust")
-	}
-	if c.noInstall {
-		words = append(words, "--no-install")
-	}
-	if c.noGit {
-		words = append(words, "--no-git")
-	}
-	return strings.Join(append(words, "--yes"), " ")
-}
-
-func shownRefs(refs []string) string {
-	shown := make([]string, len(refs))
-	for i, ref := range refs {
-		shown[i] = source.Shown(ref)
-	}
-	return strings.Join(shown, ",")
+	return project.Command{Recipe: r, Dir: c.dir, Folder: c.folder, FolderName: c.folderName(env), PresetRef: c.preset,
+		Trust: c.trust, NoInstall: c.noInstall, NoGit: c.noGit}.Line(d)
 }

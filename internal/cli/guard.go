@@ -13,6 +13,7 @@ import (
 	"loadout/internal/guard/install"
 	"loadout/internal/guard/policy"
 	"loadout/internal/project"
+	"loadout/internal/quote"
 )
 
 func (a *app) guardCommand() *cobra.Command {
@@ -64,7 +65,7 @@ func (a *app) keepBinary(ctx context.Context, p *project.Project) {
 func (a *app) explain(ctx context.Context, env project.Env, agent string, args []string) error {
 	if len(args) > 1 {
 		for i, arg := range args {
-			args[i] = shellWord(arg)
+			args[i] = quote.Word(arg)
 		}
 	}
 	g := guard.Open(env.Dir)

@@ -9,6 +9,7 @@ import (
 
 	"loadout/internal/author"
 	"loadout/internal/project"
+	"loadout/internal/quote"
 )
 
 func (a *app) newCommand() *cobra.Command {
@@ -81,7 +82,7 @@ func (a *app) scaffolded(s *author.Scaffold, typed string, dryRun bool) error {
 		a.ui.Diffs(s.Plan)
 		a.ui.Out.Line("A dry run: nothing was written.")
 	} else {
-		a.ui.Out.Line("\nCreated %s. Edit it, then try it out with: loadout check %s", s.Name, shellPath(typed))
+		a.ui.Out.Line("\nCreated %s. Edit it, then try it out with: loadout check %s", s.Name, quote.Path(typed))
 	}
 	return nil
 }

@@ -63,7 +63,8 @@ type Report struct {
 	Agents   []Agent   `json:"agents"`
 	Context  Context   `json:"context"`
 
-	all []*Finding // the silenced ones too
+	all     []*Finding // the silenced ones too
+	servers map[string]*server
 }
 
 // Count returns the number of findings of one severity.
@@ -148,7 +149,7 @@ func (c *checker) at(code Code, s *source, n *tree.Node, message, fix string) *F
 }
 
 func (c *checker) report() *Report {
-	r := &Report{Findings: []Finding{}, Agents: c.agents, Context: c.context()}
+	r := &Report{Findings: []Finding{}, Agents: c.agents, Context: c.context(), servers: c.servers}
 	silenced := c.readSilenced()
 	slices.SortStableFunc(c.findings, func(a, b *Finding) int {
 		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(string(a.Code), string(b.Code)), strings.Compare(a.Message, b.Message))

@@ -3,7 +3,6 @@ package ui
 import (
 	"bufio"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -89,13 +88,13 @@ func summary(r *lint.Report, fixed bool) string {
 func (s Stream) agents(agents []lint.Agent) {
 	var rows [][2]string
 	for _, agent := range agents {
-		tools := strings.Join(byServer(agent.Tools), ", ")
+		tools := strings.Join(agent.ToolsByServer(), ", ")
 		if agent.Inherits {
 			tools = "no list, so " + tools
 		} else if tools == "" {
 			tools = "no tools"
 		}
-		rows = append(rows, [2]string{harmless(agent.Name), harmless(reach(agent) + ": " + tools)})
+		rows = append(rows, [2]string{harmless(agent.Name), harmless(agent.Reach() + ": " + tools)})
 	}
 	if len(rows) > 0 {
 		s.heading("Agents")
@@ -103,47 +102,12 @@ func (s Stream) agents(agents []lint.Agent) {
 	}
 }
 
-func reach(agent lint.Agent) string {
-	switch {
-	case agent.Restricted && len(agent.MayWrite) > 0:
-		places := slices.DeleteFunc(slices.Clone(agent.MayWrite), func(pattern string) bool { return strings.HasPrefix(pattern, "!") })
-		return "guarded, writes only within " + strings.Join(places, " ")
-	case agent.Restricted:
-		return "guarded, reads only"
-	case len(agent.Writes) > 0:
-		return "can write"
-	case agent.Hooked:
-		return "guarded by a hook"
-	}
-	return "reads only"
-}
-
-// byServer counts the tools of a server where there are several.
-func byServer(tools []string) []string {
-	var names []string
-	counts := map[string]int{}
-	prefix := func(tool string) string { return tool[:max(0, strings.LastIndex(tool, "__"))] }
-	for _, tool := range tools {
-		counts[prefix(tool)]++
-	}
-	for _, tool := range tools {
-		switch server := prefix(tool); {
-		case server == "" || counts[server] == 1:
-			names = append(names, tool)
-		case counts[server] > 1:
-			names = append(names, fmt.Sprintf("%d tools of %s", counts[server], server))
-			counts[server] = 0
-		}
-	}
-	return names
-}
-
 func (s Stream) context(c lint.Context) {
-	const most, charactersPerToken = 10, 4
+	const most = 10
 	if len(c.Files) == 0 {
 		return
 	}
-	s.heading(fmt.Sprintf("Always in context: %d characters, about %d tokens", c.Characters, (c.Characters+charactersPerToken-1)/charactersPerToken))
+	s.heading(fmt.Sprintf("Always in context: %d characters, about %d tokens", c.Characters, c.Tokens()))
 	rest := c.Characters
 	for _, cost := range c.Files[:min(most, len(c.Files))] {
 		s.Line("  %7d  %s", cost.Characters, harmless(cost.File))
