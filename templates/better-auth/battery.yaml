@@ -1,6 +1,6 @@
 format: 1
 name: better-auth
-version: 1.0.0
+version: 1.1.0
 summary: Email and password accounts, with a dashboard and settings
 description: >-
   Sign-up, sign-in, password reset, a protected dashboard and account settings, on Better Auth. Users and sessions
@@ -42,6 +42,19 @@ app:
         {{range .Entries}}import { {{.import}} } from {{toJson .from}};
         {{end}}
         export const accountCleanups: readonly ((userId: string) => Promise<void>)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+    authLimitStores:
+      summary: Where sign-in attempts are counted. The first is used, and with none the database
+      file: src/generated/auth-limit-stores.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export type AuthLimitStore = {
+          consume(key: string, rule: { window: number; max: number }): Promise<{ allowed: boolean; retryAfter: number | null }>;
+        };
+
+        export const authLimitStores: readonly AuthLimitStore[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
   slots:
     schema: [{from: "@/lib/auth/schema", order: 10}]
     env:

@@ -1,6 +1,6 @@
 format: 1
 name: nextjs
-version: 1.0.0
+version: 1.1.0
 summary: Next.js App Router with strict TypeScript, Tailwind, Biome and Vitest
 description: >-
   A Next.js app that runs from a fresh clone with install and `dev`: a rerunnable setup script, a landing page, error
@@ -142,6 +142,15 @@ app:
         {{range .Entries}}import { {{.import}} } from {{toJson .from}};
         {{end}}
         export const setupSteps: readonly (() => Promise<void>)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+    hostEnv:
+      summary: Functions that fill in environment keys from what the host provides, before a server checks them
+      file: src/generated/host-env.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export const hostEnv: readonly (() => void)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
     serverInit:
       summary: Functions that run once when a Node.js server starts
       file: src/generated/server-init.ts

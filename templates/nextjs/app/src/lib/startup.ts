@@ -1,10 +1,12 @@
 import "server-only";
+import { hostEnv } from "@/generated/host-env";
 import { runServerInit } from "@/generated/server-init";
 import { appUrl, missingRequiredKeys } from "./env";
 import { project } from "./project";
 
 /** Runs once in each Node.js server, before its first request. */
 export async function startServer(): Promise<void> {
+  for (const fillIn of hostEnv) fillIn();
   const building = process.env.NEXT_PHASE === "phase-production-build";
   if (process.env.NODE_ENV === "production" && !building) {
     const problem = configurationProblem();

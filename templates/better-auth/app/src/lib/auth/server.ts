@@ -3,6 +3,7 @@ import { drizzleAdapter } from "better-auth/adapters/drizzle";
 import { APIError, createAuthMiddleware } from "better-auth/api";
 import { betterAuth } from "better-auth/minimal";
 import { accountCleanups } from "@/generated/account-cleanups";
+import { authLimitStores } from "@/generated/auth-limit-stores";
 import { getDb } from "@/lib/db";
 import { appUrl } from "@/lib/env";
 import { emit } from "@/lib/events";
@@ -39,6 +40,7 @@ function createAuth() {
     rateLimit: {
       // In memory, each serverless instance would count on its own.
       storage: "database",
+      customStorage: authLimitStores[0],
       // These check a password too, and have only the general limit by default.
       customRules: {
         "/delete-user": { window: 10, max: 3 },
