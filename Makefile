@@ -4,6 +4,11 @@ NPM_TOOLS := bun@1.5.0 pnpm@12.31.0 @anthropic-ai/claude-code@2.1.358 create-nex
 NPM_PEERS := create-better-fullstack@2.6.7 cc-safety-net@2.4.5 @carlrannaberg/cclint@0.2.10 node@24.24.0
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
+GORELEASER_VERSION := 2.11.2
+GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
+
+# What `make dist` calls the build. npm would drop anything after a plus.
+VERSION = $(shell bin/loadout version | sed 's/^loadout //; s/+/-/')
 
 # More flags for the end-to-end tests, such as ARGS='-v -run Claude'.
 ARGS :=
@@ -12,10 +17,10 @@ E2E := go test -tags e2e -count=1 -parallel=2 -timeout=40m
 
 export DO_NOT_TRACK := 1
 
-.PHONY: build test lint e2e e2e-all bench tools peers golangci-version
+.PHONY: build test lint e2e e2e-all bench dist tools peers
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/loadout ./cmd/loadout
+	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/loadout ./cmd/loadout
 
 test:
 	go vet ./...
@@ -25,15 +30,37 @@ test:
 lint:
 	@if golangci-lint version 2>/dev/null | grep -qF 'version $(GOLANGCI_VERSION) '; then golangci-lint run; \
 	else $(MAKE) -s $(GOLANGCI) && $(GOLANGCI) run; fi
+	GOOS=windows go vet ./...
+	GOOS=darwin go vet ./...
+
+dist: build $(GORELEASER) bin/THIRD-PARTY-LICENSES
+	VERSION='$(VERSION)' $(GORELEASER) release --snapshot --clean
+	go run ./internal/npm dist bin/THIRD-PARTY-LICENSES
+	@ls dist/*.tar.gz dist/*.zip dist/*.tgz dist/checksums.txt 2>/dev/null || true
+
+# The licences of what is compiled in. Windows takes every module that the others do, and more.
+bin/THIRD-PARTY-LICENSES: go.mod | build
+	GOOS=windows go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/loadout | sort -u | \
+	{ echo "go $$(go env GOROOT)"; cat; } | while read -r module dir; do \
+		printf '\n== %s ==\n\n' "$$module"; find "$$dir/" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -name 'NOTICE*' \) -exec cat {} +; \
+	done >$@
+
+# Installs the program $(1) at the version $(2): conda-forge's build, or else compiled from the package $(3).
+define go-tool
+@if command -v micromamba >/dev/null; then micromamba create -qy -p '$(CURDIR)/.tools/$(1)-$(2)' --override-channels -c conda-forge '$(1)=$(2)'; \
+else echo 'Compiling $(1) $(2). This takes a few minutes, once.'; GOBIN='$(CURDIR)/$(@D)' go install $(3)@v$(2); fi
+endef
 
 $(GOLANGCI):
-	@echo 'Compiling golangci-lint $(GOLANGCI_VERSION). This takes a few minutes, once.'
-	GOBIN='$(CURDIR)/$(@D)' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
+	$(call go-tool,golangci-lint,$(GOLANGCI_VERSION),github.com/golangci/golangci-lint/v2/cmd/golangci-lint)
 
-e2e: tools
+$(GORELEASER):
+	$(call go-tool,goreleaser,$(GORELEASER_VERSION),github.com/goreleaser/goreleaser/v2)
+
+e2e: tools $(GORELEASER)
 	$(E2E) -short ./internal/e2e $(ARGS)
 
-e2e-all: tools
+e2e-all: tools $(GORELEASER)
 	$(E2E) ./internal/e2e $(ARGS)
 
 bench: tools peers
@@ -56,6 +83,3 @@ tools:
 
 peers:
 	$(call npm-install,.tools/peers,$(NPM_PEERS))
-
-golangci-version:
-	@echo $(GOLANGCI_VERSION)

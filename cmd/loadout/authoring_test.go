@@ -141,7 +141,7 @@ func TestASourceThatWantsAPasswordFailsAtOnceWhenNobodyIsAsked(t *testing.T) {
 	defer server.Close()
 	cmd := loadout(t, testrepo.Dir(t, nil), "add", server.URL+"/kit.git", "--yes")
 	cmd.Env = append(cmd.Env, "GIT_SSL_NO_VERIFY=1")
-	if screen, exit := converse(t, cmd); exit != 1 || !strings.Contains(screen, "could not read Username") {
+	if screen, exit := testrepo.Converse(t, cmd); exit != 1 || !strings.Contains(screen, "could not read Username") {
 		t.Errorf("exit %d:\n%s", exit, screen)
 	}
 }
@@ -153,7 +153,7 @@ func TestConsentInATerminalIsNoByDefault(t *testing.T) {
 		keys string
 		exit int
 	}{{enter, 130}, {"y" + enter, 0}} {
-		screen, exit := converse(t, loadout(t, filepath.Join(dir, "repo"), "add", "../kit"), "make deploy", "", "(y/N) ", c.keys)
+		screen, exit := testrepo.Converse(t, loadout(t, filepath.Join(dir, "repo"), "add", "../kit"), "make deploy", "", "(y/N) ", c.keys)
 		if _, err := os.Stat(filepath.Join(dir, "repo/run.sh")); exit != c.exit || (err == nil) != (exit == 0) {
 			t.Errorf("%q: exit %d:\n%s", c.keys, exit, screen)
 		}
@@ -167,7 +167,7 @@ func TestAGainedBatteryIsOfferedOnceInATerminal(t *testing.T) {
 	testrepo.Must(t, loadout(t, dir, "create", "shop", "--preset", "house.yaml", "--no-git").Run())
 	testrepo.Write(t, dir, map[string]string{"house.yaml": strings.Replace(preset, "guard", "guard, core, sentry", 1)})
 	shop := filepath.Join(dir, "shop")
-	screen, exit := converse(t, loadout(t, shop, "update"), "sentry - ", down+" "+enter, "(Y/n) ", enter)
+	screen, exit := testrepo.Converse(t, loadout(t, shop, "update"), "sentry - ", down+" "+enter, "(Y/n) ", enter)
 	status, _ := loadout(t, shop, "status").Output()
 	if exit != 0 || !strings.Contains(string(status), "core") || strings.Contains(string(status), "sentry") {
 		t.Errorf("exit %d:\n%s\n%s", exit, screen, status)

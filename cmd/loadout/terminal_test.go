@@ -3,16 +3,12 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/creack/pty"
 
 	"loadout/internal/lock"
 	"loadout/internal/testrepo"
@@ -30,47 +26,10 @@ func loadout(t *testing.T, dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// converse runs cmd in a terminal. Each pair is text to wait for and the keys to press then.
-func converse(t *testing.T, cmd *exec.Cmd, pairs ...string) (screen string, exit int) {
-	t.Helper()
-	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 50, Cols: 100})
-	testrepo.Must(t, err)
-	defer terminal.Close()
-	stuck := time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() })
-	defer stuck.Stop()
-	const whereIsTheCursor = "\x1b[6n"
-	var all []byte
-	answered, seen, chunk := 0, 0, make([]byte, 4096)
-	for {
-		n, err := terminal.Read(chunk)
-		if err != nil {
-			break
-		}
-		all = append(all, chunk[:n]...)
-		for len(pairs) > 0 {
-			// A question that takes text asks for the cursor first. survey keeps keys that come before the answer, and may drop later ones.
-			_, after, shown := bytes.Cut(all[seen:], []byte(pairs[0]))
-			if !shown || (strings.HasSuffix(pairs[0], ") ") && !bytes.Contains(after, []byte(whereIsTheCursor))) {
-				break
-			}
-			_, _ = terminal.WriteString(pairs[1])
-			seen, pairs = len(all)-len(after), pairs[2:]
-		}
-		for ; answered < bytes.Count(all, []byte(whereIsTheCursor)); answered++ {
-			_, _ = terminal.WriteString("\x1b[50;100R")
-		}
-	}
-	_ = cmd.Wait() // the exit code says it
-	if len(pairs) > 0 {
-		t.Fatalf("%q never came after:\n%q", pairs[0], all[max(0, len(all)-1000):])
-	}
-	return string(all), cmd.ProcessState.ExitCode()
-}
-
 func TestTheInterviewMakesTheChoices(t *testing.T) {
 	t.Parallel()
 	dir := testrepo.Dir(t, nil)
-	screen, exit := converse(t, loadout(t, dir, "create", "--no-git"),
+	screen, exit := testrepo.Converse(t, loadout(t, dir, "create", "--no-git"),
 		"(my-app) ", "Field Notes"+enter, "minimal - ", enter, "(y/N) ", "y"+enter, "daylight - ", enter,
 		"github-actions - ", "better-auth "+enter, "cannot drop better-auth", "", "github-actions - ", "stripe "+enter,
 		"  eu", down+enter, "  npm", "npm"+down+enter, "(Y/n) ", enter)
@@ -84,7 +43,7 @@ func TestCtrlCLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	for _, pairs := range [][]string{{"(shop) ", ctrlC}, {"(shop) ", enter, "(y/N) ", enter, "(Y/n) ", ctrlC}, {"(shop) ", enter, "(y/N) ", enter, "(Y/n) ", "n" + enter}} {
 		dir := testrepo.Dir(t, nil)
-		if screen, exit := converse(t, loadout(t, dir, "create", "apps/shop", "--preset", "minimal", "--pm", "npm"), pairs...); exit != 130 {
+		if screen, exit := testrepo.Converse(t, loadout(t, dir, "create", "apps/shop", "--preset", "minimal", "--pm", "npm"), pairs...); exit != 130 {
 			t.Errorf("exit %d:\n%s", exit, screen)
 		}
 		testrepo.Same(t, testrepo.Tree{}, dir, "after a cancel")
@@ -96,7 +55,7 @@ func TestCtrlCDuringTheInstallKeepsTheProject(t *testing.T) {
 	dir := testrepo.Dir(t, nil)
 	cmd := loadout(t, dir, "create", "shop", "--yes", "--pm", "npm")
 	cmd.Env = append(cmd.Env, "HANG=install")
-	screen, exit := converse(t, cmd, "ran npm install", ctrlC)
+	screen, exit := testrepo.Converse(t, cmd, "ran npm install", ctrlC)
 	if exit != 130 || !strings.Contains(screen, "To resume: cd shop && npm install") || testrepo.Read(t, dir, "shop/package.json") == "" {
 		t.Errorf("exit %d:\n%s", exit, screen)
 	}
@@ -108,7 +67,7 @@ func TestEachConflictIsSettledInTheTerminal(t *testing.T) {
 	repo := filepath.Join(dir, "repo")
 	testrepo.Must(t, loadout(t, repo, "add", "../kit").Run())
 	testrepo.Write(t, dir, map[string]string{"repo/a.md": "mine\n", "repo/b.md": "mine\n", "kit/layer/a.md": "new\n", "kit/layer/b.md": "new\n"})
-	screen, exit := converse(t, loadout(t, repo, "update"), "markers - ", enter, "Conflict in b.md", "", "markers - ", down+enter, "(Y/n) ", enter)
+	screen, exit := testrepo.Converse(t, loadout(t, repo, "update"), "markers - ", enter, "Conflict in b.md", "", "markers - ", down+enter, "(Y/n) ", enter)
 	if got := testrepo.Read(t, repo, "a.md") + testrepo.Read(t, repo, "b.md"); exit != 0 || got != "mine\nnew\n" {
 		t.Errorf("exit %d, files %q:\n%s", exit, got, screen)
 	}

@@ -10,6 +10,7 @@ import (
 	"loadout/internal/plan"
 	"loadout/internal/project"
 	"loadout/internal/ui"
+	"loadout/internal/version"
 )
 
 // examination is one run of doctor.
@@ -88,7 +89,7 @@ func (e *examination) run(ctx context.Context, env project.Env, _ []string) (err
 	case "json":
 		err = e.ui.JSON(d)
 	case "sarif":
-		err = e.ui.SARIF(d.Report, version())
+		err = e.ui.SARIF(d.Report, version.String())
 	default:
 		e.ui.Report(d.Report, p.Root, e.fix)
 	}

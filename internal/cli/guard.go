@@ -14,6 +14,7 @@ import (
 	"loadout/internal/guard/policy"
 	"loadout/internal/project"
 	"loadout/internal/quote"
+	"loadout/internal/version"
 )
 
 func (a *app) guardCommand() *cobra.Command {
@@ -55,7 +56,7 @@ func (a *app) keepBinary(ctx context.Context, p *project.Project) {
 	if _, err := os.Stat(filepath.Join(p.Root, policy.Shim)); err != nil {
 		return
 	}
-	if err := install.Keep(ctx, version()); err != nil {
+	if err := install.Keep(ctx, version.String()); err != nil {
 		if _, found := install.Find(); !found {
 			a.ui.Progress("The guard has no binary to run (" + err.Error() + "): put loadout on PATH. Until then, restricted agents can only read files.")
 		}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -19,6 +20,7 @@ import (
 	"loadout/internal/prompt"
 	"loadout/internal/source"
 	"loadout/internal/ui"
+	"loadout/internal/version"
 	"loadout/presets"
 	"loadout/templates"
 )
@@ -45,7 +47,8 @@ var errReported = errors.New("reported")
 // Main runs the command line and returns the exit code.
 func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	// A second Ctrl-C ends the process at once. The first can arrive several times over, since npm and the launcher pass it on.
+	context.AfterFunc(ctx, func() { time.AfterFunc(500*time.Millisecond, stop) })
 	a := &app{ui: ui.New(os.Stdout, os.Stderr)}
 	root := a.rootCommand()
 	root.SetArgs(args)
@@ -77,7 +80,7 @@ repo that exists.`,
 		Example: `  loadout create my-app
   loadout show indie-saas
   loadout add posthog`,
-		Version:       version(),
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

@@ -1,22 +1,6 @@
 package cli
 
-import (
-	"runtime/debug"
-	"strings"
-
-	"github.com/spf13/cobra"
-)
-
-// development is the version of a build to which Go has given none.
-const development = "0.1.0-dev"
-
-// version is what Go stamped into the binary from the module's tag or commit.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return strings.TrimPrefix(info.Main.Version, "v")
-	}
-	return development
-}
+import "github.com/spf13/cobra"
 
 func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{

@@ -20,6 +20,7 @@ import (
 
 // machine is filled once, before the first test.
 var machine struct {
+	root    string // this repository
 	loadout string // the binary under test
 	tools   string // where "make tools" puts the pinned npm programs
 	home    string // Loadout's own HOME and cache
@@ -54,6 +55,7 @@ func prepare(scratch string) error {
 	if err != nil {
 		return err
 	}
+	machine.root = root
 	machine.tools = filepath.Join(root, ".tools", "node_modules", ".bin")
 	if _, err := os.Stat(machine.tools); err != nil {
 		return fmt.Errorf(`the pinned npm tools are missing, so run "make tools": %w`, err)
@@ -70,7 +72,7 @@ func prepare(scratch string) error {
 		return err
 	}
 	machine.loadout = filepath.Join(scratch, "bin", "loadout")
-	build := exec.Command("go", "build", "-o", machine.loadout, "./cmd/loadout")
+	build := exec.Command("go", "build", "-trimpath", "-o", machine.loadout, "./cmd/loadout")
 	build.Dir = root
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {

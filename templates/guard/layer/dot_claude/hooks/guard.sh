@@ -3,8 +3,15 @@
 # `guard.sh --loadout ARGS` runs any other Loadout command with the same binary.
 
 install="Put the loadout binary on PATH, or run loadout update once in this repo"
-binary=loadout
-if command -v loadout >/dev/null 2>&1 || { binary=${XDG_CACHE_HOME:-$HOME/.cache}/loadout/loadout && [ -x "$binary" ]; }; then
+cached=${XDG_CACHE_HOME:-$HOME/.cache}/loadout/loadout
+
+# Installed from npm, `loadout` is a script that starts Node.js, which takes ten times as long as the guard.
+through_node() {
+  [ ! "$1" -ef "$cached" ] && read -r first <"$1" && [ "${first#\#!}" != "$first" ] && command -p grep -qs create-loadout "$1"
+}
+
+if binary=$(command -v loadout) || { binary=$cached && [ -x "$binary" ]; }; then
+  [ "$1" != --loadout ] && [ -x "$cached" ] && through_node "$binary" 2>/dev/null && binary=$cached
   case $1 in
     "") exec "$binary" guard ;;
     --loadout) shift && exec "$binary" "$@" ;;
