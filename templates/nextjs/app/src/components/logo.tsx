@@ -12,13 +12,10 @@ export function Logo({ className }: { className?: string }) {
         className,
       )}
     >
-      <svg
-        viewBox="0 0 32 32"
-        aria-hidden="true"
-        className="size-7 shrink-0 rounded-control bg-primary text-primary-foreground"
-      >
-        <circle cx="19.5" cy="12.5" r="7" fill="currentColor" />
-      </svg>
+      {/* The design draws this mark. Replace it with an <svg> of your own. */}
+      <span className="size-[28px] shrink-0 rounded-control bg-primary">
+        <span className="block size-full bg-primary-foreground [clip-path:var(--mark,circle(22%))]" />
+      </span>
       <bdi className="truncate font-heading text-heading">{project.title}</bdi>
     </Link>
   );

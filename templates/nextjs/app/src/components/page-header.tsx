@@ -10,7 +10,7 @@ type PageHeaderProps = {
 /** A page's one <h1>. */
 export function PageHeader({ title, description, children }: PageHeaderProps) {
   return (
-    <div className="flex flex-wrap items-end justify-between gap-4">
+    <div data-slot="page-header" className="flex flex-wrap items-end justify-between gap-4">
       <div className="min-w-0 space-y-2 wrap-anywhere">
         <h1 className="font-heading text-title">{title}</h1>
         {description && <p className="max-w-reading text-muted-foreground">{description}</p>}

@@ -64,16 +64,16 @@ export default function LandingPage() {
   return (
     <>
       <section className="border-b bg-hero">
-        <div className="page-container grid items-center gap-12 py-section lg:grid-cols-[1.15fr_1fr] lg:gap-16">
-          <div className="min-w-0">
-            <h1 className="font-heading text-display">
-              From first commit to <span className="text-primary">first customer.</span>
-            </h1>
-            <p className="mt-6 max-w-reading text-lead text-muted-foreground wrap-anywhere">
+        <div data-slot="hero" className="page-container py-section">
+          <h1 className="self-end font-heading text-display [grid-area:title]">
+            From first commit to <span className="text-primary">first customer.</span>
+          </h1>
+          <div className="[grid-area:text]">
+            <p className="inline-block max-w-reading text-lead text-muted-foreground wrap-anywhere">
               <bdi className="font-medium text-foreground">{project.title}</bdi> is up and running.
               The groundwork is done, so your next hour can go to the part that only you can build.
             </p>
-            <div className="mt-8 flex flex-col gap-3 sm:flex-row">
+            <div className="mt-8 flex flex-col gap-3 sm:flex-row sm:flex-wrap sm:[justify-content:var(--hero-align)]">
               <Button asChild size="lg">
                 <Link href={action.href}>
                   {action.label}
@@ -85,16 +85,21 @@ export default function LandingPage() {
               </Button>
             </div>
           </div>
-          <ProductPreview />
+          <div className="self-center text-start [grid-area:picture] max-lg:mt-6">
+            <ProductPreview />
+          </div>
         </div>
       </section>
 
       <section id="features" className="page-container py-section">
         <SectionTitle label="Features" title="The details are already handled" />
-        <ul className="grid gap-x-12 gap-y-10 sm:grid-cols-2 lg:grid-cols-3">
+        <ul data-slot="features" className="grid sm:grid-cols-2 lg:grid-cols-3">
           {features.map(({ Icon, title, text }) => (
-            <li key={title} className="flex gap-4">
-              <span className="grid size-10 shrink-0 place-items-center rounded-control bg-primary/10 text-primary">
+            <li key={title} data-slot="feature" className="flex gap-4">
+              <span
+                data-slot="feature-icon"
+                className="size-10 shrink-0 place-items-center rounded-control bg-primary/10 text-primary"
+              >
                 <Icon className="size-5" />
               </span>
               <div className="space-y-1">
@@ -114,7 +119,9 @@ export default function LandingPage() {
               <li key={title} className="grid">
                 <Card className="justify-between">
                   <CardHeader>
-                    <p className="text-sm font-medium text-primary">Step {index + 1}</p>
+                    <p data-slot="eyebrow" className="text-sm font-medium text-primary">
+                      Step {index + 1}
+                    </p>
                     <CardTitle asChild>
                       <h3>{title}</h3>
                     </CardTitle>
@@ -150,7 +157,9 @@ export default function LandingPage() {
 function SectionTitle({ label, title }: { label: string; title: string }) {
   return (
     <div className="mb-12 space-y-3">
-      <p className="text-sm font-semibold text-primary">{label}</p>
+      <p data-slot="eyebrow" className="text-sm font-semibold text-primary">
+        {label}
+      </p>
       <h2 className="font-heading text-title">{title}</h2>
     </div>
   );

@@ -28,7 +28,10 @@ export function ProductPreview() {
           {tasks.map((task) => (
             <span
               key={task.title}
-              className={cn("h-1.5 flex-1 rounded-badge", task.done ? "bg-primary" : "bg-border")}
+              className={cn(
+                "h-1.5 flex-1 rounded-badge",
+                task.done ? "bg-primary" : "bg-secondary",
+              )}
             />
           ))}
         </div>

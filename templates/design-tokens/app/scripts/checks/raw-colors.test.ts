@@ -13,7 +13,7 @@ test("DS-1: pages and components use tokens, not raw colours", () => {
     findRawColors(source).map(({ line, color }) => `${path}:${line} ${color}`),
   );
   expect(files.length).toBeGreaterThan(0);
-  expect(found, "Use a token from DESIGN.md, such as bg-primary").toEqual([]);
+  expect(found, "Use a token from docs/design-tokens.md, such as bg-primary").toEqual([]);
 });
 
 test.each([

@@ -1,24 +1,19 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { readSources } from "../../scripts/checks/sources";
+import { loadedSheets, parse, tokensIn, variablesIn } from "../../scripts/design/stylesheets";
 
 type Rgb = [number, number, number];
 type Tokens = Map<string, string>;
 
-const css = readFileSync(new URL("./daylight.css", import.meta.url), "utf8").replace(
-  /\/\*[\s\S]*?\*\//g,
-  "",
+// The design and your own tokens, in the order in which the app loads them.
+const sheets = [...loadedSheets(readSources())].map(([path, css]) => ({ path, rules: parse(css) }));
+const rules = sheets.flatMap((sheet) => sheet.rules);
+const heroColors = rules.flatMap(({ head, text }) =>
+  head === "@utility bg-hero" ? variablesIn(text) : [],
 );
 
-function declaredIn(selector: string): Tokens {
-  const blocks = [...css.matchAll(/^([^\s{}][^{}\n]*) \{([^{}]*)\}/gm)];
-  const body = blocks.map(([, name, text]) => (name === selector ? text : "")).join("");
-  return new Map(
-    [...body.matchAll(/--([\w-]+):\s*([^;]+);/g)].map(([, name = "", value = ""]) => [name, value]),
-  );
-}
-
-const light = declaredIn(":root");
-const darkOnly = declaredIn(":root.dark");
+const light = tokensIn(rules, ":root");
+const darkOnly = tokensIn(rules, ":root.dark");
 const modes = { light, dark: new Map([...light, ...darkOnly]) };
 
 function color(tokens: Tokens, name: string): Rgb {
@@ -47,7 +42,7 @@ function contrast(a: Rgb, b: Rgb): number {
 const surfaces = ["background", "card", "popover", "muted"];
 const tones = ["primary", "destructive", "success", "warning"];
 // The two ends of bg-hero, and the fills under a hovered or secondary control.
-const backdrops = [...surfaces, "sun", "sky", "accent", "secondary"];
+const backdrops = [...surfaces, ...heroColors, "accent", "secondary"];
 const paired = [...light.keys()].flatMap((name) => /^(.+)-foreground$/.exec(name)?.[1] ?? []);
 
 test("the ratio matches known values", () => {
@@ -62,7 +57,11 @@ test("every colour has a value for light and for dark", () => {
       .filter(([, value]) => /^(#|(rgb|hsl|okl)\w*\()/.test(value))
       .map(([name]) => name)
       .sort();
-  expect(literals(darkOnly)).toEqual(literals(light));
+  for (const { path, rules } of sheets) {
+    expect(literals(tokensIn(rules, ":root.dark")), path).toEqual(
+      literals(tokensIn(rules, ":root")),
+    );
+  }
 });
 
 describe.each(Object.entries(modes))("WCAG AA in %s mode", (_mode, tokens) => {
@@ -77,7 +76,8 @@ describe.each(Object.entries(modes))("WCAG AA in %s mode", (_mode, tokens) => {
   });
 
   test("text reaches 4.5:1 on every backdrop", () => {
-    for (const text of ["foreground", "muted-foreground", ...tones]) {
+    const eyebrow = tokens.has("eyebrow") ? ["eyebrow"] : [];
+    for (const text of ["foreground", "muted-foreground", ...eyebrow, ...tones]) {
       for (const back of backdrops) check(`${text} on ${back}`, get(text), get(back), 4.5);
     }
   });

@@ -1,0 +1,21 @@
+format: 1
+name: design-tokens
+version: 1.0.0
+summary: The token names, tests and rules that every built-in design shares
+description: >-
+  It comes with a design, and stays when you swap one for another. It turns a design's tokens into Tailwind classes, holds
+  them to WCAG AA contrast in light and dark, and refuses raw colours in pages. Your own tokens go in
+  src/styles/custom.css. If you added some to a design's stylesheet instead, `setup` copies them there after a swap.
+category: ui
+order: 24
+requires: [design]
+when:
+  layer/docs: .App
+app:
+  requires: [nextjs, ui]
+  seed: [src/styles/custom.css]
+  slots:
+    styles:
+      - {from: ../styles/base.css, order: 15}
+      - {from: ../styles/custom.css, order: 90}
+    setupSteps: [{import: settleDesignSwap, from: ../../scripts/design/swap, order: 10}]
