@@ -7,6 +7,7 @@ export function Logo({ className }: { className?: string }) {
   return (
     <Link
       href="/"
+      data-slot="logo"
       className={cn(
         "inline-flex min-w-0 max-w-full items-center gap-2.5 rounded-control",
         className,
