@@ -15,6 +15,7 @@ import (
 	"loadout/internal/claude"
 	"loadout/internal/project"
 	"loadout/internal/project/projecttest"
+	"loadout/internal/resolve"
 	"loadout/internal/testrepo"
 	"loadout/internal/yamlfile"
 )
@@ -93,6 +94,22 @@ func TestTheLayerIsTrueInEveryProjectOfOurs(t *testing.T) {
 	})
 }
 
+// withoutRivals returns as much of the catalog as one repo can hold, preferring default providers.
+func withoutRivals(t *testing.T) (names []string) {
+	all, err := projecttest.Env(t, ".").Catalog.All()
+	testrepo.Must(t, err)
+	var members []resolve.Member
+	for _, isDefault := range []bool{true, false} {
+		for _, b := range all {
+			m := resolve.Pick(b, false, true, "")
+			if b.Default == isDefault && !slices.ContainsFunc(members, func(other resolve.Member) bool { return m.Rivalry(other) != "" }) {
+				members, names = append(members, m), append(names, b.Name)
+			}
+		}
+	}
+	return names
+}
+
 func TestTheLayerIsTrueInReposThatAreNotOurs(t *testing.T) {
 	next := func(app, src string) map[string]string {
 		return map[string]string{"pnpm-lock.yaml": "", app + "package.json": `{"scripts": {"lint": "eslint"}, "dependencies": {"next": "16"}}`,
@@ -106,7 +123,7 @@ func TestTheLayerIsTrueInReposThatAreNotOurs(t *testing.T) {
 		for _, name := range names {
 			t.Run(about+"/"+name, func(t *testing.T) { checkReferences(t, add(t, c.files, name), "pnpm", c.app) })
 		}
-		t.Run(about+"/all", func(t *testing.T) { checkReferences(t, add(t, c.files, names...), "pnpm", c.app) })
+		t.Run(about+"/all", func(t *testing.T) { checkReferences(t, add(t, c.files, withoutRivals(t)...), "pnpm", c.app) })
 	}
 }
 
