@@ -17,7 +17,7 @@ E2E := go test -tags e2e -count=1 -parallel=2 -timeout=40m
 
 export DO_NOT_TRACK := 1
 
-.PHONY: build test lint e2e e2e-all bench dist tools peers
+.PHONY: build test lint e2e e2e-all bench docs outdated dist tools peers
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/loadout ./cmd/loadout
@@ -32,6 +32,12 @@ lint:
 	else $(MAKE) -s $(GOLANGCI) && $(GOLANGCI) run; fi
 	GOOS=windows go vet ./...
 	GOOS=darwin go vet ./...
+
+docs:
+	go test ./internal/author ./internal/cli ./internal/lint ./templates -run TestGenerated -update
+
+outdated:
+	@go run ./internal/outdated
 
 dist: build $(GORELEASER) bin/THIRD-PARTY-LICENSES
 	VERSION='$(VERSION)' $(GORELEASER) release --snapshot --clean

@@ -10,9 +10,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"loadout/internal/claude"
+	"loadout/internal/lint"
+	"loadout/internal/pm"
 	"loadout/internal/project"
 	"loadout/internal/project/projecttest"
 	"loadout/internal/resolve"
@@ -45,6 +46,7 @@ func prose(t *testing.T, dir string) (docs map[string]string, paths []string) {
 // checkReferences holds the layer to the repo that it is in: each path, script and rule id that it names exists.
 func checkReferences(t *testing.T, dir, manager, app string) {
 	docs, paths := prose(t, dir)
+	checkAgents(t, docs)
 	var pkg struct{ Scripts map[string]string }
 	if data, err := os.ReadFile(filepath.Join(dir, app, "package.json")); err == nil {
 		testrepo.Must(t, json.Unmarshal(data, &pkg))
@@ -86,12 +88,11 @@ func TestTheLayerIsTrueInEveryProjectOfOurs(t *testing.T) {
 			checkReferences(t, projecttest.Create(t, "indie-saas", project.Recipe{Without: strings.Split(without, ","), Manager: "bun"}), "bun", "")
 		})
 	}
-	t.Run("indie-saas", func(t *testing.T) {
-		checkReferences(t, projecttest.Create(t, "indie-saas", project.Recipe{Manager: "npm"}), "npm", "")
-	})
-	t.Run("minimal", func(t *testing.T) {
-		checkReferences(t, projecttest.Create(t, "minimal", project.Recipe{Manager: "pnpm"}), "pnpm", "")
-	})
+	for _, name := range projecttest.Env(t, ".").Catalog.Names() {
+		t.Run(name+" alone", func(t *testing.T) {
+			checkReferences(t, projecttest.Create(t, "", project.Recipe{With: []string{name}, Manager: "pnpm"}), "pnpm", "")
+		})
+	}
 }
 
 // withoutRivals returns as much of the catalog as one repo can hold, preferring default providers.
@@ -127,40 +128,46 @@ func TestTheLayerIsTrueInReposThatAreNotOurs(t *testing.T) {
 	}
 }
 
-func TestIndieSaaSHasItsSevenAgentsAndFitsItsContextBudget(t *testing.T) {
-	const budget = 12000
-	docs, _ := prose(t, projecttest.Create(t, "indie-saas", project.Recipe{Manager: "pnpm"}))
-	always := docs["CLAUDE.md"]
+// contextBudget is the most characters that a preset may put into every session.
+const contextBudget = 12000
+
+func TestEachPresetIsTrueAndFitsTheContextBudget(t *testing.T) {
+	for i, preset := range projecttest.Env(t, ".").Catalog.PresetNames() {
+		t.Run(preset, func(t *testing.T) {
+			manager := pm.Offered()[i%3]
+			dir := projecttest.Create(t, preset, project.Recipe{Manager: pm.Manager(manager)})
+			checkReferences(t, dir, manager, "")
+			if n := lint.Check(os.DirFS(dir), lint.Machine{}).Context.Characters; n >= contextBudget {
+				t.Errorf("%d characters are always in context; the budget is %d", n, contextBudget)
+			}
+		})
+	}
+}
+
+func TestIndieSaaSHasItsSevenAgents(t *testing.T) {
 	var agents []string
-	for file, text := range docs {
-		kind, name := claude.Classify(file)
-		var fields struct {
-			Name, Model string
-			Tools       any
-			Paths       []string
-		}
-		if frontmatter, opens := strings.CutPrefix(text, "---\n"); opens && kind != "" {
-			frontmatter, _, _ = strings.Cut(frontmatter, "\n---")
-			testrepo.Must(t, yamlfile.Loose([]byte(frontmatter), &fields))
-		}
-		switch {
-		case kind == claude.Agent && (fields.Name != name || fields.Model == "" || fields.Tools == nil):
-			t.Errorf("%s needs its own name, a model and a tool list", file)
-		case kind == claude.Agent:
-			agents, always = append(agents, name), always+claude.Describe([]byte(text))
-		case kind == claude.Skill:
-			always += claude.Describe([]byte(text))
-		case kind == claude.Rule && len(fields.Paths) == 0:
-			always += text
-		}
+	for _, agent := range lint.Check(os.DirFS(projecttest.Create(t, "indie-saas", project.Recipe{Manager: "pnpm"})), lint.Machine{}).Agents {
+		agents = append(agents, agent.Name)
 	}
 	want := []string{"db-inspector", "designer", "documentarian", "pr-reviewer", "product-analyst", "security-auditor", "system-manager"}
 	if slices.Sort(agents); !slices.Equal(agents, want) {
 		t.Errorf("agents: %v", agents)
 	}
-	if n := utf8.RuneCountInString(always); n >= budget {
-		t.Errorf("%d characters are always in context; the budget is %d", n, budget)
-	} else {
-		t.Logf("%d characters are always in context", n)
+}
+
+// checkAgents wants of each agent its file's name, a model picked on purpose and a list of tools.
+func checkAgents(t *testing.T, docs map[string]string) {
+	for file, text := range docs {
+		if kind, name := claude.Classify(file); kind == claude.Agent {
+			var fields struct {
+				Name, Model string
+				Tools       any
+			}
+			frontmatter, _, _ := strings.Cut(strings.TrimPrefix(text, "---\n"), "\n---")
+			testrepo.Must(t, yamlfile.Loose([]byte(frontmatter), &fields))
+			if fields.Name != name || fields.Model == "" || fields.Tools == nil {
+				t.Errorf("%s needs its own name, a model and a tool list", file)
+			}
+		}
 	}
 }

@@ -1,7 +1,6 @@
 package author_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"reflect"
@@ -20,18 +19,11 @@ import (
 	"loadout/templates"
 )
 
-var update = flag.Bool("update", false, "write the generated files in docs")
-
 func TestGeneratedDocsAreCurrent(t *testing.T) {
 	files := map[string]string{"reference.md": reference(t),
 		"schemas/" + author.BatterySchemaFile: string(author.BatterySchema()), "schemas/" + author.PresetSchemaFile: string(author.PresetSchema())}
-	if *update {
-		testrepo.Write(t, "../../docs", files)
-	}
 	for name, want := range files {
-		if testrepo.Read(t, "../../docs", name) != want {
-			t.Errorf("docs/%s is out of date: run go test ./internal/author -update", name)
-		}
+		testrepo.Generated(t, "../../docs", name, want)
 	}
 }
 
@@ -106,8 +98,8 @@ func reference(t *testing.T) string {
 		return slices.Contains(own, name) || name == "markdown" || name == "guardHooks"
 	})
 	code := func(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }
-	return "# Reference for authors\n\n`go test ./internal/author -update` writes this page, and the JSON Schemas in `schemas/`, from the Go types and the\n" +
-		"built-in manifests. [batteries.md](batteries.md) explains how the parts fit together. A target path is one as the repo has\nit: `.claude/x.md`, not `layer/dot_claude/x.md.tmpl`.\n\n" +
+	return "# Reference for authors\n\n`make docs` writes this page, and the JSON Schemas in `schemas/`, from the Go types and the built-in manifests.\n" +
+		"[batteries.md](batteries.md) explains how the parts fit together. A target path is one as the repo has\nit: `.claude/x.md`, not `layer/dot_claude/x.md.tmpl`.\n\n" +
 		"## battery.yaml\n\n" + head + fields(t, "", reflect.TypeFor[catalog.Manifest]()) +
 		"\n## A preset\n\n" + head + fields(t, "", reflect.TypeFor[catalog.Preset]()) +
 		"\n## Template values\n\n" + head + values(t, "", reflect.TypeFor[render.Context]()) +

@@ -106,6 +106,14 @@ func Compare(a, b *Battery) int {
 	return cmp.Or(cmp.Compare(a.Order, b.Order), strings.Compare(a.Name, b.Name))
 }
 
+// ByCategory brings each category's batteries together, where its first one is.
+func ByCategory(batteries []*Battery) []*Battery {
+	first := func(b *Battery) int {
+		return slices.IndexFunc(batteries, func(other *Battery) bool { return other.Category == b.Category })
+	}
+	return slices.SortedStableFunc(slices.Values(batteries), func(a, b *Battery) int { return first(a) - first(b) })
+}
+
 // Providers returns the batteries that provide a capability.
 func (c *Catalog) Providers(capability string) ([]*Battery, error) {
 	all, err := c.All()

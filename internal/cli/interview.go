@@ -110,7 +110,7 @@ func (c *creation) askBatteries(env project.Env, preset *catalog.Preset, start [
 	var designs, others []prompt.Choice
 	var design string
 	var ticked []string
-	for _, b := range byCategory(all) {
+	for _, b := range catalog.ByCategory(all) {
 		switch b.Category {
 		case "design":
 			if designs = append(designs, prompt.Choice{Value: b.Name, About: b.Summary}); inPreset(b.Name) {
@@ -146,14 +146,6 @@ func (c *creation) askBatteries(env project.Env, preset *catalog.Preset, start [
 		}
 		c.ui.Error(err)
 	}
-}
-
-// byCategory brings each category's batteries together, where its first one is.
-func byCategory(batteries []*catalog.Battery) []*catalog.Battery {
-	first := func(b *catalog.Battery) int {
-		return slices.IndexFunc(batteries, func(other *catalog.Battery) bool { return other.Category == b.Category })
-	}
-	return slices.SortedStableFunc(slices.Values(batteries), func(a, b *catalog.Battery) int { return first(a) - first(b) })
 }
 
 // askOptions asks for those of a battery's options that --set has left open.

@@ -9,10 +9,8 @@ import (
 
 	"loadout/internal/catalog"
 	"loadout/internal/project"
-	"loadout/internal/resolve"
 	"loadout/internal/source"
 	"loadout/internal/suggest"
-	"loadout/presets"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -45,32 +43,12 @@ func (a *app) showCommand() *cobra.Command {
 	}
 }
 
-func previewRecipe(preset *catalog.Preset) project.Recipe {
-	return project.Recipe{Title: defaultName, Preset: preset, Manager: "npm"}
-}
-
-// previewBattery renders a battery in the default preset, or alone if it has no place there.
-func previewBattery(env project.Env, b *catalog.Battery) (*project.Draft, error) {
-	preset, err := env.Catalog.Preset(presets.Default)
-	if err != nil {
-		return nil, err
-	}
-	recipe := previewRecipe(preset)
-	if recipe.With = []string{b.Ref()}; b.Ref() != b.Name && env.Catalog.Has(b.Name) {
-		recipe.Without = []string{b.Name}
-	}
-	if _, err := resolve.Preset(env.Catalog, preset, recipe.With, recipe.Without); err != nil {
-		recipe = previewRecipe(catalog.PresetOf(b.Ref()))
-	}
-	return project.Preview(env, recipe)
-}
-
 func (a *app) showPreset(env project.Env, ref string) error {
 	preset, err := env.Catalog.Preset(ref)
 	if err != nil {
 		return err
 	}
-	d, err := project.Preview(env, previewRecipe(preset))
+	d, err := project.PreviewPreset(env, preset)
 	if err != nil {
 		return err
 	}
@@ -93,16 +71,16 @@ func (a *app) showBattery(env project.Env, ref string) error {
 	if err != nil {
 		return err
 	}
-	d, err := previewBattery(env, b)
+	contents, err := project.PreviewBattery(env, b)
 	if err != nil {
 		return err
 	}
 	if !a.json {
-		a.ui.Battery(b, d.ContentsOf(b))
+		a.ui.Battery(b, contents)
 		return nil
 	}
 	return a.ui.JSON(struct {
 		batteryJSON
 		project.Contents
-	}{batteryJSONOf(b), d.ContentsOf(b)})
+	}{batteryJSONOf(b), contents})
 }

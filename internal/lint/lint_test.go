@@ -2,7 +2,6 @@ package lint_test
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -17,8 +16,6 @@ import (
 	"loadout/internal/testrepo"
 	"loadout/internal/text"
 )
-
-var update = flag.Bool("update", false, "write the table of codes into docs/doctor.md")
 
 type recorded struct {
 	ID, Want, Text string
@@ -219,16 +216,12 @@ func FuzzCheck(f *testing.F) {
 	})
 }
 
-func TestManualListsEveryCode(t *testing.T) {
+func TestGeneratedTableOfCodes(t *testing.T) {
 	const manual, header = "../../docs/doctor.md", "| Code | Severity | Meaning | `--fix` |\n|---|---|---|---|\n"
-	prose, got, _ := strings.Cut(string(text.Clean([]byte(testrepo.Read(t, ".", manual)))), header)
+	prose, _, _ := strings.Cut(string(text.Clean([]byte(testrepo.Read(t, ".", manual)))), header)
 	var want strings.Builder
 	for _, rule := range lint.Rules() {
 		fmt.Fprintf(&want, "| `%s` | %s | %s | %s |\n", rule.Code, rule.Severity, rule.Summary, rule.Repair)
 	}
-	if *update {
-		testrepo.Must(t, os.WriteFile(manual, []byte(prose+header+want.String()), 0o644))
-	} else if got != want.String() {
-		t.Error("docs/doctor.md is out of date: run go test ./internal/lint -run Manual -update")
-	}
+	testrepo.Generated(t, ".", manual, prose+header+want.String())
 }

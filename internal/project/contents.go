@@ -6,11 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"loadout/internal/catalog"
 	"loadout/internal/claude"
 	"loadout/internal/merge"
 	"loadout/internal/plan"
-	"loadout/internal/render"
 )
 
 // Item is one named thing that a battery brings.
@@ -88,23 +86,4 @@ func (c *Contents) addEntry(file string, e merge.Entry) {
 	case base == "package.json" && strings.HasSuffix(keys[0], "ependencies"):
 		c.Dependencies = append(c.Dependencies, keys[1]+"@"+strings.Trim(e.Value, `"`))
 	}
-}
-
-// Preview renders a recipe without a folder, to show what it brings.
-func Preview(env Env, r Recipe) (*Draft, error) {
-	p := &Project{Root: env.Dir, env: env, renderer: render.New()}
-	sel, err := p.selectionOf(r)
-	if err != nil {
-		return nil, err
-	}
-	d, err := p.render(sel)
-	if err == nil {
-		d.Moves = p.moves(sel.members, d)
-	}
-	return d, err
-}
-
-// ContentsOf lists what one battery of the draft brings.
-func (d *Draft) ContentsOf(b *catalog.Battery) Contents {
-	return contentsOf(slices.DeleteFunc(slices.Clone(d.rendered), func(r plan.Battery) bool { return r.Record.Name != b.Name }), true)
 }

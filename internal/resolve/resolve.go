@@ -15,6 +15,9 @@ import (
 // ErrAmbiguous means that the catalog has several providers of a capability, and the selection none.
 var ErrAmbiguous = errors.New("there are several")
 
+// ErrRivals means that a selection has two batteries of which a project can have one.
+var ErrRivals = errors.New("choose between them")
+
 // Member is a battery in a selection, installed already or about to be.
 type Member struct {
 	Name      string
@@ -178,7 +181,7 @@ func checkRivals(members []Member) error {
 	for i, m := range members {
 		for _, earlier := range members[:i] {
 			if why := earlier.Rivalry(m); why != "" {
-				return fmt.Errorf("%s and %s %s\nA project has one: choose between them", earlier, m, why)
+				return fmt.Errorf("%s and %s %s\nA project has one: %w", earlier, m, why, ErrRivals)
 			}
 		}
 	}

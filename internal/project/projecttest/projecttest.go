@@ -20,13 +20,15 @@ func Env(t testing.TB, dir string) project.Env {
 }
 
 // Create writes a project named shop in a new folder, and returns its root.
+// Without a preset it has only what the recipe adds.
 func Create(t testing.TB, preset string, recipe project.Recipe) string {
 	t.Helper()
 	env := Env(t, testrepo.Dir(t, nil))
 	var err error
-	recipe.Title = "shop"
-	recipe.Preset, err = env.Catalog.Preset(preset)
-	testrepo.Must(t, err)
+	if recipe.Title, recipe.Preset = "shop", catalog.PresetOf(); preset != "" {
+		recipe.Preset, err = env.Catalog.Preset(preset)
+		testrepo.Must(t, err)
+	}
 	p, err := project.New(t.Context(), env, "shop")
 	testrepo.Must(t, err)
 	d, err := p.PlanCreate(t.Context(), recipe)
