@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -104,6 +105,13 @@ func parseManifest(data []byte) (Manifest, error) {
 	for _, file := range slices.Sorted(maps.Keys(m.Delimiters)) {
 		if pair := m.Delimiters[file]; len(pair) != 2 || pair[0] == "" || pair[1] == "" {
 			f.addf([]string{"delimiters", file}, `give two delimiters, such as ["[[", "]]"]`)
+		}
+	}
+	for _, from := range slices.Sorted(maps.Keys(m.Moved)) {
+		to := m.Moved[from]
+		f.add(cmp.Or(repopath.Check(from), repopath.Check(to)), "moved", from)
+		if _, movesOn := m.Moved[to]; movesOn {
+			f.addf([]string{"moved", from}, "%s has moved too; give the path that the file has now", to)
 		}
 	}
 	for _, output := range m.App.Outputs {

@@ -51,7 +51,7 @@ func (b *builder) checkOwners() error {
 // held is a file as an old record has it.
 type held struct {
 	lock.File
-	battery string
+	battery, path string
 }
 
 // files plans the managed and seed files. A path may pass from one battery to
@@ -60,8 +60,11 @@ func (b *builder) files() error {
 	old := map[string]held{}
 	for _, r := range b.leaving {
 		for name, f := range r.Files {
-			old[name] = held{f, r.Name}
+			old[name] = held{f, r.Name, name}
 		}
+	}
+	if err := b.moves(old); err != nil {
+		return err
 	}
 	for _, battery := range b.Rendered {
 		record := battery.Record
@@ -89,7 +92,7 @@ func (b *builder) ship(battery string, next render.File, old held) (lock.File, e
 	if err != nil {
 		return record, err
 	}
-	disk, sameOwner := f.hash(), old.battery == battery
+	disk, sameOwner := f.hash(), b.continues(handover{old.battery, battery})
 	switch {
 	case !f.exists && (!sameOwner || (b.Restore && !next.Seed) || (!old.Users && b.neverArrived(battery, next.Path, f))):
 		record.Users = false
@@ -115,7 +118,7 @@ func (b *builder) refresh(battery string, f file, next render.File, old held, wh
 		b.note(next.Path, "", saysDeleted)
 	case combine:
 		// Without its base, the whole file is one conflict.
-		base, _ := lock.Base(b.Disk, old.battery, next.Path)
+		base, _ := lock.Base(b.Disk, old.battery, old.path)
 		merged, settled, err := b.combine(next.Path, "", base, text.Clean(f.data), next.Data)
 		if settled {
 			b.give(battery, next.Path, f, merged, true)

@@ -118,11 +118,13 @@ type builder struct {
 	leaving []*lock.Record
 	// staying holds the records whose files and entries stay as they are.
 	staying []*lock.Record
+	// heirs holds the pairs of batteries between which a file has moved.
+	heirs map[handover]bool
 }
 
 // Build makes the plan.
 func Build(in Input) (*Plan, error) {
-	b := &builder{Input: in, disk: newDisk(in.Disk, in.Root), changes: map[string]*Change{}}
+	b := &builder{Input: in, disk: newDisk(in.Disk, in.Root), changes: map[string]*Change{}, heirs: map[handover]bool{}}
 	b.sortRecords()
 	if err := b.checkOwners(); err != nil {
 		return nil, err

@@ -185,7 +185,9 @@ func (p *Project) renderOne(d *Draft, sel selection, m resolve.Member, into *pla
 		return err
 	}
 	r.Replaced, r.Omitted = slices.Sorted(maps.Keys(overrides.Replaced)), overrides.Omitted
-	into.Output, err = p.renderer.Battery(m.Battery, render.Context{Project: d.Facts, Options: m.Battery.Typed(r.Options), App: r.App, Has: r.Has}, overrides, d.site.host())
+	told := render.Context{Project: d.Facts, Options: m.Battery.Typed(r.Options), App: r.App, Has: r.Has,
+		Moved: render.HasFormerPath(m.Battery, d.Facts, p.State.Records)}
+	into.Output, err = p.renderer.Battery(m.Battery, told, overrides, d.site.host())
 	r.Digest, r.Slots, r.Defines = content.Digest, into.Output.Slots, into.Output.Defines
 	return err
 }

@@ -55,7 +55,8 @@ func (p *Project) PlanUpdate(ctx context.Context, u Update) (*Draft, error) {
 		}
 	}
 	gained = settle(&sel.site.project, gained, slices.Concat(u.Accept, u.Decline))
-	resolver := resolve.Resolver{Catalog: p.env.Catalog, App: takesApp, Satisfied: s.satisfied()}
+	resolver := resolve.Resolver{Catalog: p.env.Catalog, Satisfied: s.satisfied(),
+		App: func(b *catalog.Battery) bool { return takesApp(b) && !onlyLayersNeed(members, b.Name) }}
 	if members, err = resolver.Close(members); err != nil {
 		return nil, err
 	}
@@ -65,6 +66,12 @@ func (p *Project) PlanUpdate(ctx context.Context, u Update) (*Draft, error) {
 		d.Notices, d.Gained = append(notices, d.Notices...), gained
 	}
 	return d, err
+}
+
+// onlyLayersNeed reports whether a battery is needed, and only by members whose app code is left out.
+func onlyLayersNeed(members []resolve.Member, name string) bool {
+	needing := slices.DeleteFunc(slices.Clone(members), func(m resolve.Member) bool { return !slices.Contains(m.Needs, name) })
+	return len(needing) > 0 && !slices.ContainsFunc(needing, func(m resolve.Member) bool { return m.Whole })
 }
 
 // moved returns the installed batteries, with those to update at their new version.

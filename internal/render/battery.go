@@ -20,6 +20,7 @@ type Context struct {
 	Options map[string]any  `doc:"This battery's options: .Options.region. Each is text, or a boolean if its values are true and false."`
 	App     bool            `doc:"Whether this battery's app/ is installed."`
 	Has     map[string]bool `doc:"For each name in requires, uses and app.requires, whether Loadout installed it, app code included: .Has.auth, or 'index .Has \"better-auth\"'."`
+	Moved   bool            `doc:"Whether the project has been given a file at a former path in this battery's 'moved'. Its own code may still name that path."`
 }
 
 // File is a managed or a seed file.
@@ -27,7 +28,8 @@ type File struct {
 	Path string
 	Data []byte
 	Seed bool
-	App  bool // from app/, not layer/
+	App  bool     // from app/, not layer/
+	From []string // its former paths
 }
 
 // Fragment is a battery's part of a shared file.
@@ -69,6 +71,9 @@ func Target(file string) (name string, isTemplate bool) {
 func (j *job) run(host *catalog.Battery) error {
 	content, err := j.battery.Content()
 	if err != nil {
+		return err
+	}
+	if err := j.checkMoved(content.Files); err != nil {
 		return err
 	}
 	excluded, err := j.excluded(content.Files)
@@ -149,7 +154,7 @@ func (j *job) file(file source.File) error {
 		return fmt.Errorf("%s: %w", label, err)
 	}
 	if !merge.IsShared(name) && !slices.Contains(j.battery.Shared, name) {
-		j.out.Files = append(j.out.Files, File{target, data, under(name, j.battery.Seed) || under(name, j.battery.App.Seed), part == "app"})
+		j.out.Files = append(j.out.Files, File{target, data, under(name, j.battery.Seed) || under(name, j.battery.App.Seed), part == "app", j.formerPaths(part, name)})
 		return nil
 	}
 	if len(bytes.TrimSpace(data)) == 0 {
