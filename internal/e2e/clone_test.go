@@ -44,7 +44,7 @@ func TestFreshClone(t *testing.T) {
 			t.Run("PostgreSQL", func(t *testing.T) {
 				url := startPostgres(t)
 				// Only on a server can these tests notice a missing row lock.
-				a.with("TEST_DATABASE_URL="+url).script(t, "test", "src/lib/auth", "src/lib/stripe")
+				a.with("TEST_DATABASE_URL="+url).script(t, "test", "src/lib/auth", "src/lib/billing", "src/lib/stripe")
 
 				a := a.with("DATABASE_URL=" + url)
 				a.script(t, "db:migrate")

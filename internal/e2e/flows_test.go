@@ -16,8 +16,9 @@ import (
 // flows returns, by battery, what a person does with it in the browser.
 func flows() map[string]func(visit) {
 	return map[string]func(visit){
-		"better-auth": accountFlow,
-		"nextjs":      landingFlow,
+		"payments-base": billingFlow,
+		"better-auth":   accountFlow,
+		"nextjs":        landingFlow,
 	}
 }
 

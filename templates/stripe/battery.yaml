@@ -1,6 +1,6 @@
 format: 1
 name: stripe
-version: 1.0.0
+version: 2.0.0
 summary: Subscriptions with Stripe Checkout, the portal and a verified webhook
 description: >-
   A pricing page, Checkout, the customer portal and a billing page. The webhook verifies each signature and then
@@ -10,27 +10,19 @@ category: payments
 order: 45
 provides: [payments]
 default: true
+requires: [payments-base]
 detect:
   dependencies: [stripe, "@stripe/stripe-js"]
 shared: [docs/onboard.md]
 seed: [docs/solutions]
+moved:
+  src/lib/stripe/checkout.ts: src/lib/stripe/provider.ts
 when:
-  layer/dot_claude/skills/add-plan: .App
+  layer/dot_claude/rules/stripe.md.tmpl: .App
 app:
-  requires: [nextjs, ui, database, auth]
-  seed:
-    - src/app/(app)/billing/page.tsx
-    - src/app/(site)/pricing
-    - src/components/billing/plan-grid.tsx
-    - src/lib/stripe/plans.ts
+  requires: [nextjs, ui, database, auth, payments-base]
   slots:
-    schema: [{from: "@/lib/stripe/schema", order: 20}]
+    paymentProvider: [{import: stripeProvider, from: "@/lib/stripe/provider"}]
     env:
       - {name: STRIPE_SECRET_KEY, service: Stripe, note: "A sandbox key, from the Stripe Dashboard's API keys page."}
       - {name: STRIPE_WEBHOOK_SECRET, service: Stripe, note: "Locally, the one that `stripe listen` prints."}
-    nav:
-      - {label: Pricing, href: /pricing, area: site}
-      - {label: Billing, href: /billing, area: app}
-    dashboardCards: [{import: PlanSummary, from: "@/components/billing/plan-summary"}]
-    accountCleanups: [{import: closeCustomer, from: "@/lib/stripe/customers"}]
-    events: [{import: billingEvents, from: "@/lib/stripe/events"}]

@@ -5,20 +5,20 @@ import { afterAll, afterEach, beforeEach, describe, expect, it, vi } from "vites
 import { GET as comeBack } from "@/app/(app)/billing/return/route";
 import { POST as webhook } from "@/app/api/stripe/webhook/route";
 import { user as userTable } from "@/lib/auth/schema";
+import { openPortal, startCheckout } from "@/lib/billing/actions";
+import { closeCustomer, ensureCustomer, findCustomerId } from "@/lib/billing/customers";
+import { standingOf } from "@/lib/billing/standing";
+import { currentPlan, currentSubscription } from "@/lib/billing/subscriptions";
 import { getDb } from "@/lib/db";
 import { setUpTestDatabase } from "@/lib/db/testing";
-import { openPortal, startCheckout } from "./actions";
-import { closeCustomer, ensureCustomer, findCustomerId } from "./customers";
 import { MockStripe } from "./mock-api";
-import { standingOf } from "./standing";
-import { currentPlan, currentSubscription } from "./subscriptions";
 
 const fake = vi.hoisted(() => ({ requireUser: vi.fn(), sink: vi.fn(), redirect: vi.fn() }));
 vi.mock("@/lib/auth/session", () => ({ requireUser: fake.requireUser }));
 vi.mock("@/generated/event-sinks", () => ({ eventSinks: [fake.sink] }));
 vi.mock("next/navigation", () => ({ redirect: fake.redirect }));
 // Its own plans, so that editing the real ones does not break these tests.
-vi.mock("./plans", () => {
+vi.mock("@/lib/billing/plans", () => {
   const price = { amount: 500, currency: "usd", interval: "month" };
   return {
     freePlan: { id: "free" },
@@ -171,20 +171,6 @@ describe("the webhook", () => {
 });
 
 describe("the current plan", () => {
-  it.each([
-    ["trialing", "small_2", "small", "Trial"],
-    ["active", "small_1", "small", "Active"],
-    ["past_due", "small_2", "small", "Payment failed"],
-    ["unpaid", "small_2", "free", "Payment failed"],
-    ["incomplete", "small_2", "free", "Pending"],
-    ["paused", "small_2", "free", "Inactive"],
-    ["active", "unknown", "free", "Active"],
-  ] as const)("for %s on %s is %s", async (status, key, expected, label) => {
-    await deliver(Object.assign(await subscribe(key), { status }));
-    expect(await plan()).toBe(expected);
-    expect(standingOf(await currentSubscription(user.id)).badge?.label).toBe(label);
-  });
-
   it("lasts until the period ends after a cancellation", async () => {
     await deliver(Object.assign(await subscribe(), { cancel_at_period_end: true }));
     expect(await plan()).toBe("small");
@@ -236,13 +222,6 @@ describe("checkout and the portal", () => {
     expect(await plan()).toBe("small");
   });
 
-  it("does nothing for a visitor", async () => {
-    fake.requireUser.mockRejectedValue(new Error("sign in"));
-    await expect(choose("small")).rejects.toThrow("sign in");
-    await expect(openPortal()).rejects.toThrow("sign in");
-    expect(stripe.requests).toEqual([]);
-  });
-
   it.each(["STRIPE_SECRET_KEY", "STRIPE_WEBHOOK_SECRET"])(
     "sends nothing without %s",
     async (key) => {
@@ -271,7 +250,7 @@ describe("before an account is deleted", () => {
   it("stops the deletion while the keys are missing or belong to another account", async () => {
     await deliver(await subscribe());
     stripe.customers.length = 0;
-    await expect(closeCustomer(user.id)).rejects.toMatchObject({ code: "resource_missing" });
+    await expect(closeCustomer(user.id)).rejects.toThrow("another account");
     vi.stubEnv("STRIPE_SECRET_KEY", "");
     await expect(closeCustomer(user.id)).rejects.toThrow("not set up");
   });

@@ -1,6 +1,6 @@
 import Stripe from "stripe";
+import { syncCustomer } from "@/lib/billing/sync";
 import { isStripeReady } from "@/lib/stripe/client";
-import { syncCustomer } from "@/lib/stripe/sync";
 
 // Public: the signature is this route's access check.
 export async function POST(request: Request): Promise<Response> {

@@ -1,0 +1,18 @@
+import { redirect } from "next/navigation";
+import { requireUser } from "@/lib/auth/session";
+import { findCustomerId } from "@/lib/billing/customers";
+import { syncCustomer } from "@/lib/billing/sync";
+
+/** Where the provider sends people back. They often come before the webhook, so this syncs too. */
+export async function GET(request: Request): Promise<never> {
+  const user = await requireUser("/billing");
+  const customerId = await findCustomerId(user.id);
+  try {
+    if (customerId) await syncCustomer(customerId);
+  } catch (error) {
+    // Somebody who has just paid should not meet an error page. The webhook will catch up.
+    console.error(`${customerId} was not synced on return from the provider.`, error);
+  }
+  const fromCheckout = new URL(request.url).searchParams.get("from") === "checkout";
+  redirect(fromCheckout ? "/billing?from=checkout" : "/billing");
+}

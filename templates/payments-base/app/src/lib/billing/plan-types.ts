@@ -1,0 +1,23 @@
+export type Plan = {
+  /** Appears in events and in checks such as `plan.id === "pro"`. Keep it when renaming a plan. */
+  id: string;
+  name: string;
+  description: string;
+  features: readonly string[];
+  highlighted?: boolean;
+  price?: Price;
+};
+
+export type PaidPlan = Plan & { price: Price };
+
+export type Price = {
+  /** What the provider finds the price by. Unlike an id, it is the same in every account. */
+  lookupKey: string;
+  /** Keys of prices that are no longer sold. Their subscribers keep this plan. */
+  formerLookupKeys?: readonly string[];
+  /** In the currency's smallest unit. Checkout refuses to start if the provider's differs. */
+  amount: number;
+  /** Lower case, such as "usd". */
+  currency: string;
+  interval: "month" | "year";
+};

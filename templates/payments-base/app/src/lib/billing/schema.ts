@@ -1,0 +1,44 @@
+import { index, pgTable, text, timestamp } from "drizzle-orm/pg-core";
+import { user } from "@/lib/auth/schema";
+
+/** One provider's customers, and a copy of their subscriptions. Only syncCustomer writes that. */
+export function defineBillingTables(customers: string, subscriptions: string) {
+  const customer = pgTable(customers, {
+    id: text("id").primaryKey(),
+    userId: text("user_id")
+      .notNull()
+      .unique()
+      .references(() => user.id, { onDelete: "cascade" }),
+  });
+  const subscription = pgTable(
+    subscriptions,
+    {
+      id: text("id").primaryKey(),
+      customerId: text("customer_id")
+        .notNull()
+        .references(() => customer.id, { onDelete: "cascade" }),
+      // Text, not an enum: a provider may add a status at any time.
+      status: text("status").notNull(),
+      lookupKey: text("lookup_key"),
+      currentPeriodEnd: timestamp("current_period_end", { withTimezone: true }),
+      cancelAt: timestamp("cancel_at", { withTimezone: true }),
+      createdAt: timestamp("created_at", { withTimezone: true }).notNull(),
+    },
+    (table) => [index(`${subscriptions}_customer_id_idx`).on(table.customerId)],
+  );
+  return { customer, subscription };
+}
+
+export type BillingTables = ReturnType<typeof defineBillingTables>;
+
+// Each provider has its own tables, so that one's ids never reach the other. All are declared
+// whichever is installed: a table that left the schema would be dropped by the next migration.
+export const billingTables = {
+  stripe: defineBillingTables("stripe_customer", "subscription"),
+  polar: defineBillingTables("polar_customer", "polar_subscription"),
+};
+
+export const { customer: stripeCustomer, subscription } = billingTables.stripe;
+export const { customer: polarCustomer, subscription: polarSubscription } = billingTables.polar;
+
+export type Subscription = typeof subscription.$inferSelect;

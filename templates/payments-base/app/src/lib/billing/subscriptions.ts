@@ -1,0 +1,77 @@
+import "server-only";
+import { desc, eq, getTableColumns } from "drizzle-orm";
+import { provider } from "@/generated/payment-provider";
+import { getDb } from "@/lib/db";
+import type { PaidPlan, Plan } from "./plan-types";
+import { freePlan, paidPlans } from "./plans";
+import { type BillingTables, billingTables, type Subscription } from "./schema";
+
+// past_due keeps the plan while the provider retries the card. Its settings decide when that ends.
+const granting = ["active", "trialing", "past_due"];
+const finished = ["canceled", "incomplete_expired"];
+
+/** Whether the provider can still charge for it. A status that is new to us counts as open. */
+export function isOpen(row: Subscription): boolean {
+  return !finished.includes(row.status);
+}
+
+/** The plan that a subscription is for, whatever its status. */
+export function planOf(row: Subscription): PaidPlan | undefined {
+  return paidPlans.find(({ price }) =>
+    [price.lookupKey, ...(price.formerLookupKeys ?? [])].some((key) => key === row.lookupKey),
+  );
+}
+
+export function grantedPlan(row: Subscription | undefined): PaidPlan | undefined {
+  return row && granting.includes(row.status) ? planOf(row) : undefined;
+}
+
+/** The user's open subscription. Of several, the newest that grants a plan. */
+export async function currentSubscription(userId: string): Promise<Subscription | undefined> {
+  const rows = await openRows(provider.tables, userId);
+  return rows.find(grantedPlan) ?? (await paidBeforeSwap(userId)) ?? rows[0];
+}
+
+/** Whether the installed provider, as far as we have heard, can still charge the user. */
+export async function hasOpenSubscription(userId: string): Promise<boolean> {
+  return (await openRows(provider.tables, userId)).length > 0;
+}
+
+/** What was open at other providers when they were replaced. No webhook updates these rows. */
+export async function formerSubscriptions(userId: string): Promise<Subscription[]> {
+  const others = Object.values(billingTables).filter((tables) => tables !== provider.tables);
+  const found = others.map((tables) =>
+    openRows(tables, userId).catch((error: Error) => {
+      // undefined_table: a provider that this database was never migrated for has no rows.
+      if ((error.cause as { code?: string } | undefined)?.code === "42P01") return [];
+      throw error;
+    }),
+  );
+  return (await Promise.all(found)).flat();
+}
+
+/** We would not hear of a renewal, so it grants its plan for the period that is known of. */
+async function paidBeforeSwap(userId: string): Promise<Subscription | undefined> {
+  for (const row of await formerSubscriptions(userId)) {
+    const end = row.currentPeriodEnd;
+    if (!grantedPlan(row) || !end || end <= new Date()) continue;
+    return { ...row, cancelAt: row.cancelAt && row.cancelAt < end ? row.cancelAt : end };
+  }
+  return undefined;
+}
+
+/** Newest first. One that was set to end is over by then, even if the webhook never came. */
+async function openRows({ customer, subscription }: BillingTables, userId: string) {
+  const rows = await getDb()
+    .select(getTableColumns(subscription))
+    .from(subscription)
+    .innerJoin(customer, eq(subscription.customerId, customer.id))
+    .where(eq(customer.userId, userId))
+    .orderBy(desc(subscription.createdAt));
+  return rows.filter((row) => isOpen(row) && (!row.cancelAt || row.cancelAt > new Date()));
+}
+
+/** What the user may use now. Every paid feature asks this, on the server. */
+export async function currentPlan(userId: string): Promise<Plan> {
+  return grantedPlan(await currentSubscription(userId)) ?? freePlan;
+}

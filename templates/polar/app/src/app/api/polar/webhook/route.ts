@@ -1,0 +1,53 @@
+import { webhooks } from "@polar-sh/sdk/2026-10";
+import { forgetCustomer, syncCustomer } from "@/lib/billing/sync";
+import { missingPolarKeys } from "@/lib/polar/client";
+
+type Event = Awaited<ReturnType<typeof webhooks.validateEvent>>;
+
+// Public: the signature is this route's access check.
+export async function POST(request: Request): Promise<Response> {
+  const secret = process.env.POLAR_WEBHOOK_SECRET?.trim();
+  if (!secret || missingPolarKeys().length > 0) {
+    return new Response("Polar is not set up.", { status: 503 });
+  }
+
+  let event: Event;
+  try {
+    // The signature covers the exact bytes, so the body must not be parsed first.
+    const headers = Object.fromEntries(request.headers);
+    event = await webhooks.validateEvent(await request.text(), headers, secret);
+  } catch (error) {
+    // It is signed, and newer than the SDK. Ten refusals in a row would switch the endpoint off.
+    if (error instanceof webhooks.PolarWebhookUnknownTypeError) return accepted();
+    return new Response("The signature is not valid.", { status: 400 });
+  }
+
+  const customer = customerOf(event);
+  // A failure is left to become a 500: that is what makes Polar send the event again.
+  // Only an event can tell of a deletion. The API answers 404, as it does to a wrong token.
+  if (customer?.deleted) await forgetCustomer(customer.id);
+  else if (customer) await syncCustomer(customer.id);
+  return accepted();
+}
+
+const accepted = () => new Response(null, { status: 204 });
+
+function customerOf(event: Event): { id: string; deleted: boolean } | undefined {
+  switch (event.type) {
+    case "customer.deleted":
+      return { id: event.data.id, deleted: true };
+    case "subscription.created":
+    case "subscription.updated":
+    case "subscription.active":
+    case "subscription.canceled":
+    case "subscription.uncanceled":
+    case "subscription.past_due":
+    case "subscription.paused":
+    case "subscription.resumed":
+    case "subscription.cycled":
+    case "subscription.revoked":
+      return { id: event.data.customer_id, deleted: Boolean(event.data.customer.deleted_at) };
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,25 @@
+format: 1
+name: polar
+version: 1.0.0
+summary: Subscriptions with Polar as merchant of record, its portal and a verified webhook
+description: >-
+  A pricing page, checkout, the customer portal and a billing page on Polar, which sells as merchant of record and so
+  handles sales tax. The webhook verifies each signature and then copies the customer's current state, so repeated,
+  concurrent and late events all end in the same rows. It uses Polar's sandbox unless told otherwise, and until its keys
+  are set it shows a set-up notice and sends nothing. Polar's SDK declares Node.js 22 or later, so npm warns on 20.
+category: payments
+order: 45
+provides: [payments]
+requires: [payments-base]
+detect:
+  dependencies: ["@polar-sh/sdk", "@polar-sh/nextjs", "@polar-sh/better-auth"]
+shared: [docs/onboard.md]
+seed: [docs/solutions]
+app:
+  requires: [nextjs, ui, database, auth, payments-base]
+  slots:
+    paymentProvider: [{import: polarProvider, from: "@/lib/polar/provider"}]
+    env:
+      - {name: POLAR_ACCESS_TOKEN, service: Polar, note: "An organization access token, from the settings at sandbox.polar.sh."}
+      - {name: POLAR_WEBHOOK_SECRET, service: Polar, note: "Locally, the one that `polar webhook listen` prints."}
+      - {name: POLAR_ENVIRONMENT, note: "Empty means the sandbox. Real payments need the word production."}
