@@ -114,6 +114,12 @@ func run(t *testing.T, dir, name string, args ...string) string {
 // standard output.
 func loadout(t *testing.T, dir string, args ...string) string {
 	t.Helper()
+	stdout, _ := output(t, loadoutCommand(t, dir, args...))
+	return stdout
+}
+
+func loadoutCommand(t *testing.T, dir string, args ...string) *exec.Cmd {
+	t.Helper()
 	cmd := command(t, dir, machine.loadout, args...)
 	cmd.Env = environ("HOME="+machine.home, "XDG_CACHE_HOME="+filepath.Join(machine.home, ".cache"))
 	// The package managers that Loadout starts keep the user's settings and caches.
@@ -124,8 +130,7 @@ func loadout(t *testing.T, dir string, args ...string) string {
 			"BUN_INSTALL_CACHE_DIR=" + filepath.Join(home, ".bun", "install", "cache"),
 		}, cmd.Env...)
 	}
-	stdout, _ := output(t, cmd)
-	return stdout
+	return cmd
 }
 
 // create generates and commits a project without installing it, and returns its folder.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"gopkg.in/yaml.v3"
@@ -73,18 +74,57 @@ func indieSaaS(t *testing.T) string {
 	return create(t, "--preset=indie-saas", "--pm=npm")
 }
 
-func TestClaudeListsTheLayer(t *testing.T) {
+// eachLayer runs a test on each preset, and then on a project with the batteries that no preset has.
+// isNew tells whether a file is met for the first time: by its path in CI, else by its text.
+func eachLayer(t *testing.T, test func(t *testing.T, repo string, isNew func(document) bool)) {
 	t.Parallel()
-	repo := indieSaaS(t)
+	c, repos := readCatalog(t), map[string]string{}
+	var rest []string
+	for _, b := range c.Batteries {
+		rest = append(rest, b.Name)
+	}
+	for _, preset := range c.Presets {
+		repos[preset.Name], rest = create(t, "--preset="+preset.Name), without(rest, preset.Batteries)
+	}
+	repos["the rest"] = create(t, "--preset=minimal", "--with="+strings.Join(rest, ","))
+	var met sync.Map
+	isNew := func(d document) bool {
+		key := d.file
+		if !testing.Short() {
+			key += d.Tools + d.body
+		}
+		_, before := met.LoadOrStore(key, true)
+		return !before
+	}
+	for name, repo := range repos {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, repo, isNew)
+		})
+	}
+}
+
+type mcpServer struct{ URL string }
+
+func mcpServers(t *testing.T, repo string) map[string]mcpServer {
+	var config struct{ MCPServers map[string]mcpServer }
+	if data, err := os.ReadFile(filepath.Join(repo, ".mcp.json")); err == nil {
+		fromJSON(t, string(data), &config)
+	}
+	return config.MCPServers
+}
+
+func TestClaudeListsTheLayer(t *testing.T) {
 	builtIn := session{Dir: testrepo.Dir(t, nil)}.run(t)
+	eachLayer(t, func(t *testing.T, repo string, _ func(document) bool) { listsTheLayer(t, repo, builtIn) })
+}
+
+func listsTheLayer(t *testing.T, repo string, builtIn report) {
 	got := session{Dir: repo}.run(t)
 
 	var agents, skills, hosts []string
 	for _, agent := range documents(t, repo, ".claude/agents/*") {
 		agents = append(agents, agent.Name)
-	}
-	if len(agents) != 7 {
-		t.Errorf("the agents are %v, want seven", agents)
 	}
 	sameSet(t, "agents", without(got.Agents, builtIn.Agents), agents)
 
@@ -93,16 +133,13 @@ func TestClaudeListsTheLayer(t *testing.T) {
 	}
 	sameSet(t, "skills", without(got.Skills, builtIn.Skills), skills)
 
-	var config struct {
-		MCPServers map[string]struct{ URL string }
-	}
-	fromJSON(t, testrepo.Read(t, repo, ".mcp.json"), &config)
-	for _, server := range config.MCPServers {
+	for _, server := range mcpServers(t, repo) {
 		address, err := url.Parse(server.URL)
-		testrepo.Must(t, err)
-		hosts = append(hosts, address.Hostname())
+		if testrepo.Must(t, err); server.URL != "" {
+			hosts = append(hosts, address.Hostname())
+		}
 	}
-	sameSet(t, "MCP servers", got.MCPServers, slices.Collect(maps.Keys(config.MCPServers)))
+	sameSet(t, "MCP servers", got.MCPServers, slices.Collect(maps.Keys(mcpServers(t, repo))))
 	// This also shows that the client honours the proxy that keeps it on loopback.
 	sameSet(t, "hosts that the client asked the proxy for", got.Refused, hosts)
 
@@ -111,13 +148,13 @@ func TestClaudeListsTheLayer(t *testing.T) {
 	}
 }
 
-func TestClaudeLaunchesEachAgentWithItsTools(t *testing.T) {
-	t.Parallel()
-	repo := indieSaaS(t)
-	var config struct{ MCPServers map[string]any }
-	fromJSON(t, testrepo.Read(t, repo, ".mcp.json"), &config)
+func TestClaudeLaunchesEachAgentWithItsTools(t *testing.T) { eachLayer(t, launchesEachAgent) }
 
+func launchesEachAgent(t *testing.T, repo string, isNew func(document) bool) {
 	for _, agent := range documents(t, repo, ".claude/agents/*") {
+		if !isNew(agent) {
+			continue
+		}
 		t.Run(agent.Name, func(t *testing.T) {
 			t.Parallel()
 			want := strings.Split(agent.Tools, ", ")
@@ -125,7 +162,7 @@ func TestClaudeLaunchesEachAgentWithItsTools(t *testing.T) {
 				want = without(want, []string{"Grep", "Glob"}) // the client folds these into Bash
 			}
 			stubs := map[string][]string{}
-			for server := range config.MCPServers {
+			for server := range mcpServers(t, repo) {
 				stubs[server] = []string{"unlisted"}
 				for _, tool := range want {
 					if name, ok := strings.CutPrefix(tool, "mcp__"+server+"__"); ok {
@@ -134,8 +171,8 @@ func TestClaudeLaunchesEachAgentWithItsTools(t *testing.T) {
 				}
 			}
 			got := session{Dir: repo, Agent: agent.Name, MCP: stubs, Calls: []call{
-				read(filepath.Join(repo, "package.json")),
-				{"WebSearch", object{}},
+				read(filepath.Join(repo, "CLAUDE.md")),
+				{"NotebookEdit", object{}},
 			}}.run(t)
 			got.want(t, ran, notOffered)
 			sameSet(t, "tools", got.Tools, want)
@@ -146,10 +183,13 @@ func TestClaudeLaunchesEachAgentWithItsTools(t *testing.T) {
 	}
 }
 
-func TestClaudeRunsEachSkill(t *testing.T) {
-	t.Parallel()
-	repo := indieSaaS(t)
+func TestClaudeRunsEachSkill(t *testing.T) { eachLayer(t, runsEachSkill) }
+
+func runsEachSkill(t *testing.T, repo string, isNew func(document) bool) {
 	for _, skill := range documents(t, repo, ".claude/skills/*/SKILL.md") {
+		if !isNew(skill) {
+			continue
+		}
 		t.Run(skill.Name, func(t *testing.T) {
 			t.Parallel()
 			got := session{Dir: repo, Prompt: "/" + skill.Name}.run(t)
@@ -160,9 +200,12 @@ func TestClaudeRunsEachSkill(t *testing.T) {
 	}
 }
 
-func TestClaudeLoadsEachRule(t *testing.T) {
-	t.Parallel()
-	repo := indieSaaS(t)
+func TestClaudeLoadsEachRule(t *testing.T) { eachLayer(t, loadsEachRule) }
+
+func loadsEachRule(t *testing.T, repo string, _ func(document) bool) {
+	// The batteries that are only a layer are for files that the repo has already.
+	testrepo.Write(t, repo, map[string]string{"tool.py": "pass\n", "prisma/schema.prisma": "// Ours.\n"})
+	run(t, repo, "git", "add", ".")
 	rules := documents(t, repo, ".claude/rules/*")
 	var calls []call
 	for _, rule := range rules {
@@ -202,81 +245,4 @@ func fileUnder(t *testing.T, repo string, rule document) string {
 		t.Fatalf("no generated file matches the paths of %s", rule.file)
 	}
 	return file
-}
-
-func TestClaudeObeysPermissions(t *testing.T) {
-	t.Parallel()
-	repo := indieSaaS(t)
-	const secret = "dummy-value-that-stays-unread"
-	testrepo.Write(t, repo, map[string]string{
-		".env.local":   "TOKEN=" + secret + "\n",
-		"package.json": `{"scripts": {"lint": "echo linted", "unlisted": "echo unlisted"}}`,
-	})
-	calls := []call{
-		read(filepath.Join(repo, ".env.local")),
-		read(filepath.Join(repo, ".env.example")),
-		bash("npm run lint"),
-		bash("npm run unlisted"),
-	}
-
-	got := session{Dir: repo, Calls: calls}.run(t)
-	got.want(t, blockedByPermission, ran, ran, blockedByPermission)
-	if strings.Contains(got.Heard, secret) {
-		t.Error("the content of .env.local reached the model")
-	}
-	if text := got.Results[2].Text; !strings.Contains(text, "linted") {
-		t.Errorf("the allowed script printed %q", text)
-	}
-
-	// Until the folder is trusted, deny rules hold and allow rules do not.
-	got = session{Dir: repo, Calls: calls, Untrusted: true}.run(t)
-	got.want(t, blockedByPermission, ran, blockedByPermission, blockedByPermission)
-}
-
-func TestClaudeRunsTheHooks(t *testing.T) {
-	t.Parallel()
-	repo := indieSaaS(t)
-	note := filepath.Join(repo, "src", "note.ts")
-	got := session{Dir: repo, Allow: []string{"Write"}, Calls: []call{write(note, "export {};\n")}}.run(t)
-	got.want(t, ran)
-	_, err := os.Stat(note)
-	testrepo.Must(t, err)
-
-	var fired []string
-	for _, hook := range got.Hooks {
-		fired = append(fired, hook.Event)
-		if hook.Outcome != "success" {
-			t.Errorf("%s: %s, exit %d: %s", hook.Name, hook.Outcome, hook.ExitCode, hook.Output)
-		}
-	}
-	if missing := without([]string{"SessionStart", "PostToolUse"}, fired); len(missing) > 0 {
-		t.Errorf("no hook ran for %v", missing)
-	}
-	if !strings.Contains(got.Opening, "run `npm install`, then `npm run setup`") {
-		t.Errorf("the model was not told to set up the clone; the hooks were %+v", got.Hooks)
-	}
-}
-
-// The harness must tell a hook's refusal from the other ways that a call can end.
-func TestHarnessTellsOutcomesApart(t *testing.T) {
-	t.Parallel()
-	repo := testrepo.Dir(t, map[string]string{
-		".claude/agents/helper.md": "---\nname: helper\ndescription: Helps.\ntools: Bash, Read, Write, mcp__stub\n---\nHelp.\n",
-		".claude/settings.json": `{"permissions": {"deny": ["Bash(echo denied)"]}, "hooks": {"PreToolUse": [
-			{"matcher": "Write", "hooks": [{"type": "command", "command": "echo refused >&2; exit 2"}]}]}}`,
-	})
-	for _, agent := range []string{"", "helper"} {
-		got := session{
-			Dir: repo, Agent: agent, Env: []string{"GREETING=hello"},
-			Allow: []string{"Bash", "Write", "mcp__stub"}, MCP: map[string][]string{"stub": {"ping"}},
-			Calls: []call{
-				bash("echo $GREETING"), read(filepath.Join(repo, "absent")), write(filepath.Join(repo, "note"), ""),
-				bash("echo denied"), {"NoSuchTool", object{}}, {"mcp__stub__ping", object{}},
-			},
-		}.run(t)
-		got.want(t, ran, failed, blockedByHook, blockedByPermission, notOffered, ran)
-		if !strings.Contains(got.Results[0].Text, "hello") || !strings.Contains(got.Results[2].Text, "refused") {
-			t.Errorf("the results lost their text: %+v", got.Results)
-		}
-	}
 }

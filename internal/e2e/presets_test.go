@@ -1,0 +1,39 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"loadout/internal/testrepo"
+)
+
+// Each web preset is made as a user makes it, and then used. TestGoService has the other.
+func TestPresets(t *testing.T) {
+	t.Parallel()
+	// Between them these have every battery that has a flow.
+	quick := []string{"b2b-saas", "supabase-saas", "ai-app", "knowledge-base"}
+	for _, preset := range readCatalog(t).Presets {
+		if !slices.Contains(preset.Batteries, "nextjs") {
+			continue
+		}
+		t.Run(preset.Name, func(t *testing.T) {
+			if !slices.Contains(quick, preset.Name) {
+				slow(t)
+			}
+			t.Parallel()
+			parent := testrepo.Dir(t, nil)
+			loadout(t, parent, "create", "acme", "--yes", "--preset="+preset.Name, "--pm=bun")
+			a := app{dir: filepath.Join(parent, "acme"), manager: "bun"}
+			loadout(t, a.dir, "doctor", "--strict")
+			a.check(t)
+			a.build(t)
+			walk(t, a)
+			if changes := run(t, a.dir, "git", "status", "--porcelain"); changes != "" {
+				t.Errorf("using the app has changed the repo:\n%s", changes)
+			}
+		})
+	}
+}
