@@ -18,7 +18,9 @@ func flows() map[string]func(visit) {
 	return map[string]func(visit){
 		"payments-base": billingFlow,
 		"better-auth":   accountFlow,
+		"content":       contentFlow,
 		"nextjs":        landingFlow,
+		"playwright":    browserTestsFlow,
 	}
 }
 
