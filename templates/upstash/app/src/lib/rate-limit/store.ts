@@ -1,0 +1,52 @@
+import "server-only";
+
+export type RedisAccount = { url: string; token: string };
+
+const read = (name: string) => process.env[name]?.trim();
+
+/**
+ * Where calls are counted. Memory is asked for by name: as a fallback it would hide missing keys,
+ * and every serverless instance would hand out a whole allowance of its own.
+ */
+export function chosenStore(): "memory" | RedisAccount {
+  if (read("RATE_LIMIT_IN_MEMORY") === "true") return "memory";
+  // Vercel's Marketplace sets the same two values under its own names.
+  const prefix = read("UPSTASH_REDIS_REST_URL") ? "UPSTASH_REDIS_REST" : "KV_REST_API";
+  const url = read(`${prefix}_URL`);
+  const token = read(`${prefix}_TOKEN`);
+  if (!url || !token) {
+    throw new Error(
+      "Rate limits have nowhere to count. Set UPSTASH_REDIS_REST_URL and " +
+        "UPSTASH_REDIS_REST_TOKEN, or locally RATE_LIMIT_IN_MEMORY=true.",
+    );
+  }
+  if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
+    throw new Error(`${prefix}_URL must be the REST address, which starts with https://.`);
+  }
+  return { url, token };
+}
+
+/** How many proxies stand before the app and write X-Forwarded-For. */
+export function trustedProxies(): number {
+  const value = read("TRUSTED_PROXIES") || (read("VERCEL") ? "1" : "0");
+  if (!/^\d$/.test(value)) throw new Error("TRUSTED_PROXIES must be a count, such as 1.");
+  return Number(value);
+}
+
+/** Throws if the environment leaves rate limits unusable. It opens no connection. */
+export function checkRateLimitKeys(): void {
+  chosenStore();
+  trustedProxies();
+}
+
+/** Stops a production server at its start, not at its first limited request. */
+export function requireRateLimitKeys(): void {
+  const building = process.env.NEXT_PHASE === "phase-production-build";
+  if (process.env.NODE_ENV !== "production" || building) return;
+  try {
+    checkRateLimitKeys();
+  } catch (error) {
+    console.error(`The server cannot start. ${error instanceof Error ? error.message : error}`);
+    process.exit(1);
+  }
+}

@@ -1,0 +1,32 @@
+format: 1
+name: upstash
+version: 1.0.0
+summary: Rate limits on Upstash Redis, counted in memory locally
+description: >-
+  Named rate limits for route handlers and server actions, shared by every server through Upstash Redis. Each limit says
+  what happens while Redis is down, where the SDK alone would let everything through. Locally it counts in memory, so it
+  needs no account. With Better Auth, sign-in attempts are counted here and not in the database.
+category: rate-limit
+order: 52
+provides: [rate-limit]
+uses: [auth]
+detect:
+  dependencies: ["@upstash/ratelimit"]
+shared: [docs/onboard.md]
+seed: [docs/solutions]
+when:
+  layer/docs/onboard.md.tmpl: .App
+  layer/CLAUDE.md.tmpl: .App
+app:
+  requires: [nextjs, scripts]
+  seed: [src/lib/rate-limit/limits.ts]
+  slots:
+    env:
+      - name: RATE_LIMIT_IN_MEMORY
+        local: "true"
+        note: While true, rate limits are counted in this process and not in Redis. For local work only.
+      - {name: UPSTASH_REDIS_REST_URL, service: Upstash, note: "A Redis database's REST address, from console.upstash.com."}
+      - {name: UPSTASH_REDIS_REST_TOKEN, service: Upstash, note: "Its REST token, not the read-only one."}
+    serverInit: [{import: requireRateLimitKeys, from: "@/lib/rate-limit/store"}]
+    deployChecks: [{import: checkRateLimitKeys, from: "@/lib/rate-limit/store"}]
+    authLimitStores: [{import: authLimitStore, from: "@/lib/rate-limit/auth-store"}]
