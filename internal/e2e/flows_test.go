@@ -21,6 +21,9 @@ func flows() map[string]func(visit) {
 		"content":       contentFlow,
 		"nextjs":        landingFlow,
 		"playwright":    browserTestsFlow,
+		"ai":            chatFlow,
+		"better-auth":   accountFlow,
+		"nextjs":        landingFlow,
 	}
 }
 

@@ -1,0 +1,46 @@
+import "server-only";
+import { z } from "zod";
+import { bounds } from "./settings";
+
+// All that a browser may say. The history, the roles, the prompt and the model are the server's.
+const question = z.strictObject({
+  conversationId: z.uuid(),
+  id: z.string().regex(/^[\w-]{1,64}$/),
+  text: z
+    .string()
+    .trim()
+    .min(1)
+    .max(bounds.questionCharacters)
+    // PostgreSQL cannot store a NUL, and providers reject half a surrogate pair.
+    .transform((text) => text.replaceAll("\0", "\uFFFD").toWellFormed()),
+});
+
+export type Question = z.infer<typeof question>;
+
+/** JSON takes at most six bytes for a character. */
+const MAX_BYTES = bounds.questionCharacters * 6 + 1024;
+
+/** Stops reading as soon as the body is too long, whatever length it declared. */
+export async function readQuestion(request: Request): Promise<Question | "too-long" | "invalid"> {
+  const reader = request.body?.getReader();
+  if (!reader) return "invalid";
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) {
+      size += next.value.length;
+      if (size > MAX_BYTES) return "too-long";
+      chunks.push(next.value);
+    }
+    const { data, error } = question.safeParse(JSON.parse(Buffer.concat(chunks).toString()));
+    return data ?? (error.issues.some(({ code }) => code === "too_big") ? "too-long" : "invalid");
+  } catch {
+    return "invalid";
+  }
+}
+
+/** A page on another origin cannot send JSON without a preflight, which this app never grants. */
+export function isFromThisSite({ headers }: Request): boolean {
+  const isJson = /^application\/json\s*(;|$)/i.test(headers.get("content-type") ?? "");
+  return isJson && (headers.get("sec-fetch-site") ?? "same-origin") === "same-origin";
+}

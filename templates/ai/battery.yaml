@@ -1,0 +1,33 @@
+format: 1
+name: ai
+version: 1.0.0
+summary: Streaming chat on the AI SDK, with a scripted model locally
+description: >-
+  A chat page for signed-in users, with saved conversations, stop and retry, and one example tool. The server owns the
+  prompt and the history, and limits each answer, each user and the whole app, so the bill has a ceiling. Production uses
+  Anthropic's models. Locally a labelled script answers, so it needs no account and costs nothing.
+category: ai
+order: 55
+detect:
+  dependencies: [ai, "@ai-sdk/react"]
+shared: [docs/onboard.md]
+seed: [docs/solutions]
+when:
+  layer/docs: .App
+  layer/dot_claude/skills/add-chat-tool: .App
+app:
+  requires: [nextjs, ui, database, auth, rate-limit]
+  seed:
+    - src/app/(app)/chat
+    - src/lib/ai/settings.ts
+    - src/lib/ai/tools.ts
+  slots:
+    schema: [{from: "@/lib/ai/schema", order: 40}]
+    env:
+      - name: AI_SCRIPTED
+        local: "true"
+        note: While true, a script answers in the chat and no model is called. For local work only.
+      - {name: AI_API_KEY, service: Anthropic, note: "An API key from the Claude Console."}
+      - {name: AI_MODEL, service: Anthropic, note: "A model's id, such as claude-sonnet-5-5."}
+    nav: [{label: Chat, href: /chat, area: app, order: 20}]
+    events: [{import: chatEvents, from: "@/lib/ai/events"}]
