@@ -1,0 +1,27 @@
+import { deployChecks } from "@/generated/deploy-checks";
+import { envKeys } from "@/generated/env";
+import { appUrl, missingRequiredKeys } from "@/lib/env";
+
+const LOCAL = /^pglite:|^\w+:\/\/([^/]*@)?(localhost|127\.0\.0\.1|\[::1\])([:/]|$)/;
+
+/** Why this environment cannot be deployed. It names keys, and never their values. */
+export async function deployProblems(): Promise<string[]> {
+  if (!process.env.VERCEL_ENV) {
+    return ["VERCEL_ENV is not set. Enable access to System Environment Variables in Vercel."];
+  }
+  const problems = missingRequiredKeys().map(({ name }) => `${name} is not set.`);
+  for (const { name, local } of envKeys) {
+    const value = process.env[name]?.trim();
+    if (value && (value === local || LOCAL.test(value))) {
+      problems.push(`${name} has a value that is meant for a developer's machine.`);
+    }
+  }
+  for (const check of process.env.APP_URL?.trim() ? [appUrl, ...deployChecks] : deployChecks) {
+    try {
+      await check();
+    } catch (error) {
+      problems.push(error instanceof Error ? error.message : String(error));
+    }
+  }
+  return problems;
+}

@@ -1,0 +1,37 @@
+format: 1
+name: vercel
+version: 1.0.0
+summary: Deploys on Vercel, with checked keys, safe migrations and working previews
+description: >-
+  A build that fails on a missing key or a local stand-in before it can replace a working deployment, and that migrates the
+  production database only from a production build. Previews learn their own address, so sign-in works on them. Claude Code
+  can read deployments and logs, and everything else that Vercel's CLI or MCP server does asks first or is denied.
+category: hosting
+order: 70
+provides: [hosting]
+uses: [postgres, auth, ai]
+detect:
+  dependencies: [vercel]
+  files: [vercel.json, vercel.ts, .vercel/project.json, .vercel/repo.json]
+shared: [docs/onboard.md]
+when:
+  app/scripts/vercel/migrate.ts: .Has.postgres
+  app/scripts/vercel/migration-plan.ts: .Has.postgres
+  app/scripts/vercel/migration-plan.test.ts: .Has.postgres
+  app/scripts/vercel/production-database.ts: .Has.postgres
+app:
+  requires: [nextjs, scripts]
+  seed: [scripts/vercel/production-database.ts]
+  defines:
+    deployChecks:
+      summary: Functions that run before a deploy is built, and throw if its environment cannot work
+      file: src/generated/deploy-checks.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export const deployChecks: readonly (() => unknown)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+  slots:
+    hostEnv: [{import: adoptVercelAddress, from: "@/lib/vercel/address"}]
+    nextConfig: [{import: withVercelAddress, from: "@/lib/vercel/address", order: 10}]
