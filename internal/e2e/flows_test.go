@@ -16,14 +16,12 @@ import (
 // flows returns, by battery, what a person does with it in the browser.
 func flows() map[string]func(visit) {
 	return map[string]func(visit){
-		"payments-base": billingFlow,
+		"ai":            chatFlow,
 		"better-auth":   accountFlow,
 		"content":       contentFlow,
 		"nextjs":        landingFlow,
+		"payments-base": billingFlow,
 		"playwright":    browserTestsFlow,
-		"ai":            chatFlow,
-		"better-auth":   accountFlow,
-		"nextjs":        landingFlow,
 	}
 }
 
