@@ -102,7 +102,7 @@ func (s *Session) Apply(ctx context.Context, p *plan.Plan) error {
 	if _, undoErr := s.Recover(); undoErr != nil {
 		return fmt.Errorf("%w\nThe change is half made, and the next run will undo it", err)
 	}
-	return fmt.Errorf("%w\nNothing was changed", err)
+	return fmt.Errorf("%w\nNothing was changed%s", err, wayOut(err))
 }
 
 func (s *Session) transact(ctx context.Context, p *plan.Plan) error {

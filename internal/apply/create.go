@@ -51,7 +51,7 @@ func Create(ctx context.Context, dir string, p *plan.Plan, waiting func()) error
 	}
 	if err != nil {
 		_ = os.RemoveAll(staging) // the next create tries again
-		return fmt.Errorf("cannot create %s: %w\nNothing was written", dir, cause(err))
+		return fmt.Errorf("cannot create %s: %w\nNothing was written%s", dir, cause(err), wayOut(err))
 	}
 	return nil
 }
@@ -107,4 +107,15 @@ func cause(err error) error {
 		return linkErr.Err
 	}
 	return err
+}
+
+// wayOut returns the sentence to add for a fault that the user can mend.
+func wayOut(err error) string {
+	switch {
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+		return ". Make the folder writable for you, or use another"
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return ". Free some disk space, and run the command again"
+	}
+	return ""
 }

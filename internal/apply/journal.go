@@ -68,7 +68,8 @@ func (j journal) encode() []byte {
 func (s *Session) Recover() (Recovery, error) {
 	data, err := s.root.ReadFile(journalFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Recovery{}, s.tidy()
+		_ = s.tidy() // a command that only reads must work in a folder that is read-only; one that writes meets the fault again
+		return Recovery{}, nil
 	}
 	var j journal
 	if err == nil {

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,11 +50,12 @@ func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second Ctrl-C ends the process at once. The first can arrive several times over, since npm and the launcher pass it on.
 	context.AfterFunc(ctx, func() { time.AfterFunc(500*time.Millisecond, stop) })
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // or `loadout create | head` would die wherever it had got to
 	a := &app{ui: ui.New(os.Stdout, os.Stderr)}
 	root := a.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
-	switch {
+	switch err = cmp.Or(err, a.ui.Lost()); {
 	case err == nil:
 		return 0
 	case errors.Is(err, errReported):

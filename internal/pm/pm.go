@@ -135,7 +135,7 @@ func (m Manager) run(ctx context.Context, dir string, out io.Writer, args ...str
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
-		return fmt.Errorf("%s is not installed, or not on PATH", m)
+		return fmt.Errorf("%s is not installed, or not on PATH\nInstall it, and Node.js (nodejs.org) if that is missing too", m)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		return fmt.Errorf("`%s %s` failed: %w", m, strings.Join(args, " "), err)
 	}

@@ -54,7 +54,7 @@ func (u *UI) Battery(b *catalog.Battery, c project.Contents) {
 
 // Preset prints what a preset brings, and why.
 func (u *UI) Preset(p *catalog.Preset, d *project.Draft) {
-	u.Out.Line("%s: %s", u.Out.paint(bold, p.Name), p.Summary)
+	u.Out.Line("%s\n  %s", u.Out.paint(bold, p.Name), u.Out.wrapped(p.Summary, 2))
 	var rows [][2]string
 	for _, m := range d.Moves {
 		rows = append(rows, [2]string{m.Name, moveRow(m)[1]})

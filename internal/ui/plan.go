@@ -154,7 +154,11 @@ func (u *UI) Done(d *project.Draft, todo []string) {
 // Created closes a create.
 func (u *UI) Created(d *project.Draft, dir string, next [][2]string, command string) {
 	out, c := u.Out, d.Contents(false)
-	out.Line("\n%s %s in %s", out.paint(green, "Created"), d.Facts.Name, dir)
+	what := d.Facts.Name
+	if dir != what {
+		what += " in " + dir
+	}
+	out.Line("\n%s %s", out.paint(green, "Created"), what)
 	out.Line("  %s", out.wrapped(count(len(d.Records), "battery", "batteries")+"; for Claude Code, "+layerSummary(c)+".", 2))
 	out.heading("Next")
 	for _, step := range next {

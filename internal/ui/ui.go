@@ -2,11 +2,14 @@
 package ui
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"syscall"
 	"unicode/utf8"
 
 	"golang.org/x/term"
@@ -15,6 +18,29 @@ import (
 // UI is a command's two streams.
 type UI struct {
 	Out, Err Stream
+	results  *results
+}
+
+// results remembers a write that failed, so that printing never stops a change halfway.
+type results struct {
+	io.Writer
+	err error
+}
+
+func (r *results) Write(data []byte) (int, error) {
+	// A reader that has left, as head does, has had all that it wanted.
+	if _, err := r.Writer.Write(data); !errors.Is(err, syscall.EPIPE) {
+		r.err = cmp.Or(r.err, err)
+	}
+	return len(data), nil
+}
+
+// Lost returns an error if some of the results could not be printed.
+func (u *UI) Lost() error {
+	if u.results.err == nil {
+		return nil
+	}
+	return fmt.Errorf("the command ran, but its output is incomplete: %w", u.results.err)
 }
 
 // Stream is a writer that knows whether it is a terminal.
@@ -26,7 +52,11 @@ type Stream struct {
 }
 
 // New wraps the streams. Colour is for terminals only, and NO_COLOR turns it off.
-func New(out, errOut io.Writer) *UI { return &UI{wrap(out), wrap(errOut)} }
+func New(out, errOut io.Writer) *UI {
+	u := &UI{wrap(out), wrap(errOut), &results{Writer: out}}
+	u.Out.Writer = u.results
+	return u
+}
 
 func wrap(w io.Writer) Stream {
 	s := Stream{Writer: w, width: 100}
@@ -57,7 +87,7 @@ func (s Stream) paint(st style, text string) string {
 	return "\x1b[" + string(st) + "m" + text + "\x1b[0m"
 }
 
-// Line prints one line. A stream that is closed has no reader left to tell.
+// Line prints one line.
 func (s Stream) Line(format string, args ...any) { _, _ = fmt.Fprintf(s, format+"\n", args...) }
 
 func (s Stream) heading(text string) { s.Line("\n%s", s.paint(bold, text)) }
@@ -82,7 +112,10 @@ func (s Stream) wrapped(text string, indent int) string {
 	return out.String()
 }
 
-// table prints names in one column and wraps what is said of them in another.
+// narrowest is the least width at which a column of text is worth having.
+const narrowest = 30
+
+// table prints names in one column and wraps what is said of them in another, or below them where there is no room.
 func (s Stream) table(rows [][2]string) {
 	width := 0
 	for _, row := range rows {
@@ -90,6 +123,10 @@ func (s Stream) table(rows [][2]string) {
 	}
 	var out strings.Builder
 	for _, row := range rows {
+		if s.width < width+4+narrowest && row[1] != "" {
+			out.WriteString("  " + s.paint(cyan, row[0]) + "\n    " + s.wrapped(row[1], 4) + "\n")
+			continue
+		}
 		padding := strings.Repeat(" ", width+2-utf8.RuneCountInString(row[0]))
 		out.WriteString(strings.TrimRight("  "+s.paint(cyan, row[0])+padding+s.wrapped(row[1], width+4), " ") + "\n")
 	}

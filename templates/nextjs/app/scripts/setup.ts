@@ -3,7 +3,17 @@ import { missingRequiredKeys, unconfiguredServices } from "@/lib/env";
 import { appendMissingKeys } from "./env-file";
 import { loadEnv } from "./load-env";
 
+/** bun and pnpm install on any Node.js, and an old one would fail later, far from the cause. */
+function checkNode(): void {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  if (major > 20 || (major === 20 && minor >= 9)) return;
+  throw new Error(
+    `this is Node.js ${process.versions.node}, which Next.js does not run on. Install Node.js 22.22 or later, from nodejs.org.`,
+  );
+}
+
 async function setup(): Promise<void> {
+  checkNode();
   // A value in any env file counts, or a secret left blank in another would be added on every run.
   const defined: Record<string, string | undefined> = {};
   for (const [name, value] of loadEnv().flatMap((file) => Object.entries(file.env))) {
