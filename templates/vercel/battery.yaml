@@ -9,7 +9,7 @@ description: >-
 category: hosting
 order: 70
 provides: [hosting]
-uses: [postgres, auth, ai]
+uses: [postgres, auth, ai, jobs]
 detect:
   dependencies: [vercel]
   files: [vercel.json, vercel.ts, .vercel/project.json, .vercel/repo.json]

@@ -7,6 +7,7 @@ vi.mock("@/generated/env", () => ({
   envKeys: [
     { name: "DEMO_URL", local: "pglite:.data/pglite", required: true },
     { name: "DEMO_OUTBOX", local: "true" },
+    { name: "DEMO_HOST", local: "https://eu.demo.example", service: "Demo" },
   ],
 }));
 
@@ -15,6 +16,7 @@ beforeEach(() => {
   vi.stubEnv("APP_URL", "https://app.example");
   vi.stubEnv("DEMO_URL", "postgres://app:hunter2@localhost.db.example/app");
   vi.stubEnv("DEMO_OUTBOX", "false");
+  vi.stubEnv("DEMO_HOST", "https://eu.demo.example");
 });
 
 test("a complete environment passes", async () => {

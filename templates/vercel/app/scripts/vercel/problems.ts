@@ -10,9 +10,11 @@ export async function deployProblems(): Promise<string[]> {
     return ["VERCEL_ENV is not set. Enable access to System Environment Variables in Vercel."];
   }
   const problems = missingRequiredKeys().map(({ name }) => `${name} is not set.`);
-  for (const { name, local } of envKeys) {
+  for (const { name, local, service } of envKeys) {
     const value = process.env[name]?.trim();
-    if (value && (value === local || LOCAL.test(value))) {
+    // A vendor's own setting, such as its region's host, may well be the same everywhere.
+    const isStandIn = !service && value === local;
+    if (value && (isStandIn || LOCAL.test(value))) {
       problems.push(`${name} has a value that is meant for a developer's machine.`);
     }
   }

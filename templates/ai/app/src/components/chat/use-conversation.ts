@@ -7,7 +7,7 @@ import { type ChatMessage, textOf } from "@/lib/ai/messages";
 /** `useChat`, for a server that keeps the history and takes one question at a time. */
 export function useConversation(id: string, saved: ChatMessage[]) {
   const router = useRouter();
-  const isSaved = useRef(saved.length > 0);
+  const wasAccepted = useRef(false);
 
   const chat = useChat<ChatMessage>({
     id,
@@ -22,15 +22,17 @@ export function useConversation(id: string, saved: ChatMessage[]) {
         };
       },
       async fetch(url, options) {
+        wasAccepted.current = false;
         const response = await post(url, options);
-        if (!isSaved.current) window.history.replaceState(null, "", `/chat?c=${id}`);
-        isSaved.current = true;
+        wasAccepted.current = true;
+        const hasAddress = new URLSearchParams(window.location.search).get("c") === id;
+        if (!hasAddress) window.history.replaceState(null, "", `/chat?c=${id}`);
         return response;
       },
     }),
-    onFinish({ isError }) {
-      // For the list of conversations. Offline, a refresh would turn into a failed page load.
-      if (isSaved.current && !isError) router.refresh();
+    onFinish({ isDisconnect }) {
+      // For the list, and the copy that Back shows. Offline, it would turn into a failed page load.
+      if (wasAccepted.current && !isDisconnect && navigator.onLine) router.refresh();
     },
   });
 

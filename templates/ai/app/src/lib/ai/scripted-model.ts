@@ -42,10 +42,12 @@ export const scriptedModel: Model = {
 function script({ prompt, tools }: Call): Part[] {
   const last = prompt.at(-1);
   if (last?.role === "tool") {
-    const results = last.content.flatMap((part) =>
-      part.type === "tool-result" ? part.output : [],
-    );
-    const shown = JSON.stringify(results, null, 2).replace(/^/gm, "    ");
+    const { output } = last.content.find((part) => part.type === "tool-result") ?? {};
+    const shown = JSON.stringify(
+      output && "value" in output ? output.value : null,
+      null,
+      2,
+    ).replace(/^/gm, "    ");
     return [...say(`The tool returned:\n\n${shown}`), finish("stop")];
   }
 
