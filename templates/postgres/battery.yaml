@@ -1,6 +1,6 @@
 format: 1
 name: postgres
-version: 1.0.0
+version: 1.1.0
 summary: PostgreSQL through Drizzle, with an embedded database for local work
 description: >-
   Drizzle on PostgreSQL, with migrations and a read-only query command. Locally the database is PGlite, embedded in
@@ -30,6 +30,34 @@ app:
         {{range .Entries}}export * from {{toJson .from}};
         {{else}}export {};
         {{end -}}
+    migrationSteps:
+      summary: Repeatable functions that are given the connection at each migration, before its transaction or as the last part of it
+      file: src/generated/migration-steps.ts
+      fields: {import: identifier, from: string, runs: before|last}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        import type { ClientBase } from "pg";
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        type Step = { runs: "before" | "last"; run(client: ClientBase): Promise<void> };
+
+        export const migrationSteps: readonly Step[] = [
+        {{range .Entries}}  { runs: {{toJson .runs}}, run: {{.import}} },
+        {{end}}];
+    poolConfig:
+      summary: Functions that adjust or refuse the settings for a PostgreSQL server, before any connection
+      file: src/generated/pool-config.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        import type { PoolConfig } from "pg";
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        const wrappers: readonly ((config: PoolConfig) => PoolConfig)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+
+        export function adjustPoolConfig(config: PoolConfig): PoolConfig {
+          return wrappers.reduce((wrapped, wrap) => wrap(wrapped), config);
+        }
   seed: [src/lib/db/schema.ts]
   slots:
     schema: [{from: "@/lib/db/schema", order: 90}]

@@ -26,6 +26,9 @@ $$;
 
 ALTER ROLE app_readonly SET default_transaction_read_only = on;
 ALTER ROLE app_readonly SET statement_timeout = '30s';
+-- Where row-level security would hide rows from this login, a query fails instead of counting
+-- too few. To let it see them all: ALTER ROLE app_readonly BYPASSRLS;
+ALTER ROLE app_readonly SET row_security = off;
 
 GRANT USAGE ON SCHEMA public TO app_readonly;
 GRANT SELECT ON ALL TABLES IN SCHEMA public TO app_readonly;

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
+import { sql } from "drizzle-orm";
+import { readMigrationFiles } from "drizzle-orm/migrator";
 import { drizzle } from "drizzle-orm/node-postgres";
-import { migrate } from "drizzle-orm/node-postgres/migrator";
 import type pg from "pg";
+import { withMigrationSteps } from "@/lib/db/migration-steps";
 
 export const migrationsFolder = "drizzle";
 
@@ -32,8 +34,23 @@ export async function applyMigrations(
         "run. See docs/solutions/migration-skipped-after-merge.md.",
     );
   }
-  if (waiting.length > 0) await migrate(drizzle(client), { migrationsFolder: folder });
+  await withMigrationSteps(client, () => runFiles(client, folder, waiting));
   return waiting.map((entry) => entry.tag);
+}
+
+/** Keeps the same records as Drizzle's migrator, which cannot run inside a larger transaction. */
+async function runFiles(client: pg.PoolClient, folder: string, entries: JournalEntry[]) {
+  if (entries.length === 0) return;
+  const db = drizzle(client);
+  await db.execute(sql`create schema if not exists drizzle`);
+  await db.execute(sql`create table if not exists drizzle.__drizzle_migrations
+    (id serial primary key, hash text not null, created_at bigint)`);
+  for (const file of readMigrationFiles({ migrationsFolder: folder })) {
+    if (!entries.some((entry) => entry.when === file.folderMillis)) continue;
+    for (const statement of file.sql) await db.execute(sql.raw(statement));
+    await db.execute(sql`insert into drizzle.__drizzle_migrations (hash, created_at)
+      values (${file.hash}, ${file.folderMillis})`);
+  }
 }
 
 async function appliedTimes(client: pg.PoolClient): Promise<number[]> {

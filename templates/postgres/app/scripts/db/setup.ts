@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
+import { migrationSteps } from "@/generated/migration-steps";
 import * as schema from "@/generated/schema";
 import { withClient } from "@/lib/db/connection";
 import { targetFrom } from "@/lib/db/target";
@@ -62,12 +63,12 @@ function latestSnapshot(): Snapshot {
 async function migrateEmbedded(folder: string): Promise<void> {
   // Opening the database takes a second or two, which `dev` should not pay on every start.
   const stamp = `${folder}/migrated`;
-  const journal = JSON.stringify(readJournal());
+  const wanted = JSON.stringify([...readJournal(), ...migrationSteps.map(({ run }) => run.name)]);
   const known = existsSync(stamp) && existsSync(`${folder}/data`);
-  if (known && readFileSync(stamp, "utf8") === journal) return;
+  if (known && readFileSync(stamp, "utf8") === wanted) return;
   const applied = await withClient({ kind: "embedded", folder }, async (client) => {
     const names = await applyMigrations(client);
-    writeFileSync(stamp, journal);
+    writeFileSync(stamp, wanted);
     return names;
   });
   if (applied.length > 0) console.log(`Applied ${applied.join(", ")} to the embedded database`);

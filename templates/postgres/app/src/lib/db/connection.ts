@@ -1,5 +1,6 @@
 import "server-only";
 import pg from "pg";
+import { adjustPoolConfig } from "@/generated/pool-config";
 import { EmbeddedDatabase } from "./embedded/database";
 import type { Target } from "./target";
 
@@ -9,7 +10,9 @@ export type Connection = { pool: pg.Pool; close(): Promise<void> };
 export function connect(target: Target): Connection {
   if (target.kind === "server") {
     // pg waits for ever by default.
-    const pool = createPool({ connectionString: target.url.href, connectionTimeoutMillis: 15_000 });
+    const pool = createPool(
+      adjustPoolConfig({ connectionString: target.url.href, connectionTimeoutMillis: 15_000 }),
+    );
     return { pool, close: () => pool.end() };
   }
   const embedded = new EmbeddedDatabase(target.folder);

@@ -3,11 +3,11 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { generateDrizzleJson, generateMigration } from "drizzle-kit/api";
-import { sql } from "drizzle-orm";
 import { afterAll, beforeAll } from "vitest";
 import * as schema from "@/generated/schema";
 import { withClient } from "./connection";
 import { closeDb, getDb } from "./index";
+import { withMigrationSteps } from "./migration-steps";
 import { targetFrom } from "./target";
 
 type Throwaway = { url: string; remove(): unknown };
@@ -26,9 +26,14 @@ export function setUpTestDatabase(): void {
     database = process.env.TEST_DATABASE_URL ? await onServer() : embedded();
     process.env.DATABASE_URL = database.url;
     const tables = await generateMigration(generateDrizzleJson({}), generateDrizzleJson(schema));
-    await getDb().transaction(async (tx) => {
-      for (const statement of tables) await tx.execute(sql.raw(statement));
-    });
+    const client = await getDb().$client.connect();
+    try {
+      await withMigrationSteps(client, async () => {
+        for (const statement of tables) await client.query(statement);
+      });
+    } finally {
+      client.release();
+    }
   }, 120_000);
 
   afterAll(async () => {
