@@ -1,0 +1,25 @@
+format: 1
+name: supabase
+version: 1.0.0
+summary: Supabase hosting, closed to the Data API, with a read-only inspector
+description: >-
+  Uses Supabase as the app's PostgreSQL, over verified TLS. Each migration also closes the app's tables to the Data API,
+  in the same transaction, so the publishable key reads nothing that you have not opened. Brings the db-inspector agent,
+  which reads advisors, policies, logs and query plans, and Supabase's MCP server in read-only mode. It does not add
+  Supabase Auth or supabase-js.
+category: database
+order: 35
+provides: [database-host]
+requires: [guard]
+detect:
+  dependencies: ["@supabase/supabase-js", "@supabase/ssr", supabase]
+  files: [supabase/config.toml, supabase/config.jsonc]
+shared: [docs/onboard.md]
+seed: [docs/solutions]
+app:
+  requires: [postgres]
+  slots:
+    migrationSteps:
+      - {import: stopAutomaticGrants, from: "@/lib/supabase/data-api", runs: before, order: 10}
+      - {import: closeDataApi, from: "@/lib/supabase/data-api", runs: last, order: 90}
+    poolConfig: [{import: withSupabaseTls, from: "@/lib/supabase/tls"}]
