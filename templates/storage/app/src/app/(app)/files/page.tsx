@@ -1,0 +1,46 @@
+import type { Metadata } from "next";
+import { FileList } from "@/components/files/file-list";
+import { UploadForm } from "@/components/files/upload-form";
+import { PageHeader } from "@/components/page-header";
+import { SetupNotice } from "@/components/setup-notice";
+import { Card, CardContent, CardDescription, CardHeader, CardTitle } from "@/components/ui/card";
+import { requireUser } from "@/lib/auth/session";
+import { listFiles } from "@/lib/storage/files";
+import { limits } from "@/lib/storage/limits";
+import { missingStorageKeys } from "@/lib/storage/store";
+
+export const metadata: Metadata = { title: "Files" };
+
+export default async function FilesPage() {
+  const user = await requireUser("/files");
+  const files = await listFiles(user.id);
+  const missing = missingStorageKeys();
+
+  return (
+    <>
+      <PageHeader title="Files" description="What you upload here is private to your account." />
+      {missing.length > 0 ? (
+        <SetupNotice service="File storage" keys={missing} />
+      ) : (
+        <Card>
+          <CardContent>
+            <UploadForm />
+          </CardContent>
+        </Card>
+      )}
+      <Card>
+        <CardHeader>
+          <CardTitle asChild>
+            <h2>Your files</h2>
+          </CardTitle>
+          <CardDescription>
+            {files.length} of {limits.maxFiles}
+          </CardDescription>
+        </CardHeader>
+        <CardContent>
+          <FileList files={files} />
+        </CardContent>
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,204 @@
+import { randomUUID } from "node:crypto";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { eq, sql } from "drizzle-orm";
+import { afterAll, afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { GET, PUT } from "@/app/api/files/[id]/route";
+import { accountCleanups } from "@/generated/account-cleanups";
+import { user } from "@/lib/auth/schema";
+import { getDb } from "@/lib/db";
+import { setUpTestDatabase } from "@/lib/db/testing";
+import { finishUpload, removeFile, startUpload } from "./actions";
+import { OPAQUE_TYPE } from "./content";
+import { deleteAllFiles, listFiles, sweep } from "./files";
+import { MockBucket } from "./mock-bucket";
+import { storedFile } from "./schema";
+import { getStore } from "./store";
+
+const session = vi.hoisted(() => ({ id: "" }));
+vi.mock("@/lib/auth/session", () => ({
+  getUser: async () => (session.id ? session : null),
+  requireUser: async () => (session.id ? session : Promise.reject(new Error("signed out"))),
+}));
+vi.mock("next/cache", () => ({ revalidatePath() {} }));
+vi.mock("next/server", () => ({ after() {} }));
+// Its own limits, so that editing the real ones does not break these tests.
+vi.mock("./limits", () => ({ limits: { maxBytes: 100, maxFiles: 3 } }));
+
+const folder = mkdtempSync(path.join(tmpdir(), "uploads-"));
+const bucket = new MockBucket();
+const bucketUrl = await bucket.start();
+const page = "<script>alert(1)</script>";
+
+setUpTestDatabase();
+afterEach(() => vi.restoreAllMocks());
+afterAll(() => {
+  bucket.stop();
+  rmSync(folder, { recursive: true });
+});
+
+beforeEach(async () => {
+  vi.spyOn(console, "error").mockImplementation(() => {});
+  vi.stubEnv("APP_URL", "https://app.invalid");
+  vi.stubEnv("STORAGE_FOLDER", "");
+  vi.stubEnv("S3_BUCKET_URL", bucketUrl);
+  vi.stubEnv("S3_REGION", bucket.account.region);
+  vi.stubEnv("S3_ACCESS_KEY_ID", bucket.account.accessKeyId);
+  vi.stubEnv("S3_SECRET_ACCESS_KEY", bucket.account.secretAccessKey);
+  bucket.down = false;
+  await signUp();
+});
+
+async function signUp() {
+  session.id = randomUUID();
+  await getDb()
+    .insert(user)
+    .values({ id: session.id, name: "Test", email: `${session.id}@example.com` });
+}
+
+const context = (id: string) => ({ params: Promise.resolve({ id }) });
+const names = async (userId = session.id) => (await listFiles(userId)).map((file) => file.name);
+const isStored = async (id: string) => (await getStore().sizeOf(id)) !== undefined;
+const anHourPasses = () =>
+  getDb().update(storedFile).set({ createdAt: sql`now() - '61 min'::interval` });
+
+async function start(name = "page.html") {
+  const started = await startUpload(name, page.length);
+  if ("error" in started) throw new Error(started.error);
+  return started;
+}
+
+function send({ id, url }: { id: string; url: string }, body = page, type = OPAQUE_TYPE) {
+  const init = { method: "PUT", body, headers: { "content-type": type } };
+  if (!url.startsWith("/")) return fetch(url, init);
+  return PUT(new Request(`https://app.invalid${url}`, init), context(id));
+}
+
+async function upload(name?: string) {
+  const started = await start(name);
+  await send(started);
+  expect(await finishUpload(started.id)).toBeUndefined();
+  return started;
+}
+
+async function download(id: string) {
+  const response = await GET(new Request("https://app.invalid"), context(id));
+  const location = response.headers.get("location");
+  return location ? fetch(location) : response;
+}
+
+describe.each(["a folder", "a bucket"])("in %s", (store) => {
+  beforeEach(() => {
+    if (store === "a folder") vi.stubEnv("STORAGE_FOLDER", folder);
+  });
+
+  it("gives a page back as a download, then deletes it", async () => {
+    const { id } = await upload("../my page.html");
+    expect(await names()).toEqual(["my page.html"]);
+    const response = await download(id);
+    expect(await response.text()).toBe(page);
+    expect(response.headers.get("content-type")).toBe("application/octet-stream");
+    expect(response.headers.get("content-disposition")).toMatch(/^attachment;.*my%20page\.html$/);
+
+    await removeFile(id);
+    expect(await names()).toEqual([]);
+    expect(await isStored(id)).toBe(false);
+    expect((await download(id)).status).toBe(404);
+  });
+
+  it("keeps files from other users and from visitors", async () => {
+    const owner = session.id;
+    const { id } = await upload();
+    const unfinished = await start();
+    await send(unfinished);
+
+    await signUp();
+    expect(await names()).toEqual([]);
+    for (const guess of [id, "../secret"]) expect((await download(guess)).status).toBe(404);
+    expect((await send({ ...unfinished, url: "/" })).status).toBe(404);
+    expect(await finishUpload(unfinished.id)).toHaveProperty("error");
+    await removeFile(id);
+
+    session.id = "";
+    expect((await download(id)).status).toBe(401);
+    expect((await send({ ...unfinished, url: "/" })).status).toBe(401);
+    await expect(removeFile(id)).rejects.toThrow("signed out");
+    expect(await names(owner)).toEqual(["page.html"]);
+    expect(await isStored(id)).toBe(true);
+  });
+
+  it.each([`${page}!`, "short"])("takes only the declared number of bytes: %s", async (body) => {
+    const started = await start();
+    expect((await send(started, body)).ok).toBe(false);
+    expect(await finishUpload(started.id)).toEqual({ error: "The upload did not arrive." });
+    expect(await isStored(started.id)).toBe(false);
+    expect(readdirSync(folder).filter((name) => name.includes(started.id))).toEqual([]);
+  });
+
+  it("deletes an account's files, finished or not", async () => {
+    const [done, unfinished] = [await upload(), await start()];
+    await send(unfinished);
+    expect(accountCleanups).toContain(deleteAllFiles);
+    await deleteAllFiles(session.id);
+    expect([await isStored(done.id), await isStored(unfinished.id)]).toEqual([false, false]);
+  });
+});
+
+it.each([101, 0, -1, 1.5, Number.NaN])("refuses a size of %d", async (size) => {
+  expect(await startUpload("a", size)).toHaveProperty("error");
+});
+
+it("holds the limit on files when uploads start together, until they are abandoned", async () => {
+  const results = await Promise.all(Array.from({ length: 8 }, () => startUpload("a", 1)));
+  expect(results.filter((result) => "id" in result)).toHaveLength(3);
+  await anHourPasses();
+  await start();
+});
+
+it("limits how many signed addresses deleting can earn", async () => {
+  for (let i = 0; i < 6; i++) await removeFile((await start()).id);
+  await expect(start()).rejects.toThrow("too many uploads");
+});
+
+it("signs the type, and does not trust a bucket to have checked the size", async () => {
+  const started = await start();
+  expect((await send(started, page, "text/html")).status).toBe(403);
+  bucket.objects.set(`files/${started.id}`, Buffer.alloc(1000));
+  expect(await finishUpload(started.id)).toHaveProperty("error");
+});
+
+it("sweeps what was abandoned, sent again after deletion or left without an owner", async () => {
+  await getDb().delete(storedFile);
+  const [kept, resent, abandoned] = [await upload(), await upload(), await start()];
+  await removeFile(resent.id);
+  await Promise.all([send(resent), send(abandoned)]);
+  await signUp();
+  const ownerless = await upload();
+  await getDb().delete(user).where(eq(user.id, session.id));
+  const stored = () => Promise.all([kept, resent, abandoned, ownerless].map((f) => isStored(f.id)));
+
+  await sweep();
+  expect(await stored()).toEqual([true, true, true, true]);
+  await anHourPasses();
+  await sweep();
+  expect(await stored()).toEqual([true, false, false, false]);
+  expect(await getDb().$count(storedFile)).toBe(1);
+});
+
+it("keeps a file listed, and so its account, when the bucket did not delete it", async () => {
+  const { id } = await upload();
+  bucket.down = true;
+  expect(await removeFile(id)).toEqual({ error: expect.stringContaining("not available") });
+  bucket.down = false;
+  vi.stubEnv("S3_BUCKET_URL", `${bucketUrl}-mistyped`);
+  await expect(deleteAllFiles(session.id)).rejects.toThrow("NoSuchBucket");
+  expect(await names()).toEqual(["page.html"]);
+});
+
+it("never falls back to a folder, and lets an account with no files go", async () => {
+  vi.stubEnv("S3_SECRET_ACCESS_KEY", "");
+  expect(getStore).toThrow("not set up: S3_SECRET_ACCESS_KEY");
+  expect(await startUpload("a", 1)).toHaveProperty("error");
+  await deleteAllFiles(session.id);
+});

@@ -1,0 +1,128 @@
+import "server-only";
+import { and, desc, eq, inArray, isNull, ne, or, type SQL, sql } from "drizzle-orm";
+import { user } from "@/lib/auth/schema";
+import { getDb } from "@/lib/db";
+import { safeFileName } from "./content";
+import { formatSize } from "./format-size";
+import { limits } from "./limits";
+import { type StoredFile, storedFile } from "./schema";
+import { getStore } from "./store";
+
+/** Its message is written for the user. Any other error is for the log. */
+export class Refusal extends Error {}
+
+const BATCH = 20;
+
+// A signed address cannot be withdrawn, so an object can arrive after its file was deleted.
+// By this age the address has long expired, and an upload that it started has ended.
+const settled = sql`${storedFile.createdAt} < now() - interval '1 hour'`;
+
+/** Matches nothing for an id that is not one, where PostgreSQL would raise an error. */
+function owned(userId: string, id: unknown): SQL | undefined {
+  const valid = typeof id === "string" && /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(id);
+  return valid ? and(eq(storedFile.id, id), eq(storedFile.userId, userId)) : sql`false`;
+}
+
+export function listFiles(userId: string): Promise<StoredFile[]> {
+  // No LIMIT: reserveUpload bounds the list, and lowering that bound must not hide files.
+  return getDb()
+    .select()
+    .from(storedFile)
+    .where(and(eq(storedFile.userId, userId), eq(storedFile.state, "ready")))
+    .orderBy(desc(storedFile.createdAt));
+}
+
+export async function findFile(
+  userId: string,
+  id: unknown,
+  state: "uploading" | "ready",
+): Promise<StoredFile | undefined> {
+  const [file] = await getDb()
+    .select()
+    .from(storedFile)
+    .where(and(owned(userId, id), eq(storedFile.state, state)));
+  return file;
+}
+
+/** Takes a place within the user's limits, and returns where the browser sends the bytes. */
+export async function reserveUpload(userId: string, name: unknown, size: unknown) {
+  if (typeof name !== "string" || name.length > 1000) throw new Refusal("The name is too long.");
+  if (typeof size !== "number" || !Number.isInteger(size) || size < 1) {
+    throw new Refusal("The file is empty.");
+  }
+  if (size > limits.maxBytes) throw new Refusal(`The limit is ${formatSize(limits.maxBytes)}.`);
+  const store = getStore();
+  const id = crypto.randomUUID();
+
+  await getDb().transaction(async (tx) => {
+    // Without the lock, uploads that start together would each see room for one more.
+    await tx.select({ id: user.id }).from(user).where(eq(user.id, userId)).for("no key update");
+    const mine = eq(storedFile.userId, userId);
+    const recent = sql`not ${settled}`;
+    const held = or(eq(storedFile.state, "ready"), and(eq(storedFile.state, "uploading"), recent));
+    if ((await tx.$count(storedFile, and(mine, held))) >= limits.maxFiles) {
+      throw new Refusal(
+        `You can keep ${limits.maxFiles} files. An unfinished upload counts for an hour.`,
+      );
+    }
+    // Deleted files count here, or deleting would earn any number of addresses that still work.
+    if ((await tx.$count(storedFile, and(mine, recent))) >= 2 * limits.maxFiles) {
+      throw new Refusal("That is too many uploads for one hour. Try again later.");
+    }
+    await tx
+      .insert(storedFile)
+      .values({ id, userId, name: safeFileName(name), size, state: "uploading" });
+  });
+  return { id, url: await store.uploadUrl(id, size) };
+}
+
+/** Lists a file once the store, and not the browser, says that all of it is there. */
+export async function confirmUpload(userId: string, id: unknown): Promise<void> {
+  const file = await findFile(userId, id, "uploading");
+  if (file && (await getStore().sizeOf(file.id)) === file.size) {
+    await getDb()
+      .update(storedFile)
+      .set({ state: "ready" })
+      .where(and(owned(userId, id), eq(storedFile.state, "uploading"), sql`not ${settled}`));
+  }
+  if (!(await findFile(userId, id, "ready"))) throw new Refusal("The upload did not arrive.");
+}
+
+/** Does nothing for a file that is gone, or is somebody else's. */
+export const deleteFile = (userId: string, id: unknown) => discard(owned(userId, id));
+
+export const deleteAllFiles = (userId: string) => discard(eq(storedFile.userId, userId));
+
+/** Objects go first, so a file that the store would not delete stays listed for another try. */
+async function discard(which: SQL | undefined): Promise<void> {
+  for (;;) {
+    const rows = await getDb()
+      .select({ id: storedFile.id })
+      .from(storedFile)
+      .where(and(which, ne(storedFile.state, "deleted")))
+      .limit(BATCH);
+    if (rows.length === 0) return;
+    const ids = rows.map((row) => row.id);
+    await Promise.all(ids.map((id) => getStore().remove(id)));
+    await getDb()
+      .update(storedFile)
+      .set({ state: "deleted", name: "" })
+      .where(inArray(storedFile.id, ids));
+  }
+}
+
+/** Clears some of what is left, of any user: abandoned uploads, deleted and ownerless files. */
+export async function sweep(): Promise<void> {
+  const rows = await getDb()
+    .select({ id: storedFile.id })
+    .from(storedFile)
+    .where(and(settled, or(ne(storedFile.state, "ready"), isNull(storedFile.userId))))
+    .orderBy(storedFile.createdAt)
+    .limit(BATCH);
+  await Promise.all(
+    rows.map(async ({ id }) => {
+      await getStore().remove(id);
+      await getDb().delete(storedFile).where(eq(storedFile.id, id));
+    }),
+  );
+}

@@ -1,0 +1,35 @@
+format: 1
+name: storage
+version: 1.0.0
+summary: Private file uploads to S3-compatible storage, with a local folder
+description: >-
+  A Files page where each user uploads, downloads and deletes their own files, within limits of size and number.
+  Browsers send files straight to the bucket with a signed address, so a serverless host's request limit does not apply.
+  Files are only ever served as downloads, and go when their account does. On a developer's machine they are kept in
+  .data/uploads.
+category: storage
+order: 52
+provides: [file-storage]
+detect:
+  dependencies: ["@aws-sdk/client-s3", aws4fetch, minio]
+shared: [docs/onboard.md]
+when:
+  layer/docs: .App
+app:
+  requires: [nextjs, ui, database, auth]
+  seed:
+    - src/app/(app)/files
+    - src/lib/storage/limits.ts
+  slots:
+    schema: [{from: "@/lib/storage/schema", order: 30}]
+    env:
+      - name: STORAGE_FOLDER
+        local: .data/uploads
+        note: While set, uploads are kept in this folder and not in the bucket. Leave it unset on a host.
+      - {name: S3_BUCKET_URL, service: File storage, note: "The address of a private bucket, with its name."}
+      - {name: S3_REGION, service: File storage, note: "The bucket's region, or auto for Cloudflare R2."}
+      - {name: S3_ACCESS_KEY_ID, service: File storage}
+      - {name: S3_SECRET_ACCESS_KEY, service: File storage}
+    nav: [{label: Files, href: /files, area: app, order: 30}]
+    # Last, because it cannot be undone if another clean-up then keeps the account.
+    accountCleanups: [{import: deleteAllFiles, from: "@/lib/storage/files", order: 95}]
