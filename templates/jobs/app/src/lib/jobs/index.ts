@@ -1,0 +1,67 @@
+import "server-only";
+import { setImmediate } from "node:timers/promises";
+import { after } from "next/server";
+import { z } from "zod";
+import type { Transaction } from "@/lib/db";
+import { findJob } from "./define";
+import { jobs } from "./definitions";
+import { addJob } from "./queue";
+import { runDueJobs } from "./run";
+import { shared } from "./runner";
+
+const MAX_PAYLOAD_BYTES = 64_000;
+
+export type JobName = keyof typeof jobs;
+
+type Options = {
+  /** Pass it whenever you are in a transaction. The job then exists only if that commits. */
+  tx?: Transaction;
+  /** The job does not start before this. */
+  runAt?: Date;
+};
+
+/** Stores a job and returns its id. It does not wait for the job to run. */
+export async function enqueue<Name extends JobName>(
+  name: Name,
+  payload: z.input<(typeof jobs)[Name]["payload"]>,
+  options: Options = {},
+): Promise<string> {
+  const job = findJob(jobs, name);
+  const json = JSON.stringify(payload ?? null);
+  if (Buffer.byteLength(json) > MAX_PAYLOAD_BYTES) {
+    throw new Error(`The payload for ${name} is over ${MAX_PAYLOAD_BYTES} bytes. Pass an id.`);
+  }
+  // Checked as the job will see it, so that a Date or a Map fails here and not in the worker.
+  const stored: unknown = JSON.parse(json);
+  const { error } = job.payload.safeParse(stored);
+  if (error) throw new Error(`The payload for ${name} is not valid.\n${z.prettifyError(error)}`);
+
+  const id = await addJob({ name, payload: stored }, job, options);
+  runSoon();
+  return id;
+}
+
+/** The run that `after` callbacks are about to start. A request with many jobs needs only one. */
+let starting: Promise<unknown> | undefined;
+
+function runAfterResponse(): Promise<unknown> {
+  starting ??= setImmediate().then(() => {
+    starting = undefined;
+    return runDueJobs(jobs);
+  });
+  return starting;
+}
+
+function runSoon(): void {
+  if (shared.jobWorker) {
+    // The worker was loaded once, at start. This module is loaded again after each edit.
+    if (process.env.NODE_ENV === "development") shared.jobWorker.jobs = jobs;
+    shared.jobWorker.wake();
+  }
+  if (process.env.JOBS_RUNNER?.trim() !== "serverless") return;
+  try {
+    after(runAfterResponse);
+  } catch {
+    // `after` throws outside a request, as in a script. The scheduled request takes the job.
+  }
+}

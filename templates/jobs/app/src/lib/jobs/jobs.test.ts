@@ -1,0 +1,185 @@
+import { sql } from "drizzle-orm";
+import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { GET } from "@/app/api/jobs/route";
+import { getDb } from "@/lib/db";
+import { setUpTestDatabase } from "@/lib/db/testing";
+import { jobs } from "./definitions";
+import { enqueue } from "./index";
+import { countJobs, failingJobs, retryJob, takeJob, timeToNextJob } from "./queue";
+import { runDueJobs } from "./run";
+import { jobsRunner, shared } from "./runner";
+import { startWorker } from "./worker";
+
+const fake = vi.hoisted(() => ({ run: vi.fn(), after: vi.fn() }));
+vi.mock("next/server", () => ({ after: fake.after }));
+// Its own jobs, so that editing the real ones does not break these tests.
+vi.mock("./definitions", async () => {
+  const [{ z }, { defineJob }] = await Promise.all([import("zod"), import("./define")]);
+  const job = { payload: z.object({ text: z.string() }), run: fake.run };
+  return {
+    jobs: {
+      test: defineJob({ ...job, retries: 2, retryDelaySeconds: 100 }),
+      quick: defineJob({ ...job, retryDelaySeconds: 1, timeoutSeconds: 1 }),
+      dated: defineJob({ ...job, payload: z.date() }),
+    },
+  };
+});
+
+type Options = Parameters<typeof enqueue>[2];
+const untyped = enqueue as (name: string, payload: unknown, options?: Options) => Promise<string>;
+const add = (options?: Options) => untyped("test", { text: "hello" }, options);
+const states = async () => (await countJobs()).map(({ state, count }) => `${count} ${state}`);
+
+async function pass(time: string) {
+  await getDb().execute(sql`update pgboss.job set start_after = start_after - ${time}::interval,
+    started_on = started_on - ${time}::interval, completed_on = completed_on - ${time}::interval,
+    keep_until = keep_until - ${time}::interval`);
+}
+
+setUpTestDatabase();
+
+beforeEach(async () => {
+  vi.resetAllMocks();
+  vi.spyOn(console, "error").mockImplementation(() => {});
+  vi.stubEnv("JOBS_RUNNER", "server");
+  await getDb().execute(sql`delete from pgboss.job`);
+});
+
+afterEach(async () => {
+  await shared.jobWorker?.stop();
+  shared.jobWorker = undefined;
+  vi.restoreAllMocks();
+});
+
+it("retries a failing job after growing delays, until it succeeds", async () => {
+  fake.run.mockRejectedValueOnce(new Error("down")).mockRejectedValueOnce(new Error("down"));
+  const id = await add();
+  for (const least of [100_000, 200_000]) {
+    expect(await runDueJobs(jobs)).toBe(1);
+    expect(await timeToNextJob()).toBeGreaterThan(least - 10_000);
+    expect(await timeToNextJob()).toBeLessThan(2 * least);
+    await pass("10 minutes");
+  }
+  await runDueJobs(jobs);
+  expect(fake.run.mock.calls).toMatchObject(
+    [1, 2, 3].map((attempt) => [{ text: "hello" }, { id, attempt }]),
+  );
+  expect(await states()).toEqual(["1 completed"]);
+  expect(await retryJob(id)).toBe(false);
+});
+
+it("keeps a job that has no retries left, with its error, until somebody retries it", async () => {
+  fake.run.mockRejectedValue(new Error("still\0down"));
+  const id = await add();
+  for (let i = 0; i < 5; i++) {
+    await runDueJobs(jobs);
+    await pass("5 days");
+  }
+  expect(await failingJobs()).toEqual([
+    { id, name: "test", state: "failed", attempts: 3, error: "still down" },
+  ]);
+
+  fake.run.mockResolvedValue(undefined);
+  expect(await retryJob(id)).toBe(true);
+  await runDueJobs(jobs);
+  expect(await states()).toEqual(["1 completed"]);
+});
+
+it("retries a job whose process died, but not while it may still be running", async () => {
+  await add();
+  await takeJob();
+  expect(await runDueJobs(jobs)).toBe(0);
+  await pass("2 minutes");
+  await runDueJobs(jobs);
+  await pass("10 minutes");
+  await runDueJobs(jobs);
+  expect(fake.run.mock.calls).toMatchObject([[{}, { attempt: 2 }]]);
+});
+
+it("aborts an attempt that takes too long", async () => {
+  fake.run.mockReturnValue(new Promise(() => {}));
+  await untyped("quick", { text: "" });
+  await runDueJobs(jobs, 900);
+  expect(fake.run.mock.calls[0]?.[1].signal.aborted).toBe(true);
+  expect(await failingJobs()).toMatchObject([{ error: "It took longer than 1 s." }]);
+});
+
+it("keeps a job that this release does not know", async () => {
+  await add();
+  await runDueJobs({});
+  expect(await states()).toEqual(["1 retry"]);
+});
+
+it("stores a job only if its transaction commits, and holds it until its time", async () => {
+  const rolledBack = getDb().transaction(async (tx) => {
+    await add({ tx });
+    tx.rollback();
+  });
+  await expect(rolledBack).rejects.toThrow("Rollback");
+  await getDb().transaction((tx) => add({ tx, runAt: new Date(Date.now() + 600_000) }));
+  expect(await runDueJobs(jobs)).toBe(0);
+  await pass("100 days");
+  expect(await runDueJobs(jobs)).toBe(1);
+});
+
+it("gives each job to one of several runners", async () => {
+  for (let i = 0; i < 12; i++) await add();
+  await Promise.all([runDueJobs(jobs), runDueJobs(jobs), runDueJobs(jobs)]);
+  expect(fake.run).toHaveBeenCalledTimes(12);
+  expect(await states()).toEqual(["12 completed"]);
+});
+
+it.each([
+  ["test", { text: 1 }, "not valid"],
+  ["test", { text: "x".repeat(64_000) }, "Pass an id"],
+  ["dated", new Date(), "not valid"],
+  ["constructor", {}, "no job named"],
+])("refuses a bad job at once: %s %#", async (name, payload, message) => {
+  await expect(untyped(name, payload)).rejects.toThrow(message);
+  expect(await states()).toEqual([]);
+});
+
+it("has a worker that wakes for a new job and its retry, and stops only after it", async () => {
+  const worker = startWorker(jobs, 3_600_000);
+  shared.jobWorker = worker;
+  fake.run.mockRejectedValueOnce(new Error("down"));
+  fake.run.mockImplementation(() => new Promise((resolve) => setTimeout(resolve, 300)));
+  await untyped("quick", { text: "" });
+  await vi.waitFor(() => expect(fake.run).toHaveBeenCalledTimes(2), 20_000);
+  await worker.stop();
+  expect(await states()).toEqual(["1 completed"]);
+});
+
+it("runs jobs after the response on a serverless host", async () => {
+  await add();
+  expect(fake.after).not.toHaveBeenCalled();
+  vi.stubEnv("JOBS_RUNNER", "serverless");
+  await add();
+  expect(fake.run).not.toHaveBeenCalled();
+  await fake.after.mock.calls[0]?.[0]();
+  expect(await states()).toEqual(["2 completed"]);
+});
+
+it.each([
+  ["right", "Bearer right", 200],
+  ["right", "Bearer wrong", 401],
+  ["", "Bearer ", 401],
+  [undefined, "Bearer undefined", 401],
+])("with the secret %j, answers %j with %d", async (secret, authorization, status) => {
+  vi.stubEnv("CRON_SECRET", secret);
+  await add();
+  const response = await GET(new Request("https://app.invalid", { headers: { authorization } }));
+  expect(response.status).toBe(status);
+  expect(fake.run).toHaveBeenCalledTimes(status === 200 ? 1 : 0);
+});
+
+it.each([
+  ["", "must be one of"],
+  ["server", "Vercel pauses"],
+  ["serverless", "needs CRON_SECRET"],
+])("refuses a runner that would leave jobs waiting: %j", (runner, message) => {
+  vi.stubEnv("JOBS_RUNNER", runner);
+  vi.stubEnv("VERCEL", "1");
+  vi.stubEnv("CRON_SECRET", "");
+  expect(jobsRunner).toThrow(message);
+});

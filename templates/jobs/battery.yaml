@@ -1,0 +1,34 @@
+format: 1
+name: jobs
+version: 1.0.0
+summary: Background jobs with retries, queued in your PostgreSQL by pg-boss
+description: >-
+  Typed jobs that you define in one file and enqueue from server code, inside a transaction if you like. A job that fails
+  is retried with growing delays, and then kept for you to inspect and retry. Jobs run inside the server, in a worker
+  process, or on a serverless host after the response and from a scheduled request. It needs no Redis and no account.
+category: jobs
+order: 54
+provides: [job-queue]
+detect:
+  dependencies: [pg-boss, graphile-worker]
+shared: [docs/onboard.md]
+when:
+  layer/docs: .App
+  layer/dot_claude/guard: .App
+  layer/dot_claude/settings.json.tmpl: .App
+  layer/dot_claude/skills: .App
+app:
+  requires: [nextjs, scripts, database]
+  seed: [src/lib/jobs/definitions.ts]
+  slots:
+    migrationSteps: [{import: installJobQueue, from: "@/lib/jobs/install", runs: before}]
+    serverInit: [{import: startJobs, from: "@/lib/jobs/start", order: 80}]
+    deployChecks: [{import: checkJobsRunner, from: "@/lib/jobs/runner"}]
+    env:
+      - name: JOBS_RUNNER
+        local: server
+        required: true
+        note: "What runs background jobs: server, worker or serverless."
+      - name: CRON_SECRET
+        secret: true
+        note: The bearer token for /api/jobs, which a serverless host calls on a schedule.
