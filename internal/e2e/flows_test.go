@@ -19,9 +19,12 @@ func flows() map[string]func(visit) {
 		"ai":            chatFlow,
 		"better-auth":   accountFlow,
 		"content":       contentFlow,
+		"jobs":          jobsFlow,
 		"nextjs":        landingFlow,
 		"payments-base": billingFlow,
 		"playwright":    browserTestsFlow,
+		"storage":       storageFlow,
+		"supabase":      supabaseFlow,
 	}
 }
 
