@@ -70,7 +70,7 @@ e2e-all: tools $(GORELEASER)
 	$(E2E) ./internal/e2e $(ARGS)
 
 bench: tools peers
-	go test -tags bench -run '^$$' -bench . ./internal/bench
+	go test -tags bench -timeout=60m -run '^$$' -bench . ./internal/bench $(ARGS)
 
 # Installs the packages $(2) in the folder $(1), unless exactly those are there.
 define npm-install

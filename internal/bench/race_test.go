@@ -21,7 +21,7 @@ import (
 // bench is a scratch folder, a built binary and an environment without telemetry or network.
 type bench struct {
 	*testing.B
-	dir, loadout string
+	dir, root string
 	env          []string
 }
 
@@ -29,17 +29,29 @@ func newBench(b *testing.B) bench {
 	dir := testrepo.Dir(b, map[string]string{"home/": ""})
 	root, err := filepath.Abs("../..")
 	testrepo.Must(b, err)
-	s := bench{B: b, dir: dir, loadout: filepath.Join(dir, "bin", "loadout")}
-	build := exec.CommandContext(b.Context(), "go", "build", "-trimpath", "-o", s.loadout, "./cmd/loadout")
-	build.Dir, build.Env = root, append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, out)
-	}
-	path := []string{filepath.Dir(s.loadout), root + "/.tools/peers/node_modules/.bin", root + "/.tools/node_modules/.bin", os.Getenv("PATH")}
+	s := bench{B: b, dir: dir, root: root}
+	path := []string{filepath.Dir(s.build(root, "loadout")), root + "/.tools/peers/node_modules/.bin", root + "/.tools/node_modules/.bin", os.Getenv("PATH")}
 	const nowhere = "http://127.0.0.1:1"
 	s.env = []string{"HOME=" + dir + "/home", "PATH=" + strings.Join(path, ":"), "CI=1", "DO_NOT_TRACK=1", "NEXT_TELEMETRY_DISABLED=1",
 		"BFS_SKIP_BUILDER_PROMPT=1", "HTTPS_PROXY=" + nowhere, "HTTP_PROXY=" + nowhere, "NODE_USE_ENV_PROXY=1", "npm_config_offline=true"}
 	b.Setenv("PATH", strings.Join(path, ":"))
+	return s
+}
+
+// build compiles a module's binary as `make build` does, and returns its path.
+func (s bench) build(module, name string) string {
+	binary := filepath.Join(s.dir, "bin", name)
+	cmd := exec.CommandContext(s.Context(), "go", "build", "-trimpath", "-o", binary, "./cmd/loadout")
+	cmd.Dir, cmd.Env = module, append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		s.Fatalf("%v\n%s", err, out)
+	}
+	return binary
+}
+
+// in returns the same bench for a sub-benchmark.
+func (s bench) in(b *testing.B) bench {
+	s.B = b
 	return s
 }
 
@@ -105,14 +117,16 @@ func (s bench) race(runners ...runner) {
 			}
 		}
 	}
-	median := func(i int) float64 { slices.Sort(times[i]); return times[i][len(times[i])/2].Seconds() * 1000 }
 	s.ReportMetric(0, "ns/op")
 	for i, r := range runners {
-		s.ReportMetric(median(i), r.name+"-ms")
-		if i == 0 {
-			s.ReportMetric(peaks[i], r.name+"-MiB")
-		} else {
-			s.ReportMetric(median(i)/median(0), r.name+"/"+runners[0].name)
+		s.ReportMetric(median(times[i]), r.name+"-ms")
+		if s.ReportMetric(peaks[i], r.name+"-MiB"); i > 0 {
+			s.ReportMetric(median(times[i])/median(times[0]), r.name+"/"+runners[0].name)
 		}
 	}
+}
+
+// median is in milliseconds.
+func median(times []time.Duration) float64 {
+	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000
 }
