@@ -4,8 +4,8 @@ version: 1.1.0
 summary: Email and password accounts, with a dashboard and settings
 description: >-
   Sign-up, sign-in, password reset, a protected dashboard and account settings, on Better Auth. Users and sessions
-  live in your own database, so there is no vendor account and no price per user. Other batteries add dashboard cards
-  and clean up after a deleted account through its slots.
+  live in your own database, so there is no vendor account and no price per user. Through its slots, other batteries
+  add dashboard cards and links, lock a user out, and clean up after a password reset or a deleted account.
 category: auth
 order: 40
 provides: [auth]
@@ -55,6 +55,46 @@ app:
         };
 
         export const authLimitStores: readonly AuthLimitStore[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+    deletionBlockers:
+      summary: Server functions that may give a reason why an account cannot be deleted yet. They run before any clean-up
+      file: src/generated/deletion-blockers.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export const deletionBlockers: readonly ((userId: string) => Promise<string | undefined>)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+    resetCleanups:
+      summary: Server functions that run after a password reset, to end what the old password gave access to
+      file: src/generated/reset-cleanups.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export const resetCleanups: readonly ((userId: string) => Promise<void>)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+    lockouts:
+      summary: Server functions that say whether a user is locked out. Such a user has no session and cannot sign in
+      file: src/generated/lockouts.ts
+      fields: {import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export const lockouts: readonly ((userId: string) => Promise<boolean>)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
+    guardedLinks:
+      summary: Links in the signed-in shell, each shown only if its server function says yes to the user's id
+      file: src/generated/guarded-links.ts
+      fields: {label: string, href: string, import: identifier, from: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        {{range .Entries}}import { {{.import}} } from {{toJson .from}};
+        {{end}}
+        export type GuardedLink = { label: string; href: string; isFor(userId: string): Promise<boolean> };
+
+        export const guardedLinks: readonly GuardedLink[] = [
+        {{range .Entries}}  { label: {{toJson .label}}, href: {{toJson .href}}, isFor: {{.import}} },
+        {{end}}];
   slots:
     schema: [{from: "@/lib/auth/schema", order: 10}]
     env:

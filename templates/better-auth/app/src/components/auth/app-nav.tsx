@@ -1,35 +1,13 @@
-"use client";
+import { guardedLinks } from "@/generated/guarded-links";
+import { getUser } from "@/lib/auth/session";
+import { NavTabs, type Tab } from "./nav-tabs";
 
-import Link from "next/link";
-import { usePathname } from "next/navigation";
-import { cn } from "@/lib/utils";
-
-export function AppNav({ links }: { links: { label: string; href: string }[] }) {
-  const pathname = usePathname();
-  return (
-    <nav aria-label="App" className="-mx-3 flex overflow-x-auto">
-      {links.map(({ label, href }) => {
-        const current = pathname === href || pathname.startsWith(`${href}/`);
-        return (
-          <Link
-            key={href}
-            href={href}
-            aria-current={current ? "page" : undefined}
-            className="shrink-0 px-3 text-sm font-medium -outline-offset-2"
-          >
-            <span
-              className={cn(
-                "block border-b-2 py-3",
-                current
-                  ? "border-primary"
-                  : "border-transparent text-muted-foreground hover:text-foreground",
-              )}
-            >
-              {label}
-            </span>
-          </Link>
-        );
-      })}
-    </nav>
-  );
+/** The given links, then those that are only for some users. Nobody else is sent their addresses. */
+export async function AppNav({ links }: { links: Tab[] }) {
+  const user = await getUser();
+  const shown = [...links];
+  for (const { label, href, isFor } of guardedLinks) {
+    if (user && (await isFor(user.id))) shown.push({ label, href });
+  }
+  return <NavTabs label="App" links={shown} />;
 }

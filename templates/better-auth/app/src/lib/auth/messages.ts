@@ -1,6 +1,6 @@
 import { limits } from "./limits";
 
-export type AuthError = { code?: string; status: number };
+export type AuthError = { code?: string; message?: string; status: number };
 
 const messages: Record<string, string> = {
   INVALID_EMAIL_OR_PASSWORD: "That email and password do not match an account.",
@@ -13,12 +13,14 @@ const messages: Record<string, string> = {
   VALIDATION_ERROR: "Check what you entered, and try again.",
   INVALID_TOKEN: "This link has expired or was already used. Ask for a new one.",
   INVALID_ORIGIN: "This address is not the one that the app is set up for (APP_URL).",
+  LOCKED_OUT: "This account is suspended. Contact us if you think that is a mistake.",
   NO_MAILER: "We cannot send email at the moment.",
   CLEANUP_FAILED:
     "We could not close everything tied to your account, so it was not deleted. Try again soon.",
 };
 
-export function messageFor({ code, status }: AuthError): string {
+export function messageFor({ code, message, status }: AuthError): string {
+  if (code === "DELETION_BLOCKED" && message) return message;
   if (status === 429) return "Too many attempts. Wait a minute, then try again.";
   const known = code === undefined ? undefined : messages[code];
   if (known) return known;

@@ -11,11 +11,17 @@ const fake = vi.hoisted(() => ({
   mailer: { isReady: vi.fn(), send: vi.fn() },
   sink: vi.fn(),
   cleanup: vi.fn(),
+  blocker: vi.fn(),
+  resetCleanup: vi.fn(),
+  lockout: vi.fn(),
 }));
 vi.mock("next/headers", () => ({ headers: async () => new Headers({ cookie: fake.cookie }) }));
 vi.mock("@/generated/mailers", () => ({ mailers: [fake.mailer] }));
 vi.mock("@/generated/event-sinks", () => ({ eventSinks: [fake.sink] }));
 vi.mock("@/generated/account-cleanups", () => ({ accountCleanups: [fake.cleanup] }));
+vi.mock("@/generated/deletion-blockers", () => ({ deletionBlockers: [fake.blocker] }));
+vi.mock("@/generated/reset-cleanups", () => ({ resetCleanups: [fake.resetCleanup] }));
+vi.mock("@/generated/lockouts", () => ({ lockouts: [fake.lockout] }));
 
 const origin = "http://app.localhost";
 const password = "correct horse battery";
@@ -106,6 +112,16 @@ describe("signing up, in and out", () => {
     expect(await userWith(cookie)).toMatchObject({ name: "New" });
   });
 
+  it("gives a locked-out user no session, and says why only to the right password", async () => {
+    const { id, email, cookie } = await signUp();
+    fake.lockout.mockImplementation(async (userId) => userId === id);
+    expect(await userWith(cookie)).toBeNull();
+    expect((await post("/sign-in/email", { email, password: "wrong password" })).status).toBe(401);
+    const refusal = await post("/sign-in/email", { email, password });
+    expect(refusal).toMatchObject({ status: 403, code: "LOCKED_OUT", cookie: "" });
+    expect(await listDevices(id)).toEqual([]);
+  });
+
   it("lists a user's own devices", async () => {
     await signUp();
     const { id } = await signUp({ "user-agent": "(Linux; Android 14) Chrome/130 Safari/537" });
@@ -127,6 +143,7 @@ describe("resetting a password", () => {
     expect(await userWith(cookie)).toBeNull();
     expect((await post("/sign-in/email", { email, password })).status).toBe(401);
     expect((await post("/sign-in/email", { email, password: newPassword })).status).toBe(200);
+    expect(fake.resetCleanup.mock.calls).toEqual([[id]]);
     expect(events()).toContain(`password_reset ${id}`);
   });
 
@@ -145,6 +162,9 @@ describe("deleting an account", () => {
     for (const body of [{}, { password: "wrong password" }]) {
       expect((await post("/delete-user", body, { cookie })).code).toBe("INVALID_PASSWORD");
     }
+    fake.blocker.mockResolvedValueOnce("Hand over first.");
+    const { status, json } = await post("/delete-user", { password }, { cookie });
+    expect(messageFor({ ...json, status })).toBe("Hand over first.");
     expect(fake.cleanup).not.toHaveBeenCalled();
 
     fake.cleanup.mockRejectedValueOnce(new Error("vendor is down"));

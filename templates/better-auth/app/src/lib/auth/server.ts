@@ -4,6 +4,8 @@ import { APIError, createAuthMiddleware } from "better-auth/api";
 import { betterAuth } from "better-auth/minimal";
 import { accountCleanups } from "@/generated/account-cleanups";
 import { authLimitStores } from "@/generated/auth-limit-stores";
+import { deletionBlockers } from "@/generated/deletion-blockers";
+import { resetCleanups } from "@/generated/reset-cleanups";
 import { getDb } from "@/lib/db";
 import { appUrl } from "@/lib/env";
 import { emit } from "@/lib/events";
@@ -11,6 +13,7 @@ import { canSendMail, sendMail } from "@/lib/mail";
 import { project } from "@/lib/project";
 import { authEvents } from "./events";
 import { limits } from "./limits";
+import { isLockedOut } from "./lockout";
 import { resetEmail } from "./reset-email";
 import * as schema from "./schema";
 
@@ -55,17 +58,38 @@ function createAuth() {
       // Browsers never send a fragment, so the token stays out of access logs and Referer headers.
       sendResetPassword: ({ user, token }) =>
         sendMail(resetEmail(user.email, `${appUrl()}/reset-password#token=${token}`)),
-      onPasswordReset: async ({ user }) => emit(authEvents, "password_reset", user.id, {}),
+      onPasswordReset: async ({ user }) => {
+        for (const cleanup of resetCleanups) await cleanup(user.id);
+        emit(authEvents, "password_reset", user.id, {});
+      },
     },
     user: {
       deleteUser: {
         enabled: true,
-        beforeDelete: (user) => cleanUp(user.id),
+        beforeDelete: async (user) => {
+          await refuseIfBlocked(user.id);
+          await cleanUp(user.id);
+        },
         afterDelete: async (user) => emit(authEvents, "account_deleted", user.id, {}),
       },
     },
     hooks: { before: checkRequest, after: announceSession },
+    // Every way of signing in creates a session. Checked once its row exists, so that a lockout
+    // at the same moment either is seen here or finds the row to delete.
+    databaseHooks: { session: { create: { after: ({ userId }) => refuseIfLockedOut(userId) } } },
   });
+}
+
+/** Signs a user out everywhere. The caller decides who may do that. */
+export async function endSessions(userId: string): Promise<void> {
+  const { internalAdapter } = await getAuth().$context;
+  await internalAdapter.deleteUserSessions(userId);
+}
+
+async function refuseIfLockedOut(userId: string): Promise<void> {
+  if (!(await isLockedOut(userId))) return;
+  await endSessions(userId);
+  throw new APIError("FORBIDDEN", { code: "LOCKED_OUT", message: "Account suspended" });
 }
 
 /** What the forms ask for, enforced where it counts: anybody can call the endpoints directly. */
@@ -96,6 +120,13 @@ const announceSession = createAuthMiddleware(async ({ path, context }) => {
   if (path === "/sign-up/email") emit(authEvents, "user_signed_up", userId, { method: "email" });
   if (path === "/sign-in/email") emit(authEvents, "user_signed_in", userId, { method: "email" });
 });
+
+async function refuseIfBlocked(userId: string): Promise<void> {
+  for (const blocker of deletionBlockers) {
+    const message = await blocker(userId);
+    if (message) throw new APIError("CONFLICT", { code: "DELETION_BLOCKED", message });
+  }
+}
 
 async function cleanUp(userId: string): Promise<void> {
   try {

@@ -2,6 +2,7 @@ import "server-only";
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
+import { isLockedOut } from "./lockout";
 import { withNext } from "./redirects";
 import { getAuth } from "./server";
 
@@ -12,7 +13,9 @@ const readSession = cache(async () => {
   // First, because this is what tells Next not to render the page at build time.
   const requestHeaders = await headers();
   // A server component cannot set cookies, so SessionObserver renews the session from the browser.
-  return getAuth().api.getSession({ headers: requestHeaders, query: { disableRefresh: true } });
+  const query = { disableRefresh: true };
+  const found = await getAuth().api.getSession({ headers: requestHeaders, query });
+  return found && !(await isLockedOut(found.user.id)) ? found : null;
 });
 
 /** The signed-in user, or null. For route handlers, and pages that anybody may see. */

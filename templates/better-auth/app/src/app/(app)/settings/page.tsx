@@ -1,12 +1,11 @@
 import type { Metadata } from "next";
-import type { ReactNode } from "react";
+import { Section } from "@/components/auth/section";
 import {
   ChangePasswordForm,
   DeleteAccountDialog,
   ProfileForm,
 } from "@/components/auth/settings-forms";
 import { PageHeader } from "@/components/page-header";
-import { Card, CardContent, CardDescription, CardHeader, CardTitle } from "@/components/ui/card";
 import { requireUser } from "@/lib/auth/session";
 
 export const metadata: Metadata = { title: "Settings" };
@@ -30,19 +29,5 @@ export default async function SettingsPage() {
         <DeleteAccountDialog />
       </Section>
     </>
-  );
-}
-
-function Section(props: { title: string; description: string; children: ReactNode }) {
-  return (
-    <Card className="md:grid md:grid-cols-[2fr_3fr]">
-      <CardHeader>
-        <CardTitle asChild>
-          <h2>{props.title}</h2>
-        </CardTitle>
-        <CardDescription>{props.description}</CardDescription>
-      </CardHeader>
-      <CardContent className="max-w-reading">{props.children}</CardContent>
-    </Card>
   );
 }

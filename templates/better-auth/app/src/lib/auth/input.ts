@@ -1,0 +1,15 @@
+// A server action's arguments are whatever the caller sent, whatever their types say.
+
+/** What an action tells its form. An empty one is a success with nothing to say. */
+export type Outcome = { error?: string; success?: string };
+
+/** PostgreSQL throws on a malformed uuid, where the answer should be "not found". */
+export function isUuid(value: unknown): value is string {
+  return typeof value === "string" && /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(value);
+}
+
+/** One trimmed line of text, or undefined if it is empty, too long or not text. */
+export function lineOf(value: unknown, maxLength: number): string | undefined {
+  if (typeof value !== "string" || value.length > maxLength || /\p{Cc}/u.test(value)) return;
+  return value.trim() || undefined;
+}
