@@ -1,0 +1,10 @@
+export const teamLimits = {
+  nameMax: 60,
+  noteMax: 500,
+  teamsPerUser: 50,
+  /** Members and open invitations together. */
+  peoplePerTeam: 200,
+  /** For each user, over all their teams: anybody can sign up, and each invitation is an email. */
+  invitationsPerDay: 30,
+  invitationDays: 7,
+} as const;
