@@ -1,0 +1,1 @@
+export const adminLimits = { reasonMax: 300, searchMax: 254 } as const;
