@@ -1,0 +1,78 @@
+import "server-only";
+import { and, desc, eq } from "drizzle-orm";
+import { user } from "@/lib/auth/schema";
+import { hashToken, isToken, newToken } from "@/lib/auth/tokens";
+import { getDb } from "@/lib/db";
+import { keyLimits } from "./limits";
+import { apiKey } from "./schema";
+
+/** Lets people and secret scanners recognise a key. Changing it ends every existing one. */
+const PREFIX = "apk_";
+const DAY_MS = 86_400_000;
+
+export const isExpired = ({ expiresAt }: { expiresAt: Date | null }) =>
+  expiresAt !== null && expiresAt <= new Date();
+
+export function listKeys(userId: string) {
+  const { id, name, hint, createdAt, expiresAt, lastUsedAt } = apiKey;
+  return getDb()
+    .select({ id, name, hint, createdAt, expiresAt, lastUsedAt })
+    .from(apiKey)
+    .where(eq(apiKey.userId, userId))
+    .orderBy(desc(createdAt), desc(id));
+}
+
+/** Returns the key, which exists nowhere else, or nothing if the user has too many. */
+export function issueKey(
+  userId: string,
+  name: string,
+  days: number | null,
+): Promise<string | undefined> {
+  return getDb().transaction(async (tx) => {
+    // Locked, so that requests side by side cannot each take the last place.
+    await tx.select({ id: user.id }).from(user).where(eq(user.id, userId)).for("no key update");
+    if ((await tx.$count(apiKey, eq(apiKey.userId, userId))) >= keyLimits.keysPerUser) return;
+    const key = PREFIX + newToken();
+    await tx.insert(apiKey).values({
+      userId,
+      name,
+      keyHash: hashToken(key),
+      hint: `${PREFIX}…${key.slice(-4)}`,
+      expiresAt: days === null ? null : new Date(Date.now() + days * DAY_MS),
+    });
+    return key;
+  });
+}
+
+/** Says whether the user had that key. */
+export async function deleteKey(userId: string, id: string): Promise<boolean> {
+  const deleted = await getDb()
+    .delete(apiKey)
+    .where(and(eq(apiKey.id, id), eq(apiKey.userId, userId)))
+    .returning({ id: apiKey.id });
+  return deleted.length > 0;
+}
+
+/** After a password reset: whoever knew the old password could have made a key with it. */
+export async function deleteAllKeys(userId: string): Promise<void> {
+  await getDb().delete(apiKey).where(eq(apiKey.userId, userId));
+}
+
+/** The stored key and its owner, expired or not. */
+export async function findKey(key: string) {
+  if (!key.startsWith(PREFIX) || !isToken(key.slice(PREFIX.length))) return;
+  const { id, expiresAt, lastUsedAt } = apiKey;
+  const owner = { id: user.id, name: user.name, email: user.email, createdAt: user.createdAt };
+  const [found] = await getDb()
+    .select({ id, expiresAt, lastUsedAt, owner })
+    .from(apiKey)
+    .innerJoin(user, eq(user.id, apiKey.userId))
+    .where(eq(apiKey.keyHash, hashToken(key)));
+  return found;
+}
+
+/** Writes at most once a minute, so that a busy key does not turn every read into a write. */
+export async function noteUse({ id, lastUsedAt }: { id: string; lastUsedAt: Date | null }) {
+  if (lastUsedAt && Date.now() - lastUsedAt.getTime() < 60_000) return;
+  await getDb().update(apiKey).set({ lastUsedAt: new Date() }).where(eq(apiKey.id, id));
+}

@@ -1,0 +1,39 @@
+import "server-only";
+import { isLockedOut } from "@/lib/auth/lockout";
+import type { User } from "@/lib/auth/session";
+import { findKey, isExpired, noteUse } from "./keys";
+
+export type Caller = { user: User; keyId: string };
+
+/** The one shape of a refusal. Clients branch on `code`, so it never changes; `message` may. */
+export function apiError(status: number, code: string, message: string): Response {
+  const headers = new Headers({ "Cache-Control": "no-store" });
+  if (status === 401) headers.set("WWW-Authenticate", "Bearer");
+  return Response.json({ error: { code, message } }, { status, headers });
+}
+
+/**
+ * Wraps a route handler, which then runs only for a good key in `Authorization: Bearer`.
+ * Cookies count for nothing here, so no other site can make a call in a visitor's name.
+ */
+export function withApiKey<Context = unknown>(
+  handler: (request: Request, caller: Caller, context: Context) => Response | Promise<Response>,
+) {
+  return async (request: Request, context: Context): Promise<Response> => {
+    const sent = /^Bearer +(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+    if (!sent) return apiError(401, "missing_key", "Send the header Authorization: Bearer KEY.");
+    const key = await findKey(sent);
+    if (!key) return apiError(401, "invalid_key", "This key does not exist, or was revoked.");
+    if (isExpired(key)) return apiError(401, "expired_key", "This key has expired.");
+    if (await isLockedOut(key.owner.id)) {
+      return apiError(403, "account_suspended", "This key's account is suspended.");
+    }
+    await noteUse(key);
+
+    const answer = await handler(request, { user: key.owner, keyId: key.id }, context);
+    // A copy, because the headers of a redirect or of a fetched response cannot be changed.
+    const response = new Response(answer.body, answer);
+    if (!response.headers.has("Cache-Control")) response.headers.set("Cache-Control", "no-store");
+    return response;
+  };
+}

@@ -1,0 +1,26 @@
+format: 1
+name: api-keys
+version: 1.0.0
+summary: API keys that your users create and revoke, and a versioned API that takes them
+description: >-
+  A page where users create, list and revoke keys. A key has a prefix and an expiry, is shown once and stored hashed,
+  and records its last use. `withApiKey` protects a route handler, as in the example at /api/v1/me, and a test finds
+  any handler there that lacks it. Keys stop with a suspended account, and a password reset revokes them.
+category: features
+order: 48
+shared: [docs/onboard.md]
+when:
+  layer/docs/onboard.md.tmpl: .App
+  layer/dot_claude/guard: .App
+  layer/dot_claude/skills: .App
+app:
+  requires: [nextjs, ui, database, better-auth]
+  seed:
+    - src/app/(app)/api-keys
+    - src/app/api/v1
+    - src/lib/api-keys/limits.ts
+  slots:
+    schema: [{from: "@/lib/api-keys/schema", order: 33}]
+    nav: [{label: API keys, href: /api-keys, area: app, order: 80}]
+    resetCleanups: [{import: deleteAllKeys, from: "@/lib/api-keys/keys"}]
+    events: [{import: apiKeyEvents, from: "@/lib/api-keys/events"}]
