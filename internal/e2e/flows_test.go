@@ -17,12 +17,15 @@ import (
 func flows() map[string]func(visit) {
 	return map[string]func(visit){
 		"ai":            chatFlow,
+		"admin":         adminFlow,
+		"api-keys":      apiKeysFlow,
 		"better-auth":   accountFlow,
 		"content":       contentFlow,
 		"jobs":          jobsFlow,
 		"nextjs":        landingFlow,
 		"payments-base": billingFlow,
 		"playwright":    browserTestsFlow,
+		"teams":         teamsFlow,
 		"storage":       storageFlow,
 		"supabase":      supabaseFlow,
 	}
