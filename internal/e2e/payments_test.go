@@ -56,6 +56,7 @@ func TestSwapPaymentProvider(t *testing.T) {
 	}
 	testrepo.Write(t, a.dir, edited)
 	a.evaluate(t, subscribeAtStripe)
+	server := "TEST_DATABASE_URL=" + startPostgres(t)
 
 	// The subscriber keeps what they paid for, and only Stripe is given Stripe's id.
 	for _, swap := range []struct{ provider, subscriber string }{{"polar", "Studio undefined"}, {"stripe", "Studio cus_1"}} {
@@ -74,7 +75,8 @@ func TestSwapPaymentProvider(t *testing.T) {
 		}
 		a.script(t, "typecheck")
 		a.script(t, "lint")
-		a.script(t, "test", "src/lib/billing", "src/lib/"+swap.provider)
+		// Only on a server can these tests notice a missing row lock.
+		a.with(server).script(t, "test", "src/lib/billing", "src/lib/"+swap.provider)
 
 		t.Run("browser with "+swap.provider, func(t *testing.T) {
 			slow(t)
