@@ -25,6 +25,7 @@ it.each([
   ["postgres://app:pw@ep-a-pooler.db.invalid/app", "ep-a.db.invalid/app as app"],
   ["postgres://app:pw@ep-b-pooler.db.invalid/app", "ep-b-pooler.db.invalid/app as app"],
   ["postgres://app:pw@ep-a-pooler.db.invalid/other", "ep-a-pooler.db.invalid/other as app"],
+  ["postgres://app.other:pw@ep-a.db.invalid/app", "ep-a.db.invalid/app as app.other"],
   ["pglite:here", "the embedded database in here"],
 ])("migrates the database that DATABASE_URL names: %s", (value, expected) => {
   vi.stubEnv("DATABASE_URL", value);

@@ -34,9 +34,13 @@ export function migrationTarget(): Target {
   const same =
     direct.kind === "server" &&
     direct.url.host === main.url.host.replace("-pooler.", ".") &&
-    direct.url.pathname === main.url.pathname;
+    direct.url.pathname === main.url.pathname &&
+    tenantOf(direct.url) === tenantOf(main.url);
   return same ? direct : main;
 }
+
+/** A pooler that many projects share tells them apart by the login: role.project. */
+const tenantOf = (url: URL) => url.username.split(".")[1];
 
 export function queryTarget(): Target {
   return targetFrom(process.env.DATABASE_URL_READONLY ? "DATABASE_URL_READONLY" : "DATABASE_URL");
