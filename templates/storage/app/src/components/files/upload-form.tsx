@@ -50,7 +50,7 @@ export function UploadForm() {
       }}
     >
       <Label htmlFor={id}>Add files</Label>
-      <div className="flex gap-2">
+      <div className="flex gap-2 max-sm:flex-col">
         <Input
           id={id}
           name="files"

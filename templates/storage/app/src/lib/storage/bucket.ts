@@ -17,7 +17,9 @@ export function bucketStore(bucketUrl: string, account: Account): Store {
   const addressOf = (id: string) => `${bucketUrl.replace(/\/+$/, "")}/files/${id}`;
 
   async function presign(method: string, id: string, query: Record<string, string>, headers = {}) {
-    const url = `${addressOf(id)}?${new URLSearchParams(query)}`;
+    // Amazon assumes this. Without it, Supabase may check a PUT against the hash of an empty body.
+    const search = new URLSearchParams({ ...query, "X-Amz-Content-Sha256": "UNSIGNED-PAYLOAD" });
+    const url = `${addressOf(id)}?${search}`;
     // Without allHeaders, the length and the type are left out of the signature.
     const options = { ...signing, method, url, headers, signQuery: true, allHeaders: true };
     return (await new AwsV4Signer(options).sign()).url.href;
