@@ -23,6 +23,7 @@ app:
   slots:
     migrationSteps: [{import: installJobQueue, from: "@/lib/jobs/install", runs: before}]
     serverInit: [{import: startJobs, from: "@/lib/jobs/start", order: 80}]
+    deployChecks: [{import: checkJobsRunner, from: "@/lib/jobs/runner"}]
     env:
       - name: JOBS_RUNNER
         local: server

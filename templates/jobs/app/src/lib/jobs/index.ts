@@ -6,7 +6,7 @@ import type { Transaction } from "@/lib/db";
 import { findJob } from "./define";
 import { jobs } from "./definitions";
 import { addJob } from "./queue";
-import { runDueJobs } from "./run";
+import { runWithEarlyRetries } from "./run";
 import { shared } from "./runner";
 
 const MAX_PAYLOAD_BYTES = 64_000;
@@ -47,7 +47,7 @@ let starting: Promise<unknown> | undefined;
 function runAfterResponse(): Promise<unknown> {
   starting ??= setImmediate().then(() => {
     starting = undefined;
-    return runDueJobs(jobs);
+    return runWithEarlyRetries(jobs);
   });
   return starting;
 }

@@ -8,6 +8,7 @@ import { enqueue } from "./index";
 import { countJobs, failingJobs, retryJob, takeJob, timeToNextJob } from "./queue";
 import { runDueJobs } from "./run";
 import { jobsRunner, shared } from "./runner";
+import { startJobs } from "./start";
 import { startWorker } from "./worker";
 
 const fake = vi.hoisted(() => ({ run: vi.fn(), after: vi.fn() }));
@@ -150,14 +151,22 @@ it("has a worker that wakes for a new job and its retry, and stops only after it
   expect(await states()).toEqual(["1 completed"]);
 });
 
-it("runs jobs after the response on a serverless host", async () => {
-  await add();
-  expect(fake.after).not.toHaveBeenCalled();
+it("runs a job and its early retry after the response on a serverless host", async () => {
   vi.stubEnv("JOBS_RUNNER", "serverless");
-  await add();
+  fake.run.mockRejectedValueOnce(new Error("down"));
+  await untyped("quick", { text: "" });
   expect(fake.run).not.toHaveBeenCalled();
   await fake.after.mock.calls[0]?.[0]();
-  expect(await states()).toEqual(["2 completed"]);
+  expect(fake.run).toHaveBeenCalledTimes(2);
+  expect(await states()).toEqual(["1 completed"]);
+});
+
+it("does not take a remote database's jobs in development", async () => {
+  vi.spyOn(console, "info").mockImplementation(() => {});
+  vi.stubEnv("NODE_ENV", "development");
+  vi.stubEnv("DATABASE_URL", "postgres://app@db.invalid/app");
+  await startJobs();
+  expect(shared.jobWorker).toBeUndefined();
 });
 
 it.each([

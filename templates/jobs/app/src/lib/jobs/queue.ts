@@ -93,6 +93,14 @@ export async function timeToNextJob(): Promise<number> {
   return Number(rows[0]?.ms ?? Number.POSITIVE_INFINITY);
 }
 
+/** Milliseconds until a retry is due. Infinite if there is none. */
+export async function timeToNextRetry(): Promise<number> {
+  const { rows } = await query<{ ms: string | null }>(`
+    select extract(epoch from min(start_after) - now()) * 1000 as ms
+    from pgboss.job where state = 'retry'`);
+  return Number(rows[0]?.ms ?? Number.POSITIVE_INFINITY);
+}
+
 export async function countJobs() {
   const { rows } = await query<{ name: string; state: string; count: number }>(`
     select data->>'name' as name, state, count(*)::int from pgboss.job group by 1, 2 order by 1, 2`);

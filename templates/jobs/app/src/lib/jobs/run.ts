@@ -1,9 +1,18 @@
 import "server-only";
+import { setTimeout as sleep } from "node:timers/promises";
 import { findJob, type Jobs } from "./define";
-import { completeJob, failJob, maintainQueue, type TakenJob, takeJob } from "./queue";
+import {
+  completeJob,
+  failJob,
+  maintainQueue,
+  type TakenJob,
+  takeJob,
+  timeToNextRetry,
+} from "./queue";
 
 /** How many jobs one process runs at a time. */
 export const CONCURRENCY = 4;
+const BUDGET_MS = 120_000;
 
 /** Runs one attempt and records how it ended. It rejects only if that could not be recorded. */
 export async function runJob(jobs: Jobs, taken: TakenJob): Promise<void> {
@@ -45,7 +54,7 @@ async function attemptJob(jobs: Jobs, { name, payload, id, attempt }: TakenJob):
  * Runs jobs until none is due, and returns the number of attempts. It starts none after
  * `budgetMs`, which leaves the last ones time to end before a serverless host stops the function.
  */
-export async function runDueJobs(jobs: Jobs, budgetMs = 120_000): Promise<number> {
+export async function runDueJobs(jobs: Jobs, budgetMs = BUDGET_MS): Promise<number> {
   const deadline = Date.now() + budgetMs;
   let attempts = 0;
   async function lane(): Promise<void> {
@@ -62,4 +71,14 @@ export async function runDueJobs(jobs: Jobs, budgetMs = 120_000): Promise<number
     if (result.status === "rejected") throw result.reason;
   }
   return attempts;
+}
+
+/** Also stays for retries that fall due within the budget, since the next run may be hours away. */
+export async function runWithEarlyRetries(jobs: Jobs): Promise<void> {
+  const deadline = Date.now() + BUDGET_MS;
+  while ((await runDueJobs(jobs, deadline - Date.now())) > 0) {
+    const wait = Math.max(0, await timeToNextRetry()) + 100;
+    if (Date.now() + wait >= deadline) return;
+    await sleep(wait);
+  }
 }
