@@ -58,7 +58,7 @@ func (u newcomer) hasIndieSaaS(want testrepo.Tree) {
 		u.t.Errorf("the project differs from that of the binary under test:\n%s", diff)
 	}
 	for line, denied := range map[string]bool{"ls": false, marker: true} {
-		cmd := u.command("sh", "-c", preToolUseHook(u.t, repo))
+		cmd := registeredHooks(u.t, repo)["PreToolUse"][0].command(u.t, repo)
 		cmd.Env = append(slices.Clone(u.env), "CLAUDE_PROJECT_DIR="+repo)
 		cmd.Stdin = strings.NewReader(toJSON(u.t, object{"hook_event_name": "PreToolUse", "cwd": repo,
 			"agent_type": "pr-reviewer", "tool_name": "Bash", "tool_input": object{"command": line}}))
@@ -66,14 +66,6 @@ func (u newcomer) hasIndieSaaS(want testrepo.Tree) {
 			u.t.Errorf("the guard on %q: %q", line, verdict)
 		}
 	}
-}
-
-func preToolUseHook(t *testing.T, repo string) string {
-	var settings struct {
-		Hooks map[string][]struct{ Hooks []struct{ Command string } }
-	}
-	fromJSON(t, testrepo.Read(t, repo, ".claude/settings.json"), &settings)
-	return settings.Hooks["PreToolUse"][0].Hooks[0].Command
 }
 
 // buildRelease tags a copy of this repository, and builds from a clone of that. It returns

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -86,4 +87,56 @@ func TestHarnessTellsOutcomesApart(t *testing.T) {
 			t.Errorf("the results lost their text: %+v", got.Results)
 		}
 	}
+}
+
+// As the client would start them, in a folder with a space, below the root, and with no executable bit.
+func TestEveryHookStarts(t *testing.T) {
+	eachLayer(t, func(t *testing.T, created string, _ func(document) bool) {
+		repo := filepath.Join(testrepo.Dir(t, nil), "two words")
+		testrepo.Must(t, os.Rename(created, repo))
+		run(t, repo, "chmod", "-R", "a-x+X", ".claude/hooks")
+		for event, hooks := range registeredHooks(t, repo) {
+			for _, hook := range hooks {
+				cmd := hook.command(t, repo)
+				cmd.Dir = filepath.Join(repo, "docs")
+				cmd.Env = environ("CLAUDE_PROJECT_DIR="+repo, "XDG_CACHE_HOME="+filepath.Join(machine.home, ".cache"))
+				cmd.Stdin = strings.NewReader(toJSON(t, object{"hook_event_name": event, "cwd": cmd.Dir, "stop_hook_active": true,
+					"tool_name": "Edit", "tool_input": object{"file_path": filepath.Join(repo, ".env.example")}}))
+				if stdout, stderr := output(t, cmd); stderr != "" || strings.Contains(stdout, "ecision") {
+					t.Errorf("the %s hook %v objected: %s%s", event, hook, stdout, stderr)
+				}
+			}
+		}
+	})
+}
+
+type registeredHook struct {
+	Command string
+	Args    []string
+}
+
+func registeredHooks(t *testing.T, repo string) map[string][]registeredHook {
+	var settings struct {
+		Hooks map[string][]struct{ Hooks []registeredHook }
+	}
+	fromJSON(t, testrepo.Read(t, repo, ".claude/settings.json"), &settings)
+	hooks := map[string][]registeredHook{}
+	for event, groups := range settings.Hooks {
+		for _, group := range groups {
+			hooks[event] = append(hooks[event], group.Hooks...)
+		}
+	}
+	return hooks
+}
+
+// command goes through a shell unless the hook has args, in which the client itself fills in the project's folder.
+func (h registeredHook) command(t *testing.T, repo string) *exec.Cmd {
+	if h.Args == nil {
+		return command(t, repo, "sh", "-c", h.Command)
+	}
+	var args []string
+	for _, arg := range h.Args {
+		args = append(args, strings.ReplaceAll(arg, "${CLAUDE_PROJECT_DIR}", repo))
+	}
+	return command(t, repo, h.Command, args...)
 }
