@@ -1,6 +1,6 @@
 format: 1
 name: sentry
-version: 1.0.0
+version: 1.1.0
 summary: Error reports from the server and the browser, with personal data scrubbed
 description: >-
   Reports uncaught errors to Sentry from the server and the browser. Cookies, request bodies, query strings, email

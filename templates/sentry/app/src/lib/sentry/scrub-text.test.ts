@@ -13,6 +13,8 @@ test.each([
   ["Sent Bearer abcdef0123456789", "Sent Bearer [Filtered]"],
   ["Bad eyJhbGci.eyJzdWIi.c2ln", "Bad [Filtered]"],
   ["Bad key sk_test_notarealkey00", "Bad key [Filtered]"],
+  ["Bad key apk_notarealkey00", "Bad key [Filtered]"],
+  ["http://a.example/invite#token=abc failed", "http://a.example/invite failed"],
   ['Got {"password":"two words","n":1}', 'Got {"password":[Filtered],"n":1}'],
 ])("%j is scrubbed", (text, scrubbed) => {
   expect(scrubText(text)).toBe(scrubbed);

@@ -31,7 +31,7 @@ const PATTERNS: readonly [RegExp, string][] = [
   [/(:\/\/)[^\s/]{1,512}@/g, "$1"],
   [/\b(Bearer|Basic) [\w.~+/=-]{12,}/g, `$1 ${FILTERED}`],
   [/(?<![\w-])eyJ[\w-]+\.[\w-]+\.[\w-]*/g, FILTERED],
-  [/\b(?:[sr]k_(?:live|test)|whsec|re|ph[xs]|npg|napi|sntry[su]|gh[opsu])_\w{12,}/g, FILTERED],
+  [/\b(?:[sr]k_(?:live|test)|apk|whsec|re|ph[xs]|npg|napi|sntry[su]|gh[opsu])_\w{12,}/g, FILTERED],
   [/((?:password|secret|token|api[_-]?key)(?:=|":\s?))(?:"[^"]*"|[^\s&,;]+)/gi, `$1${FILTERED}`],
   [/[\p{L}\d._+'-]{1,64}(?:@|%40)[\p{L}\d.-]{1,255}\.\p{L}{2,}/gu, FILTERED],
 ];
