@@ -18,7 +18,6 @@ app:
   seed:
     - src/app/(app)/api-keys
     - src/app/api/v1
-    - src/lib/api-keys/limits.ts
   slots:
     schema: [{from: "@/lib/api-keys/schema", order: 33}]
     nav: [{label: API keys, href: /api-keys, area: app, order: 80}]

@@ -19,7 +19,6 @@ app:
     - src/app/(app)/teams
     - src/app/(auth)/invite
     - src/lib/teams/invitation-email.ts
-    - src/lib/teams/limits.ts
     - src/lib/teams/notes
     - src/lib/teams/tables.ts
   slots:

@@ -151,6 +151,6 @@ it("finds users by plain text, and pages through them with none lost or repeated
   for (const page of ["-1", "x", undefined])
     expect(await ids("paged", page)).toHaveLength(PAGE_SIZE);
   for (const search of ["%", "p0@", "paged-0"]) expect(await ids(search, 1)).toEqual(["paged-0"]);
-  expect(await ids("\\", 1)).toEqual([]);
+  for (const search of ["\\", "a\0b"]) expect(await ids(search, 1)).toEqual([]);
   expect(await findUser("nobody")).toBeUndefined();
 });

@@ -27,8 +27,11 @@ function selectUsers() {
 }
 
 /** Newest first. `search` is part of a name or an address, or a whole id. */
-export async function searchUsers(search: string | undefined, page: unknown) {
-  const pattern = `%${search?.replace(/[\\%_]/g, "\\$&")}%`;
+export async function searchUsers(search: string, page: unknown) {
+  // No name or address is that long or holds a control character, and PostgreSQL refuses a NUL.
+  if (search && !lineOf(search, adminLimits.searchMax))
+    return readPage<UserRow>(1, 0, async () => []);
+  const pattern = `%${search.replace(/[\\%_]/g, "\\$&")}%`;
   const where = search
     ? or(ilike(user.email, pattern), ilike(user.name, pattern), eq(user.id, search))
     : undefined;

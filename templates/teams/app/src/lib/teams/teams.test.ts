@@ -219,9 +219,13 @@ describe("roles", () => {
     const first = await newTeam();
     expect(await actions.leaveTeam(first.teamId)).toEqual(refused);
     expect(await setRole(first, first.memberId, "admin")).toEqual(refused);
-    const second = await join(first, "owner");
-    await Promise.all([dropMember(first, first.memberId), dropMember(second, second.memberId)]);
-    expect(await listMembers(first)).toMatchObject([{ role: "owner" }]);
+    // Several rounds: in the first, one side still waits for a connection.
+    for (let round = 0; round < 5; round++) {
+      const one = await newTeam();
+      const owners = [one, await join(one, "owner")];
+      await Promise.all(owners.map((owner) => dropMember(owner, owner.memberId)));
+      expect(await listMembers(one)).toMatchObject([{ role: "owner" }]);
+    }
   });
 
   it("goes by the role at the time of the change, not at the start of the request", async () => {

@@ -18,7 +18,6 @@ import {
 import { requireAdmin } from "@/lib/admin/access";
 import { adminLimits } from "@/lib/admin/limits";
 import { searchUsers } from "@/lib/admin/users";
-import { lineOf } from "@/lib/auth/input";
 import { formatDate } from "@/lib/format-date";
 
 export const metadata: Metadata = { title: "Users" };
@@ -26,7 +25,7 @@ export const metadata: Metadata = { title: "Users" };
 export default async function AdminUsersPage({ searchParams }: PageProps<"/admin">) {
   await requireAdmin();
   const query = await searchParams;
-  const q = lineOf(query.q, adminLimits.searchMax);
+  const q = typeof query.q === "string" ? query.q.trim() : "";
   const page = await searchUsers(q, query.page);
 
   return (
