@@ -25,7 +25,7 @@ func adminFlow(admin visit) {
 	admin.goTo("/admin?q=" + address)
 	admin.click("tbody a")
 	admin.click("main dl")
-	details := admin.textOf(`location.pathname`)
+	details := admin.evaluate(`location.pathname`)
 
 	if strings.Contains(user.answers("/dashboard", http.StatusOK), `"/admin`) {
 		user.t.Error("a plain user was sent the admin link")

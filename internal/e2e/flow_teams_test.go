@@ -13,7 +13,7 @@ func teamsFlow(owner visit) {
 	owner.goTo("/teams")
 	owner.submit(map[string]string{"name": "Engines"})
 	owner.click(`nav[aria-label="Team"] a[aria-current]`)
-	team := owner.textOf(`location.pathname`)
+	team := owner.evaluate(`location.pathname`)
 	owner.submit(map[string]string{"body": "Order more cards"})
 	owner.reach(team, "Order more cards")
 	owner.goTo(team + "/members")
@@ -30,7 +30,7 @@ func teamsFlow(owner visit) {
 	guest.reach("/invite", "Engines")
 	guest.click(`main a[href^="/sign-up"]`)
 	guest.reach("/sign-up", "Create your account")
-	if address := guest.textOf(`location.href`); strings.Contains(address, token) {
+	if address := guest.evaluate(`location.href`); strings.Contains(address, token) {
 		guest.t.Errorf("the token followed to %s", address)
 	}
 	guest.submit(map[string]string{"name": "Grace", "email": token[:12] + "@example.com", "password": password})

@@ -12,22 +12,12 @@ import (
 
 const openDialog = `[role="alertdialog"]`
 
-// textOf returns the text that a JavaScript expression has in the page.
-func (v visit) textOf(expression string) string {
-	v.t.Helper()
-	text, err := chromedp.Run(v.tab, chromedp.Evaluate[string](expression))
-	if err != nil {
-		v.t.Fatalf("%s: %v", expression, err)
-	}
-	return text
-}
-
 // shownOnce waits for the key or link that a form has just made.
 func (v visit) shownOnce() string {
 	v.t.Helper()
 	const secret = `[role="status"] code`
 	v.click(secret)
-	return v.textOf(fmt.Sprintf(`document.querySelector(%q).textContent`, secret))
+	return v.evaluate(fmt.Sprintf(`document.querySelector(%q).textContent`, secret))
 }
 
 // confirm opens a dialog by its button's text, fills its fields and submits it.
@@ -36,20 +26,20 @@ func (v visit) confirm(button string, fields map[string]string) {
 	// Pressed until it opens, since a press before React has taken over does nothing.
 	press := fmt.Sprintf(`document.querySelector(%q) ? "open" :
 		String([...document.querySelectorAll("main button")].find((b) => b.textContent === %q)?.click())`, openDialog, button)
-	if !eventually(func() bool { return v.textOf(press) == "open" }) {
+	if !eventually(func() bool { return v.evaluate(press) == "open" }) {
 		v.t.Fatalf("%q opened no dialog. The tab shows %s", button, v.page())
 	}
 	for name, value := range fields {
 		v.do("typing the "+name, chromedp.SendKeys(chromedp.CSS(openDialog+` [name="`+name+`"]`), value))
 	}
 	// Not by its position, which changes while the dialog moves into place.
-	v.textOf(fmt.Sprintf(`String(document.querySelector(%q).click())`, openDialog+` button[type="submit"]`))
+	v.evaluate(fmt.Sprintf(`String(document.querySelector(%q).click())`, openDialog+` button[type="submit"]`))
 }
 
 func (v visit) dialogCloses() {
 	v.t.Helper()
 	if !eventually(func() bool {
-		return v.textOf(fmt.Sprintf(`String(document.querySelector(%q))`, openDialog)) == "null"
+		return v.evaluate(fmt.Sprintf(`String(document.querySelector(%q))`, openDialog)) == "null"
 	}) {
 		v.t.Fatalf("the dialog stayed open. The tab shows %s", v.page())
 	}
@@ -58,7 +48,7 @@ func (v visit) dialogCloses() {
 // answers requests a path with the tab's cookies, and returns all that was sent, shown or not.
 func (v visit) answers(path string, want int) string {
 	v.t.Helper()
-	status, body, _ := strings.Cut(v.textOf(fmt.Sprintf(`{
+	status, body, _ := strings.Cut(v.evaluate(fmt.Sprintf(`{
 		const request = new XMLHttpRequest();
 		request.open("GET", %q, false);
 		request.send();
