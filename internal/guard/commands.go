@@ -23,6 +23,8 @@ func (j *judgement) Run(c *shell.Command) shell.Value {
 	switch {
 	case c.Name == "git":
 		j.git(c)
+	case c.Is("patch"):
+		j.reverses(c)
 	case c.Is("source", "."):
 		j.sourced(c)
 	case c.Is("psql", "pgcli", "mysql", "mariadb", "sqlite3", "duckdb"), c.Name == shell.Script:

@@ -41,6 +41,9 @@ func (j *judgement) database(c *shell.Command) {
 		if sources, answers = j.psql(c); answers {
 			return
 		}
+	case c.Is("sqlite3") && j.agent != nil:
+		j.sqlite(c)
+		return
 	case c.Is("mysql", "mariadb"):
 		j.Unseen("SQL in a dialect other than PostgreSQL's")
 		sources = shell.Parse(c.Args, "-e -u -h -P -D --execute").Values("-e", "--execute")

@@ -47,6 +47,11 @@ func (j *judgement) delete(target shell.Value, dir string, recursive, remote boo
 	full := shell.Resolve(dir, target.Text)
 	// A last part that is only wildcards, or a variable that may be empty, takes all of its folder.
 	everything := false
+	if path.Base(full) == shell.Hole && target.Covers == shell.Everything {
+		full, everything = path.Dir(full), true
+	} else if path.Base(full) == shell.Hole && target.Covers == shell.Uncommitted && !isBuildOutput(j.short(full)) {
+		j.discards(j.command)
+	}
 	for base := path.Base(full); full != path.Dir(full) && ((target.Glob && strings.Trim(base, "*?.[]!^") == "") || (base == shell.Hole && !target.Deep && recursive)); base = path.Base(full) {
 		if full, everything = path.Dir(full), true; full == "." {
 			full = shell.Hole

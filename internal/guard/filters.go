@@ -40,6 +40,9 @@ func (j *judgement) filtered(c *shell.Command) shell.Value {
 			return shell.Value{}
 		}
 		_, files = scripted(o, "-e", "--expression")
+	case policy.Word(encoders, c.Name):
+		out.Secret = j.encoded(c)
+		return out
 	case policy.Word(senders, c.Name):
 		j.sends(c)
 		return out
@@ -119,6 +122,7 @@ func (j *judgement) matching(c *shell.Command, o shell.Options, files []shell.Va
 func someOf(items []shell.Value) []shell.Value {
 	items = slices.Clone(items)
 	for i, item := range items {
+		items[i].Covers = shell.Some
 		if folder, whole := strings.CutSuffix(item.Text, "/*"); whole && item.Glob {
 			items[i] = shell.Value{Text: folder + "/" + shell.Hole, Deep: true}
 		}

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -58,6 +59,8 @@ func (j *judgement) git(c *shell.Command) {
 		}
 	case "clean":
 		j.clean(c, shell.Parse(args, "-e --exclude"))
+	case "apply":
+		j.reverses(c)
 	case "add":
 		j.staged(c, shell.Parse(args, ""))
 	}
@@ -83,6 +86,17 @@ func (j *judgement) skipsHooks(how string) {
 
 func (j *judgement) discards(c *shell.Command) {
 	j.stop(Verdict{Ask, "discard-work", "`" + c.String() + "` throws away changes that are not committed", "put them aside with `git stash -u`, or undo your own edits with the Edit tool."}, "")
+}
+
+// reverses judges a patch that is applied backwards. One straight from git diff takes the changes away, and leaves no copy.
+func (j *judgement) reverses(c *shell.Command) {
+	o, patch := shell.Parse(c.Args, "-p"), shell.Join("", c.Args...)
+	if c.Stdin != nil {
+		patch = shell.Join("", patch, *c.Stdin)
+	}
+	if patch.Covers == shell.Uncommitted && o.Has("-R", "--reverse") && !o.Has("--check", "--cached", "--stat", "--dry-run") {
+		j.discards(c)
+	}
 }
 
 // clean lets through a git clean that names build output alone.
@@ -216,7 +230,9 @@ func (j *judgement) gitOutput(c *shell.Command) shell.Value {
 		return shell.Literal(j.root + "/.git")
 	case policy.Word("branch --show-current|rev-parse --abbrev-ref HEAD|symbolic-ref --short HEAD", line):
 		return shell.Literal(j.currentBranch(c.Dir))
-	case subcommand == "ls-files" || o.Has("--name-only") || (subcommand == "grep" && o.Has("-l", "-L", "--files-with-matches")):
+	case subcommand == "ls-files":
+		return j.listed(c)
+	case o.Has("--name-only") || (subcommand == "grep" && o.Has("-l", "-L", "--files-with-matches")):
 		return somePath()
 	case o.Has("--stat", "--numstat", "--name-status", "--quiet", "-q", "-c", "--count"):
 	case policy.Word("show|diff|grep|blame|cat-file", subcommand) || (subcommand == "log" && o.Has("-p", "--patch", "-u")):
@@ -232,6 +248,32 @@ func (j *judgement) gitOutput(c *shell.Command) shell.Value {
 			}
 		}
 		out.Secret, out.Crafted = j.secretAmong(files, c.Dir), true
+		if subcommand == "diff" && (len(files) == 0 || o.Dashes == 1 || files[0].Text == "HEAD" || j.isPath(files[0], c.Dir)) {
+			out.Covers = shell.Uncommitted
+		}
 	}
 	return out
+}
+
+// listed returns what git ls-files prints.
+func (j *judgement) listed(c *shell.Command) shell.Value {
+	o := shell.Parse(c.Args[1:], "-x --exclude")
+	covers, folders := shell.Everything, o.Operands
+	switch {
+	case o.Has("-o", "--others", "-m", "--modified"):
+		covers = shell.Uncommitted
+	case o.Has("-d", "--deleted", "-i", "--ignored", "-u", "--unmerged", "-k", "--killed"):
+		return somePath()
+	}
+	if len(folders) == 0 {
+		folders = []shell.Value{shell.Literal(".")}
+	}
+	var paths []shell.Value
+	for _, folder := range folders {
+		if !folder.Known() || !j.IsFolder(shell.Resolve(c.Dir, folder.Text)) {
+			return somePath()
+		}
+		paths = append(paths, shell.Value{Text: "./" + path.Join(folder.Text, shell.Hole), Deep: true, Covers: covers})
+	}
+	return shell.List(paths)
 }

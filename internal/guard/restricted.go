@@ -26,6 +26,8 @@ func (j *judgement) allowList(c *shell.Command) {
 		j.restrict("agent-command", "cannot run `"+c.String()+"`: that script rewrites files")
 	case c.Is("sed", "gsed") && !sedOnlyPrints(c.Args), c.Is("awk", "gawk", "mawk") && !awkOnlyPrints(c.Args):
 		j.restrict("agent-command", "cannot run a "+c.Name+" program that may write a file or start a command")
+	case c.Is("pytest", "ruff", "mypy") && slices.ContainsFunc(c.Args, func(v shell.Value) bool { return strings.HasPrefix(v.Text, "@") }):
+		j.Unseen("arguments that are read from a file")
 	case c.Is("test", "[", "printf") && slices.ContainsFunc(c.Args, hasSubscriptCommand):
 		j.Unseen("a command inside an array subscript")
 	}
@@ -40,11 +42,18 @@ func hasSubscriptCommand(v shell.Value) bool {
 // steering lists the variables that change what a shell or a later program does, exported or not.
 func steering() []string {
 	return []string{"PATH|IFS|HOME|ENV|SHELL*|BASH*|PS4|CDPATH|GLOBIGNORE|LD_*|DYLD_*|GIT_*|*PAGER|LESS*|EDITOR|VISUAL",
-		"NODE_*|npm_config_*|NPM_CONFIG_*|XDG_*|PSQL*|PGOPTIONS|PGSYSCONFDIR|*_CONFIG_PATH|TMPDIR|PWD|OLDPWD|path|cdpath|fpath"}
+		"NODE_*|npm_config_*|NPM_CONFIG_*|XDG_*|PSQL*|PGOPTIONS|PGSYSCONFDIR|*_CONFIG_PATH|TMPDIR|PWD|OLDPWD|path|cdpath|fpath",
+		"GOFLAGS|GOENV|GOROOT|GOCACHE*|GOTOOLCHAIN|CGO_*|CC|PYTHON*|PYTEST_*|UV_*|POETRY_*|RUFF_*|MYPY*|VIRTUAL_ENV|MAKE*|CARGO_*|RUST*"}
 }
 
 // Assign is part of shell.Observer.
 func (j *judgement) Assign(name string, value shell.Value, exported bool) {
+	setting := &shell.Command{Name: shell.Set, Args: []shell.Value{shell.Literal(name)}}
+	for _, rule := range j.Policy.Rules {
+		if policy.Stops(rule.Commands, setting) {
+			j.apply(rule, name)
+		}
+	}
 	switch {
 	case j.agent == nil:
 	case hasSubscriptCommand(value) || hasSubscriptCommand(shell.Literal(name)):

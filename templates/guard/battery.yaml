@@ -9,3 +9,4 @@ description: >-
   It is a guardrail against accidents, not a sandbox.
 category: agents
 order: 90
+uses: [stack]

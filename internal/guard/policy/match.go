@@ -99,6 +99,8 @@ func parse(source string, c *shell.Command) (p pattern, forProgram bool) {
 		for _, flag := range flags {
 			if name, _, valued := strings.Cut(flag, "="); valued {
 				p.valued += " " + name
+			} else if len(flag) > 2 && flag[1] != '-' {
+				p.valued += " " + flag + shell.Whole
 			}
 		}
 	}

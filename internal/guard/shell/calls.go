@@ -199,7 +199,7 @@ func (r *runner) run(args []Value, s state, io streams) {
 // isInstalled reports whether a program is one that its name stands for, and not a file of the same name.
 func isInstalled(program string) bool {
 	dir := path.Dir(program)
-	return !strings.Contains(program, "/") || dir == "node_modules/.bin" ||
+	return !strings.Contains(program, "/") || slices.Contains([]string{"node_modules/.bin", ".venv/bin", "venv/bin", ".venv/Scripts", "vendor/bin"}, dir) ||
 		slices.Contains([]string{"/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin"}, dir)
 }
 

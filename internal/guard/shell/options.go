@@ -19,7 +19,11 @@ type Options struct {
 	Dashes int
 }
 
-// Parse sorts args. valued lists, with spaces between them, the flags that take a value.
+// Whole marks a flag, in Parse's list, that takes no value and is not taken apart.
+const Whole = "!"
+
+// Parse sorts args. valued lists, with spaces between them, the flags that take a value,
+// and with Whole after them those of one dash that are a word and not letters, such as -race.
 func Parse(args []Value, valued string) Options { return parse(args, valued, false) }
 
 // ParseLeading is Parse for a program whose options end at its first operand.
@@ -45,7 +49,7 @@ func parse(args []Value, valued string, leading bool) Options {
 			return o
 		case len(arg.Text) < 2 || arg.Text[0] != '-':
 			o.Operands = append(o.Operands, arg)
-		case arg.Text[1] == '-' || (len(name) > 2 && takesValue(name)):
+		case arg.Text[1] == '-' || (len(name) > 2 && (takesValue(name) || takesValue(name+Whole))):
 			flag := Flag{name, arg.With(value)}
 			if !attached && takesValue(name) {
 				flag.Value = next()

@@ -22,7 +22,19 @@ type Value struct {
 	// Crafted marks an unknown part that the command line may have composed, so
 	// that it could be an option. File names and revisions are not.
 	Crafted bool
+	// Covers says how much of its folder a listing or a diff stands for, where that is more than some of it.
+	Covers Extent
 }
+
+// Extent is a share of a folder's files.
+type Extent int
+
+// The extents.
+const (
+	Some Extent = iota
+	Uncommitted
+	Everything
+)
 
 // Literal returns a value that is fully known.
 func Literal(text string) Value { return Value{Text: text} }
@@ -49,7 +61,7 @@ func Join(separator string, values ...Value) Value {
 	for i, v := range values {
 		texts[i] = v.Text
 		out.Glob, out.Deep, out.Crafted = out.Glob || v.Glob, out.Deep || v.Deep, out.Crafted || v.Crafted
-		out.Secret = cmp.Or(out.Secret, v.Secret)
+		out.Secret, out.Covers = cmp.Or(out.Secret, v.Secret), max(out.Covers, v.Covers)
 	}
 	if out.Text = strings.Join(texts, separator); len(values) == 1 {
 		out.Items = values[0].Items
@@ -102,6 +114,9 @@ type Command struct {
 
 // Script is the name of a package.json script's run. Args[0] is the script.
 const Script = "@script"
+
+// Set is the name under which a rule finds the setting of a variable. Args[0] is the variable's name.
+const Set = "@set"
 
 // Tracing is the key in a command's Env that has a text under `set -x`.
 const Tracing = "@xtrace"

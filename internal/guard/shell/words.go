@@ -113,7 +113,7 @@ func (r *runner) part(part syntax.WordPart, s state, first bool) Value {
 		return out
 	case *syntax.ProcSubst:
 		out := r.capture(part.Stmts, s, nil)
-		return Value{Text: "/dev/fd/63", Secret: out.Secret}
+		return Value{Text: "/dev/fd/63", Secret: out.Secret, Covers: out.Covers}
 	case *syntax.ArithmExp:
 		r.substitutions(part, s)
 	default:

@@ -52,12 +52,12 @@ func (r *runner) unwrap(name string, args []Value, s state, io streams) bool {
 		return r.container(name, args, io)
 	case "npm", "pnpm", "yarn", "bun", "npx", "bunx", "pnpx":
 		r.packageManager(name, args, s, io)
-	case "uv", "poetry", "pipenv", "bundle":
-		if len(args) < 2 || (args[0].Text != "run" && args[0].Text != "exec") {
-			return false
-		}
-		r.Unseen(name + " " + args[0].Text + ", which may install packages")
-		r.run(ParseLeading(args[1:], "--with --env-file --python --project").Operands, s, io)
+	case "uv", "uvx", "pipx", "poetry", "pipenv", "pdm", "hatch", "bundle":
+		return r.environment(name, args, s, io)
+	case "python", "python3", "py":
+		return r.pythonModule(args, s, io)
+	case "fd", "fdfind":
+		r.fd(name, args, s, io)
 	case "ssh":
 		o := ParseLeading(args, "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W")
 		r.Unseen("a command on another machine")

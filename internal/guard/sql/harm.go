@@ -66,31 +66,60 @@ func (s statement) harm(depth int) (Harm, bool) {
 			return Harm{"SELECT INTO", true}, true
 		}
 	}
+	lastSet := s.lastSet()
 	for i := range s {
 		verb := s.at(i)
 		starts := i == 0 || (among(s.at(0), "with (") && among(s.at(i-1), "( )"))
-		if starts && ((verb == "delete" && s.at(i+1) == "from") || (verb == "update" && i+1 < len(s) && s[i+1].kind != symbol)) && !s.isQualified(i) {
+		if starts && ((verb == "delete" && s.at(i+1) == "from") || (verb == "update" && i+1 < len(s) && s[i+1].kind != symbol && i < lastSet)) && !s.isQualified(i) {
 			return Harm{strings.ToUpper(verb), false}, true
 		}
 	}
 	return Harm{}, false
 }
 
-// isQualified reports whether the statement that starts at i has a WHERE of its
-// own that names anything: WHERE true and WHERE 1=1 pick every row.
+// isQualified reports whether the statement that starts at i has a WHERE of its own that can leave a row out.
 func (s statement) isQualified(i int) bool {
 	for ; i < len(s) && s.at(i) != ")"; i++ {
 		if s.at(i) == "(" {
 			i = s.closing(i)
 		}
-		if s.at(i) != "where" {
-			continue
-		}
-		for i++; i < len(s) && s.at(i) != "returning"; i++ {
-			if s[i].kind == quoted || (s[i].kind == word && !among(s[i].text, "true and or")) {
-				return true
-			}
+		if s.at(i) == "where" {
+			return !s[i+1:].parts("returning )")[0].alwaysHolds(0)
 		}
 	}
 	return false
+}
+
+// parts splits s at each of the separators that is outside parentheses.
+func (s statement) parts(separators string) (parts []statement) {
+	start := 0
+	for i := 0; i < len(s); i++ {
+		if s.at(i) == "(" {
+			i = s.closing(i)
+		} else if among(s.at(i), separators) {
+			parts, start = append(parts, s[start:i]), i+1
+		}
+	}
+	return append(parts, s[start:])
+}
+
+// alwaysHolds finds a condition that names nothing, such as true or 1=1, or compares a thing with itself.
+func (s statement) alwaysHolds(depth int) bool {
+	holds := func(part statement) bool { return part.alwaysHolds(depth + 1) }
+	if depth > 8 {
+		return false
+	}
+	if either := s.parts("or"); len(either) > 1 {
+		return slices.ContainsFunc(either, holds)
+	}
+	if all := s.parts("and"); len(all) > 1 {
+		return !slices.ContainsFunc(all, func(part statement) bool { return !holds(part) })
+	}
+	if s.at(0) == "(" && s.closing(0) == len(s)-1 {
+		return holds(s[1 : len(s)-1])
+	}
+	if sides := s.parts("="); len(sides) == 2 && slices.Equal(sides[0], sides[1]) {
+		return true
+	}
+	return !slices.ContainsFunc(s, func(t token) bool { return t.kind == quoted || (t.kind == word && t.text != "true") })
 }

@@ -93,13 +93,17 @@ func (s statement) explained() (inner statement, runs bool) {
 	return s[i:], runs
 }
 
-func (s statement) queryWrites(known map[string]bool) string {
-	lastSet := -1
-	for i := range s {
-		if s.at(i) == "set" {
-			lastSet = i
-		}
+// lastSet returns the index of the last SET, or -1. An "update" with none after it is only a name.
+func (s statement) lastSet() int {
+	i := len(s) - 1
+	for i >= 0 && s.at(i) != "set" {
+		i--
 	}
+	return i
+}
+
+func (s statement) queryWrites(known map[string]bool) string {
+	lastSet := s.lastSet()
 	for i, t := range s {
 		before, after := s.at(i-1), s.at(i+1)
 		isName := before == "." || (before == "as" && after != "(")
