@@ -116,7 +116,11 @@ func appOf(stack *catalog.Battery) map[string]string {
 }
 
 func (c *checker) presetTrials(p *catalog.Preset) (trials []trial) {
-	for _, manager := range pm.Offered() {
+	managers := pm.Offered()
+	if members, err := resolve.Preset(c.env.Catalog, p, nil, nil); err == nil && !project.NeedsManager(members) {
+		managers, trials = nil, []trial{{subject: p.Name, about: "created", recipe: project.Recipe{Preset: p}}}
+	}
+	for _, manager := range managers {
 		trials = append(trials, trial{subject: p.Name, about: "created with " + manager, recipe: project.Recipe{Preset: p, Manager: pm.Manager(manager)}})
 	}
 	if c.deep != nil {
@@ -192,7 +196,7 @@ func (c *checker) prepare(ctx context.Context, env project.Env, t trial) error {
 	}
 	for _, script := range []string{"typecheck", "lint", "test"} {
 		if d.Facts.Commands[script] != "" {
-			err = errors.Join(err, t.recipe.Manager.RunScript(ctx, p.Root, c.deep, script))
+			err = errors.Join(err, p.Script(d, script).Run(ctx, c.deep))
 		}
 	}
 	return err

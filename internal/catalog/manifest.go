@@ -54,7 +54,7 @@ type App struct {
 	Seed     []string           `yaml:"seed" doc:"Files or folders of app/ that are written once and then the user's. Target paths."`
 	Outputs  []string           `yaml:"outputs" doc:"What setup writes that belongs in the first commit."`
 	Routes   string             `yaml:"routes" doc:"For a stack: its routes folder."`
-	Commands map[string]string  `yaml:"commands" doc:"For a stack: its commands, each a template. They become .Project.Commands."`
+	Commands map[string]string  `yaml:"commands" doc:"For a stack: its commands, each a template. They become .Project.Commands. With its own install it has no JavaScript package manager, and Loadout runs them without a shell."`
 	Defines  map[string]Slot    `yaml:"defines" doc:"The slots that it offers, by name."`
 	Slots    map[string][]Entry `yaml:"slots" doc:"What it puts into slots. An entry has the slot's fields, and may have an order (default 50). Each text is a template."`
 }

@@ -108,8 +108,14 @@ func (c *creation) write(ctx context.Context, env project.Env, p *project.Projec
 	if err != nil {
 		return err
 	}
+	with := ", with " + string(recipe.Manager)
+	if d.Facts.PM == "" {
+		if with = ""; c.manager != "" {
+			d.Notices = append(d.Notices, "--pm "+c.manager+" is not used: this project has no JavaScript packages.")
+		}
+	}
 	if !c.json {
-		c.ui.Out.Line("Project %s in %s, from the preset %s, with %s.", d.Facts.Name, c.folder, recipe.Preset.Name, recipe.Manager)
+		c.ui.Out.Line("Project %s in %s, from the preset %s%s.", d.Facts.Name, c.folder, recipe.Preset.Name, with)
 	}
 	if proceed, err := c.present(p, d, false, "Create it?"); !proceed {
 		return err

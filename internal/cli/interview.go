@@ -173,9 +173,14 @@ func (w *writer) askOptions(b *catalog.Battery, defaults map[string]string) erro
 	return nil
 }
 
-func (c *creation) askManager(project.Env) (err error) {
-	if c.manager != "" {
-		return nil
+func (c *creation) askManager(env project.Env) error {
+	preset, err := env.Catalog.Preset(c.preset)
+	if err != nil || c.manager != "" {
+		return err
+	}
+	members, err := resolve.Preset(env.Catalog, preset, c.with, c.without)
+	if err != nil || !project.NeedsManager(members) {
+		return err
 	}
 	var choices []prompt.Choice
 	for _, name := range pm.Offered() {

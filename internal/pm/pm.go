@@ -124,6 +124,15 @@ func (m Manager) RunScript(ctx context.Context, dir string, out io.Writer, scrip
 	return m.run(ctx, dir, out, "run", script)
 }
 
+// RunLine runs the command of a stack that has no manager. It is split into words, and no shell sees it.
+func RunLine(ctx context.Context, dir string, out io.Writer, line string) error {
+	words, err := shellquote.Split(line)
+	if err != nil || len(words) == 0 {
+		return fmt.Errorf("`%s` is not a program with its arguments", line)
+	}
+	return Manager(words[0]).run(ctx, dir, out, words[1:]...)
+}
+
 func (m Manager) run(ctx context.Context, dir string, out io.Writer, args ...string) error {
 	cmd := exec.CommandContext(ctx, string(m), args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, out, out

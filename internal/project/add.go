@@ -83,7 +83,7 @@ func (a *adding) takesApp(b *catalog.Battery) bool {
 		return false
 	}
 	if a.leftOut[b.Name] == "" {
-		a.leftOut[b.Name] = a.site.obstacle(b)
+		a.leftOut[b.Name] = a.site.obstacle(a.env.Catalog, a.members, b)
 	}
 	return a.leftOut[b.Name] == ""
 }

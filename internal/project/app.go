@@ -11,6 +11,7 @@ import (
 	"loadout/internal/inspect"
 	"loadout/internal/lock"
 	"loadout/internal/repopath"
+	"loadout/internal/resolve"
 )
 
 // fromRoot takes a folder as the user typed it, from where they are or else from the root.
@@ -34,7 +35,7 @@ func (p *Project) appIn(dir string) (*inspect.App, error) {
 	if pkg == nil {
 		return nil, err
 	}
-	stacks, err := p.env.Catalog.Providers(stackCapability)
+	stacks, err := p.env.Catalog.Providers(resolve.Stack)
 	return inspect.AppIn(p.disk, pkg, stacks), err
 }
 

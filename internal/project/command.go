@@ -40,10 +40,14 @@ func (c Command) Line(d *Draft) string {
 	if c.Title != c.FolderName {
 		flag("--name", c.Title)
 	}
-	flag("--pm", string(c.Manager))
+	flag("--pm", string(d.site.manager))
 	for _, move := range d.Moves {
 		for _, name := range slices.Sorted(maps.Keys(move.Options)) {
-			flag("--set", move.Name+"."+name+"="+move.Options[name])
+			// An empty value needs saying only where it takes the place of another.
+			key := move.Name + "." + name
+			if _, given := c.Set[key]; given || move.Options[name] != "" {
+				flag("--set", key+"="+move.Options[name])
+			}
 		}
 	}
 	if c.Trust {

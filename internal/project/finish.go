@@ -14,6 +14,7 @@ import (
 	"loadout/internal/git"
 	"loadout/internal/lock"
 	"loadout/internal/plan"
+	"loadout/internal/pm"
 	"loadout/internal/repopath"
 )
 
@@ -31,15 +32,28 @@ func (p *Project) Steps(d *Draft) []Step {
 		slices.ContainsFunc(d.Plan.Changes, changesApp)
 	install := slices.ContainsFunc(d.Plan.Changes, func(c plan.Change) bool { return path.Base(c.Path) == "package.json" && !c.Delete })
 	var steps []Step
+	if manager == "" && d.site.ours() && d.Facts.Commands["install"] != "" && slices.ContainsFunc(d.Plan.Changes, changesApp) {
+		steps = append(steps, p.Script(d, "install"))
+	}
 	if manager != "" && (install || (setup && !exists(filepath.Join(dir, "node_modules")))) {
 		steps = append(steps, Step{manager.Command(d.site.installIn, "install"),
 			func(ctx context.Context, out io.Writer) error { return manager.Install(ctx, dir, out) }})
 	}
 	if setup {
-		steps = append(steps, Step{d.Facts.Commands["setup"],
-			func(ctx context.Context, out io.Writer) error { return manager.RunScript(ctx, p.Root, out, "setup") }})
+		steps = append(steps, p.Script(d, "setup"))
 	}
 	return steps
+}
+
+// Script returns the step that runs one of the stack's commands, such as setup or test.
+func (p *Project) Script(d *Draft, name string) Step {
+	line := d.Facts.Commands[name]
+	return Step{line, func(ctx context.Context, out io.Writer) error {
+		if d.site.manager == "" {
+			return pm.RunLine(ctx, p.Root, out, line)
+		}
+		return d.site.manager.RunScript(ctx, p.Root, out, name)
+	}}
 }
 
 // changesApp reports whether a change is to more than the layer and the lock.

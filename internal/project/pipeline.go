@@ -161,6 +161,7 @@ func (p *Project) render(sel selection) (*Draft, error) {
 		}
 	}
 	slices.SortFunc(d.Records, lock.Compare)
+	d.site = d.site.with(d.Records)
 	if d.Facts, err = p.facts(d.site, d.Records); err != nil {
 		return nil, err
 	}

@@ -13,10 +13,8 @@ import (
 	"loadout/internal/lock"
 	"loadout/internal/pm"
 	"loadout/internal/render"
+	"loadout/internal/resolve"
 )
-
-// stackCapability is what the battery provides that makes an app.
-const stackCapability = "stack"
 
 // site is the repo as batteries meet it.
 type site struct {
@@ -95,20 +93,41 @@ func (s site) satisfied() []string {
 	if s.app == nil {
 		return nil
 	}
-	return []string{s.app.Stack.Name, stackCapability}
+	return []string{s.app.Stack.Name, resolve.Stack}
 }
 
-// obstacle says why b's app code cannot go into the repo, or returns "".
-func (s site) obstacle(b *catalog.Battery) string {
+// installsItself reports whether a stack with these commands has no JavaScript package manager.
+func installsItself(commands map[string]string) bool { return commands["install"] != "" }
+
+// with returns the site as it is once these batteries are installed.
+func (s site) with(records []*lock.Record) site {
+	if slices.ContainsFunc(records, func(r *lock.Record) bool { return installsItself(r.Commands) }) {
+		s.manager, s.project.PackageManager = "", ""
+	}
+	return s
+}
+
+// NeedsManager reports whether a new project of these batteries has a JavaScript package manager.
+func NeedsManager(members []resolve.Member) bool {
+	return !slices.ContainsFunc(members, func(m resolve.Member) bool { return installsItself(m.Battery.App.Commands) })
+}
+
+// obstacle says why b's app code cannot go into the repo beside the members, or returns "".
+func (s site) obstacle(cat *catalog.Catalog, members []resolve.Member, b *catalog.Battery) string {
 	if s.ours() {
+		if other := resolve.OtherStack(cat, members, b); other != "" && !slices.Contains(b.Provides, resolve.Stack) {
+			return "it builds on " + other + ", and this project's stack is " + resolve.StackOf(members).Name
+		}
 		return ""
 	}
 	switch more := slices.DeleteFunc(slices.Clone(b.App.Requires), func(need string) bool { return slices.Contains(s.satisfied(), need) }); {
+	case slices.Contains(b.Provides, resolve.Stack) && s.app == nil:
+		return "only `loadout create` starts a new app"
 	case len(s.apps) > 1:
 		return "the repo has several apps; choose one with --app " + strings.Join(s.apps, " or --app ")
 	case s.app == nil:
 		return "the repo has no app that Loadout can wire it into"
-	case slices.Contains(b.Provides, stackCapability):
+	case slices.Contains(b.Provides, resolve.Stack):
 		return "the repo has an app of its own"
 	case len(more) > 0:
 		return "it builds on parts of an app that Loadout creates (" + strings.Join(more, ", ") + ")"

@@ -33,7 +33,7 @@ func (p *Project) PlanUpdate(ctx context.Context, u Update) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	takesApp := func(b *catalog.Battery) bool { return s.obstacle(b) == "" }
+	takesApp := func(b *catalog.Battery) bool { return s.obstacle(p.env.Catalog, p.installed(), b) == "" }
 	members, notices, err := p.moved(u, takesApp)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,7 @@ import (
 type Project struct {
 	Name     string            `doc:"The package name: lower-case letters, digits and hyphens, safe anywhere."`
 	Title    string            `doc:"The name as it was typed. It can hold anything, so write it through toJson or markdown."`
-	PM       string            `doc:"npm, bun or pnpm. In a repo that Loadout did not create also yarn, or empty without a package.json."`
+	PM       string            `doc:"npm, bun or pnpm, or empty if the stack has its own install. In a repo that Loadout did not create also yarn, or empty without a package.json."`
 	Run      string            `doc:"What goes before a script's name, from the repo's root: 'npm run', 'pnpm -C apps/web run'."`
 	Exec     string            `doc:"What goes before a package's command: 'npx', 'bunx', 'pnpm exec'."`
 	Commands map[string]string `doc:".install, .setup, .dev, .build, .start, .typecheck, .lint and .test: each a whole command, or empty if the repo has none."`

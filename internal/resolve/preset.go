@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,7 +56,10 @@ func Preset(cat *catalog.Catalog, preset *catalog.Preset, with, without []string
 		dropped = append(dropped, Member{Name: name})
 	}
 	resolver := Resolver{Catalog: cat, App: func(*catalog.Battery) bool { return true }, Dropped: append(dropped, swapped...)}
-	members, err = resolver.Close(members)
+	chosen := members
+	if members, err = resolver.Close(chosen); errors.Is(err, ErrRivals) {
+		err = cmp.Or(checkStack(cat, chosen), err)
+	}
 	slices.SortFunc(members, func(a, b Member) int { return catalog.Compare(a.Battery, b.Battery) })
 	return members, err
 }

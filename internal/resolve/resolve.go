@@ -38,7 +38,8 @@ func (m Member) Offers(need string) bool { return m.Name == need || slices.Conta
 
 // Rivalry says why a project cannot have both members, as in `both provide "design"`, or returns "".
 func (m Member) Rivalry(other Member) string {
-	if m.Name == other.Name {
+	// A repo can be in two languages: a stack without its app is only rules for one of them.
+	if m.Name == other.Name || (m.Offers(Stack) && other.Offers(Stack) && (!m.Whole || !other.Whole)) {
 		return ""
 	}
 	for _, capability := range m.Provides {
@@ -110,6 +111,9 @@ func (r Resolver) met(members []Member, by Member, need string) bool {
 // Find returns the index of the member that has need as its name, else of one that provides it, or -1.
 func Find(members []Member, need string) int {
 	if i := slices.IndexFunc(members, func(m Member) bool { return m.Name == need }); i >= 0 {
+		return i
+	}
+	if i := slices.IndexFunc(members, func(m Member) bool { return m.Whole && m.Offers(need) }); i >= 0 {
 		return i
 	}
 	return slices.IndexFunc(members, func(m Member) bool { return m.Offers(need) })

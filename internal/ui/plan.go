@@ -73,11 +73,13 @@ func moveRow(m project.Move) [2]string {
 	if m.Source != "" {
 		remarks = append(remarks, strings.TrimSuffix(fmt.Sprintf("from %s at %.7s", m.Source, m.Commit), " at "))
 	}
-	if remarks = append(remarks, settings(m.Options)...); len(remarks) > 0 {
+	if remarks = append(remarks, slices.DeleteFunc(settings(m.Options), isUnset)...); len(remarks) > 0 {
 		about += " (" + strings.Join(remarks, ", ") + ")"
 	}
 	return [2]string{label, about}
 }
+
+func isUnset(pair string) bool { return strings.IndexByte(pair, '=') == len(pair)-1 }
 
 func settings(options map[string]string) []string {
 	var pairs []string
@@ -161,9 +163,15 @@ func (u *UI) Created(d *project.Draft, dir string, next [][2]string, command str
 	out.Line("\n%s %s", out.paint(green, "Created"), what)
 	out.Line("  %s", out.wrapped(count(len(d.Records), "battery", "batteries")+"; for Claude Code, "+layerSummary(c)+".", 2))
 	out.heading("Next")
+	column := 16
 	for _, step := range next {
 		if step[1] != "" {
-			step[1] = strings.Repeat(" ", max(2, 16-len(step[0]))) + out.paint(dim, "# "+step[1])
+			column = max(column, len(step[0])+2)
+		}
+	}
+	for _, step := range next {
+		if step[1] != "" {
+			step[1] = strings.Repeat(" ", column-len(step[0])) + out.paint(dim, "# "+step[1])
 		}
 		out.Line("  %s%s", out.paint(cyan, step[0]), step[1])
 	}
