@@ -31,7 +31,7 @@ func TestTheInterviewMakesTheChoices(t *testing.T) {
 	dir := testrepo.Dir(t, nil)
 	screen, exit := testrepo.Converse(t, loadout(t, dir, "create", "--no-git"),
 		"(my-app) ", "Field Notes"+enter, "minimal - ", enter, "(y/N) ", "y"+enter, "daylight - ", enter,
-		"github-actions - ", "better-auth "+enter, "cannot drop better-auth", "", "github-actions - ", "stripe "+enter,
+		"core - ", "better-auth "+enter, "cannot drop better-auth", "", "core - ", "stripe "+enter,
 		"  eu", down+enter, "  npm", "npm"+down+enter, "(Y/n) ", enter)
 	const command = "create field-notes --preset indie-saas --without better-auth,stripe --name 'Field Notes' --pm npm --set posthog.region=eu"
 	if exit != 0 || !strings.Contains(screen, command) || !strings.Contains(screen, "ran npm run setup") || strings.Contains(screen, "\x1b[3") {

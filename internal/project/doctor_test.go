@@ -17,7 +17,11 @@ func TestBuiltInBatteriesGiveNoFindings(t *testing.T) {
 	repos := map[string]repo{"indie-saas": created(t, "indie-saas", nil, nil)}
 	for _, manifest := range manifests {
 		name := manifest[:len(manifest)-len("/battery.yaml")]
-		repos["minimal with "+name] = created(t, "minimal", []string{name}, nil)
+		preset := "minimal"
+		if name == "go" {
+			preset = "go-service"
+		}
+		repos[preset+" with "+name] = created(t, preset, []string{name}, nil)
 		repos[name+" alone"] = existing(t, nil)
 		repos[name+" alone"].add(name)
 	}

@@ -1,6 +1,6 @@
 format: 1
 name: core
-version: 1.0.0
+version: 1.1.0
 summary: Review, security and documentation agents, with the rules they judge by
 description: >-
   Four agents for any repo in any language: pr-reviewer, security-auditor, documentarian and system-manager.
@@ -10,7 +10,7 @@ description: >-
 category: agents
 order: 0
 requires: [guard]
-uses: [stack, design, database, auth, payments, postgres, better-auth]
+uses: [stack, nextjs, go, design, database, auth, payments, postgres, better-auth]
 seed: [docs/solutions]
 when:
   layer/dot_claude/settings.json.tmpl: or .Project.Commands.typecheck .Project.Commands.lint .Project.Commands.test

@@ -1,13 +1,15 @@
 format: 1
 name: github-actions
-version: 1.0.0
+version: 1.1.0
 summary: A GitHub Actions workflow that runs the repo's checks
 description: >-
   Runs typecheck, lint, test and build on every pull request and on the default branch, with your package manager
-  and a frozen lockfile. It needs no secrets and its token can only read, so pull requests from forks pass too.
+  and a frozen lockfile, or with Go and its race detector.
+  It needs no secrets and its token can only read, so pull requests from forks pass too.
 category: ci
 order: 80
 provides: [ci]
+uses: [nextjs, go]
 detect:
   files: [.github/workflows]
 shared: [docs/onboard.md]
@@ -17,4 +19,4 @@ delimiters:
   app/dot_github/workflows/ci.yml.tmpl: ["[[", "]]"]
   layer/dot_claude/rules/ci.md.tmpl: ["[[", "]]"]
 app:
-  requires: [nextjs, scripts]
+  requires: [stack, scripts]

@@ -1,0 +1,76 @@
+package project_test
+
+import (
+	"errors"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"loadout/internal/project"
+	"loadout/internal/project/projecttest"
+	"loadout/internal/resolve"
+	"loadout/internal/testrepo"
+)
+
+func planService(t *testing.T, r project.Recipe) (*project.Project, *project.Draft, error) {
+	env := projecttest.Env(t, testrepo.Dir(t, nil))
+	var err error
+	r.Preset, err = env.Catalog.Preset("go-service")
+	testrepo.Must(t, err)
+	p, err := project.New(t.Context(), env, "shop")
+	testrepo.Must(t, err)
+	d, err := p.PlanCreate(t.Context(), r)
+	return p, d, err
+}
+
+func TestAStackWithItsOwnInstallHasNoManager(t *testing.T) {
+	r := project.Recipe{Title: "shop", Manager: "bun"}
+	p, d, err := planService(t, r)
+	testrepo.Must(t, err)
+	if steps := p.Steps(d); d.Facts.PM != "" || len(steps) != 1 || steps[0].Command != "go mod download" {
+		t.Errorf("the manager is %q, and the steps are %v", d.Facts.PM, steps)
+	}
+	testrepo.Must(t, p.Apply(t.Context(), d))
+	service := repo{t, p.Root}
+	if update := service.update(); !update.Plan.Empty() {
+		t.Errorf("an update changes %v", update.Plan.Changes)
+	}
+	otherStack := regexp.MustCompile(`(?i)\b(npm|npx|bun|typescript|react|next\.js|vitest)\b|server/client`)
+	for _, change := range d.Plan.Changes {
+		// The hook's comments are about how Loadout itself is installed.
+		if found := otherStack.FindString(testrepo.Read(t, p.Root, change.Path)); found != "" && !change.IsLock() && !strings.HasSuffix(change.Path, "guard.sh") {
+			t.Errorf("%s speaks of %s", change.Path, found)
+		}
+	}
+}
+
+func TestAppCodeForAnotherStackIsRefusedOrLeftOut(t *testing.T) {
+	_, _, err := planService(t, project.Recipe{Title: "shop", With: []string{"neon"}})
+	if !errors.Is(err, resolve.ErrRivals) || !strings.Contains(err.Error(), "neon (from --with) builds on nextjs") {
+		t.Errorf("create: %v", err)
+	}
+	service := created(t, "go-service", nil, nil)
+	before := service.snapshot()
+	d := service.add("posthog", "neon")
+	if !slices.Contains(d.Notices, "neon: its app code is left out, because it builds on nextjs, and this project's stack is go.") {
+		t.Errorf("add: %q", d.Notices)
+	}
+	if _, err := os.Stat(service.dir + "/package.json"); err == nil {
+		t.Error("the add has brought a package.json")
+	}
+	service.remove("posthog", "neon")
+	testrepo.Same(t, before, service.dir, "after adding and removing")
+}
+
+func TestARepoInTwoLanguagesTakesBothStacksLayers(t *testing.T) {
+	files := nextApp("web/", "")
+	files["go.mod"] = "module example.com/theirs\n"
+	r := existing(t, files)
+	r.add("go")
+	r.add("nextjs")
+	if text := testrepo.Read(t, r.dir, "CLAUDE.md"); !strings.Contains(text, "## Go") || !strings.Contains(text, "## Next.js") || strings.Contains(text, "cmd/server") {
+		t.Errorf("CLAUDE.md:\n%s", text)
+	}
+}
