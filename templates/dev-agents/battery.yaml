@@ -8,6 +8,6 @@ description: >-
   version that you have installed. The guard keeps both from writing. debugger, doc-writer and migration-implementer
   change code, under the same policy as the main thread.
 category: agents
-order: 5
+order: 85
 requires: [guard]
 uses: [go]
