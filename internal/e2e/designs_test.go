@@ -158,8 +158,8 @@ var pictures = flag.Bool("pictures", false, "write docs/images/design-NAME.png")
 const joinPictures = `
 const sharp = require("sharp");
 const [out, ...shots] = process.argv.slice(1);
-Promise.all(shots.map((shot) => sharp(shot).resize(400, 280).toBuffer())).then((halves) =>
-  sharp({ create: { width: 800, height: 280, channels: 3, background: "white" } })
+Promise.all(shots.map((shot) => sharp(shot).resize(400, 230).toBuffer())).then((halves) =>
+  sharp({ create: { width: 800, height: 230, channels: 3, background: "white" } })
     .composite(halves.map((input, i) => ({ input, left: 400 * i, top: 0 })))
     .png({ palette: true, dither: 0.6 })
     .toFile(out));`
@@ -173,7 +173,7 @@ func TestDesignPictures(t *testing.T) {
 		t.Run(design, func(t *testing.T) {
 			loadout(t, a.dir, "add", design, "--replace", "--yes")
 			v := visitBuilt(t, a)
-			v.do("sizing the window", chromedp.EmulateViewport(1200, 840))
+			v.do("sizing the window", chromedp.EmulateViewport(1200, 690))
 			v.goTo("/")
 			eventually(func() bool { return v.evaluate(`document.fonts.status`) == "loaded" })
 			shots := testrepo.Dir(t, nil)

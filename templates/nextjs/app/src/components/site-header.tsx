@@ -17,7 +17,7 @@ export function SiteHeader() {
     <header className="sticky top-0 z-40 border-b bg-background">
       <div className="page-container flex h-16 items-center gap-3 md:gap-6">
         <Logo />
-        <nav aria-label="Main" className="hidden shrink-0 md:flex">
+        <nav aria-label="Main" className="hidden shrink-0 lg:flex">
           {siteLinks.map(({ label, href }) => (
             <Button key={href} asChild variant="ghost" size="sm" className="text-muted-foreground">
               <Link href={href}>{label}</Link>
@@ -29,7 +29,7 @@ export function SiteHeader() {
           <HeaderActions />
           <DropdownMenu modal={false}>
             <DropdownMenuTrigger asChild>
-              <Button variant="ghost" size="icon-sm" aria-label="Menu" className="md:hidden">
+              <Button variant="ghost" size="icon-sm" aria-label="Menu" className="lg:hidden">
                 <Menu />
               </Button>
             </DropdownMenuTrigger>
