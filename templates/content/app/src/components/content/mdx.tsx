@@ -24,7 +24,7 @@ export const mdxComponents: MDXComponents = {
   tbody: TableBody,
   tr: TableRow,
   th: TableHead,
-  td: (props) => <TableCell {...props} className="min-w-28 whitespace-normal align-top" />,
+  td: (props) => <TableCell {...props} className="min-w-20 whitespace-normal align-top" />,
   Callout,
 };
 

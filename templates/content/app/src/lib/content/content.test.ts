@@ -88,7 +88,7 @@ test("the sidebar and the next link follow folders, then order, then title", () 
   withFiles({
     "content/docs/index.mdx": page("Home"),
     "content/docs/faq.mdx": page("FAQ", "order: 9"),
-    "content/docs/api/index.mdx": page("Overview", "order: 5"),
+    "content/docs/api/index.mdx": page("Overview", "order: 5\nsection: API"),
     "content/docs/api/keys.mdx": page("Keys", "order: 0"),
     "content/docs/first-steps/b.mdx": page("Step 10"),
     "content/docs/first-steps/c.mdx": page("Step 2"),
@@ -98,7 +98,7 @@ test("the sidebar and the next link follow folders, then order, then title", () 
   expect(sections.map(({ title, pages }) => [title, ...pages.map((p) => p.title)])).toEqual([
     ["", "Home", "FAQ"],
     ["First steps", "Install", "Step 2", "Step 10"],
-    ["Api", "Overview", "Keys"],
+    ["API", "Overview", "Keys"],
   ]);
   const pages = sections.flatMap((section) => section.pages);
   expect(neighbours(pages, "/docs")).toEqual({ next: { title: "FAQ", href: "/docs/faq" } });

@@ -22,6 +22,7 @@ const common = {
 // Strict, because a misspelt `draft` that was passed over would publish the page.
 export const docFields = z.strictObject({
   ...common,
+  section: text(60).optional(),
   order: z
     .string("must be a number")
     .regex(/^-?\d+(\.\d+)?$/, "must be a number")

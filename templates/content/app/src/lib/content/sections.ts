@@ -1,12 +1,14 @@
 import type { Doc } from "./entries";
 
 export type PageLink = { title: string; href: string };
-/** The pages that are in no folder form the first section, which has no title. */
+/** The pages that are in no folder form the first section, which needs no title. */
 export type Section = { folder: string; title: string; pages: PageLink[] };
 
 const rank = (doc: Doc) => doc.order ?? Number.MAX_SAFE_INTEGER;
 const byOrder = (a: Doc, b: Doc) =>
   rank(a) - rank(b) || a.title.localeCompare(b.title, "en", { numeric: true });
+const inWords = (name: string) =>
+  name.replace(/[-_]/g, " ").replace(/^./, (letter) => letter.toUpperCase());
 
 /** The docs in reading order: a section for each top folder, led and placed by its index page. */
 export function docSections(docs: Doc[]): Section[] {
@@ -26,7 +28,7 @@ export function docSections(docs: Doc[]): Section[] {
     .sort((a, b) => Number(!b.folder) - Number(!a.folder) || byOrder(a.first, b.first))
     .map(({ folder, pages }) => ({
       folder,
-      title: folder.replace(/[-_]/g, " ").replace(/^./, (letter) => letter.toUpperCase()),
+      title: pages.find((page) => page.section)?.section ?? inWords(folder),
       pages: pages.map(({ title, href }) => ({ title, href })),
     }));
 }
