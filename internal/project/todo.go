@@ -25,7 +25,7 @@ func (p *Project) ToDo(d *Draft) []string {
 		todo = append(todo, "Restart Claude Code: a running session does not notice a repo's first agent.")
 	}
 	if len(brought.Servers) > 0 {
-		todo = append(todo, "Start Claude Code anew and sign in with /mcp to: "+strings.Join(brought.Servers, ", ")+".")
+		todo = append(todo, "Start Claude Code anew and connect with /mcp to: "+strings.Join(brought.Servers, ", ")+".")
 	}
 	if len(arrived) > 0 && (d.Facts.App != "" || p.env.Dir != p.Root) {
 		todo = append(todo, "Start Claude Code in "+p.Root+": from a subfolder it does not read .claude/settings.json.")
