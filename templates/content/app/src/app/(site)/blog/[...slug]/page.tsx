@@ -8,6 +8,7 @@ import { contentMetadata } from "@/lib/content/metadata";
 
 type Props = PageProps<"/blog/[...slug]">;
 
+// Otherwise the server would render, and keep on disk, a 404 for every address that anyone tries.
 export const dynamicParams = false;
 
 export function generateStaticParams() {

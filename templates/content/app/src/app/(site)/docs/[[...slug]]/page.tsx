@@ -10,6 +10,7 @@ import { docSections } from "@/lib/content/sections";
 
 type Props = PageProps<"/docs/[[...slug]]">;
 
+// Otherwise the server would render, and keep on disk, a 404 for every address that anyone tries.
 export const dynamicParams = false;
 
 export function generateStaticParams() {
