@@ -14,7 +14,7 @@ func chatFlow(v visit) {
 	v.signUp("Ada")
 	v.goTo("/chat")
 	v.reach("/chat", "These answers come from a script")
-	v.do("asking", chromedp.WaitEnabled(chromedp.CSS(field)))
+	v.do("waiting for the field", chromedp.WaitEnabled(chromedp.CSS(field)))
 
 	// Watched from inside the page, since a poll from here could miss the whole stream.
 	v.textFrom(`new MutationObserver(() => {
