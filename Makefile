@@ -2,6 +2,7 @@
 
 NPM_TOOLS := bun@1.5.0 pnpm@12.31.0 @anthropic-ai/claude-code@2.1.358 create-next-app@16.4.3
 NPM_PEERS := create-better-fullstack@2.6.7 cc-safety-net@2.4.5 @carlrannaberg/cclint@0.2.10 node@24.24.0
+NPM_LINT := typescript@7.1.2
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 GORELEASER_VERSION := 2.11.2
@@ -17,7 +18,7 @@ E2E := go test -tags e2e -count=1 -parallel=2 -timeout=40m
 
 export DO_NOT_TRACK := 1
 
-.PHONY: build test lint e2e e2e-all bench docs outdated dist tools peers
+.PHONY: build test lint lint-page e2e e2e-all bench docs outdated dist tools peers
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/loadout ./cmd/loadout
@@ -27,11 +28,15 @@ test:
 	go test ./...
 
 # The one on PATH serves if it is the pinned version.
-lint:
+lint: lint-page
 	@if golangci-lint version 2>/dev/null | grep -qF 'version $(GOLANGCI_VERSION) '; then golangci-lint run; \
 	else $(MAKE) -s $(GOLANGCI) && $(GOLANGCI) run; fi
 	GOOS=windows go vet ./...
 	GOOS=darwin go vet ./...
+
+lint-page:
+	$(call npm-install,.tools/lint,$(NPM_LINT))
+	.tools/lint/node_modules/.bin/tsc -p internal/builder
 
 docs:
 	go test ./internal/author ./internal/cli ./internal/lint ./templates -run TestGenerated -update
@@ -47,7 +52,7 @@ dist: build $(GORELEASER) bin/THIRD-PARTY-LICENSES
 # The licences of what is compiled in. Windows takes every module that the others do, and more.
 bin/THIRD-PARTY-LICENSES: go.mod | build
 	GOOS=windows go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/loadout | sort -u | \
-	{ echo "go $$(go env GOROOT)"; cat; } | while read -r module dir; do \
+	{ echo "go $$(go env GOROOT)"; echo "fonts internal/builder/page/fonts"; cat; } | while read -r module dir; do \
 		printf '\n== %s ==\n\n' "$$module"; find "$$dir/" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -name 'NOTICE*' \) -exec cat {} +; \
 	done >$@
 

@@ -44,7 +44,7 @@ func Create(ctx context.Context, dir string, p *plan.Plan, waiting func()) error
 	staging := filepath.Join(filepath.Dir(top), stagingName)
 	err = os.RemoveAll(staging)
 	if err == nil {
-		err = fill(staging+dir[len(top):], p.Changes)
+		err = fill(staging+dir[len(top):], NewFiles(p))
 	}
 	if err = errors.Join(err, ctx.Err()); err == nil {
 		err = os.Rename(staging, top)
@@ -56,6 +56,14 @@ func Create(ctx context.Context, dir string, p *plan.Plan, waiting func()) error
 	return nil
 }
 
+// NewFiles returns every file that Create writes.
+func NewFiles(p *plan.Plan) []plan.Change {
+	if !slices.ContainsFunc(p.Changes, func(c plan.Change) bool { return c.Path == lock.SeenFile }) {
+		return p.Changes
+	}
+	return append(slices.Clip(p.Changes), plan.Change{Path: localIgnore, New: []byte(ignoreAll), Mode: 0o644})
+}
+
 // fill uses plain paths: the folder is new, so no link in it can lead outside.
 func fill(dir string, changes []plan.Change) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -64,9 +72,6 @@ func fill(dir string, changes []plan.Change) error {
 	folders := map[string][]plan.Change{}
 	for _, c := range changes {
 		folders[path.Dir(c.Path)] = append(folders[path.Dir(c.Path)], c)
-	}
-	if folders[lock.LocalDir] != nil {
-		folders[lock.LocalDir] = append(folders[lock.LocalDir], plan.Change{Path: localIgnore, New: []byte(ignoreAll), Mode: 0o644})
 	}
 	// One folder to a worker, since the kernel locks a folder for each file made in it.
 	names := slices.Sorted(maps.Keys(folders))

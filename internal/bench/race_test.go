@@ -22,7 +22,7 @@ import (
 type bench struct {
 	*testing.B
 	dir, root string
-	env          []string
+	env       []string
 }
 
 func newBench(b *testing.B) bench {
@@ -61,6 +61,8 @@ type runner struct {
 	dir   string // from the scratch folder
 	args  []string
 	stdin string
+	// call is timed in place of a process, for a side that is a server.
+	call func()
 	// reset runs before each round, off the clock.
 	reset func()
 	// slow is for a side that takes so long that a few rounds are enough.
@@ -70,6 +72,11 @@ type runner struct {
 // run runs a command that must succeed, and returns its time, its peak memory and its output.
 func (s bench) run(r runner) (elapsed time.Duration, mebibytes float64, output string) {
 	s.Helper()
+	if r.call != nil {
+		start := time.Now()
+		r.call()
+		return time.Since(start), 0, ""
+	}
 	cmd := exec.CommandContext(s.Context(), r.args[0], r.args[1:]...)
 	var out strings.Builder
 	cmd.Dir, cmd.Stdout, cmd.Stderr = filepath.Join(s.dir, r.dir), &out, &out

@@ -23,6 +23,7 @@ type Catalog struct {
 	builtin   map[string]func() (*Battery, error)
 	batteries map[string]func() (*Battery, error) // builtin, with any overlay
 	presets   fs.FS
+	sealed    map[string]*Battery // by path or URL; nil until Seal
 	// Store finds what is named by path or URL.
 	Store *source.Store
 }
@@ -67,6 +68,9 @@ func (c *Catalog) Has(name string) bool { return c.batteries[name] != nil }
 
 // Battery returns the battery that ref names: by name in any letter case, by path or by URL.
 func (c *Catalog) Battery(ref string) (*Battery, error) {
+	if source.IsPath(ref) && c.sealed != nil {
+		return c.sealedBattery(ref)
+	}
 	if source.IsPath(ref) {
 		at, err := c.Store.Locate(ref)
 		if err != nil {

@@ -92,7 +92,7 @@ repo that exists.`,
 	flags.BoolVar(&a.json, "json", false, "print the result as JSON, and ask nothing")
 	flags.BoolVarP(&a.yes, "yes", "y", false, "ask nothing: take the defaults")
 	_ = root.MarkPersistentFlagDirname("directory") // the flag exists
-	root.AddCommand(a.createCommand(), a.addCommand(), a.removeCommand(), a.updateCommand(), a.statusCommand(),
+	root.AddCommand(a.createCommand(), a.builderCommand(), a.addCommand(), a.removeCommand(), a.updateCommand(), a.statusCommand(),
 		a.guardCommand(), a.newCommand(), a.checkCommand(), a.doctorCommand(), a.listCommand(), a.showCommand(), a.versionCommand())
 	return root
 }

@@ -55,9 +55,8 @@ func Preset(cat *catalog.Catalog, preset *catalog.Preset, with, without []string
 	for _, name := range preset.Without {
 		dropped = append(dropped, Member{Name: name})
 	}
-	resolver := Resolver{Catalog: cat, App: func(*catalog.Battery) bool { return true }, Dropped: append(dropped, swapped...)}
 	chosen := members
-	if members, err = resolver.Close(chosen); errors.Is(err, ErrRivals) {
+	if members, err = whole(cat, append(dropped, swapped...)...).Close(chosen); errors.Is(err, ErrRivals) {
 		err = cmp.Or(checkStack(cat, chosen), err)
 	}
 	slices.SortFunc(members, func(a, b Member) int { return catalog.Compare(a.Battery, b.Battery) })

@@ -61,6 +61,15 @@ func Loose(data []byte, v any) error {
 	return reword(yaml.Unmarshal(text.Clean(data), v))
 }
 
+// Encode returns v as a document.
+func Encode(v any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(v), encoder.Close())
+	return out.Bytes(), err
+}
+
 // reword keeps the library's line numbers and drops its Go type names.
 func reword(err error) error {
 	if err == nil || errors.Is(err, io.EOF) {

@@ -1,0 +1,179 @@
+// Package builder is the local web page: a front end on the use cases, as the
+// command line is. It is the only importer of net/http.
+package builder
+
+import (
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"sync"
+	"time"
+
+	"loadout/internal/pm"
+	"loadout/internal/project"
+)
+
+//go:embed page
+var page embed.FS
+
+// Builder answers the page's requests from memory.
+type Builder struct {
+	*shelf
+	env     project.Env
+	manager pm.Manager // unless the URL names one
+	menu    menu
+
+	mutex     sync.Mutex
+	lastQuery string
+	last      *project.Sketch
+}
+
+// New reads the catalog and the sources: folders, git URLs and presets' files. Nothing else is read later.
+func New(env project.Env, sources []string) (*Builder, error) {
+	shelf, err := stock(env, sources)
+	if err != nil {
+		return nil, err
+	}
+	menu, err := shelf.menu(env.Catalog)
+	return &Builder{shelf: shelf, env: env, manager: pm.Default(), menu: menu}, err
+}
+
+// answer is the reply to a request for a preview. It holds one of the three.
+type answer struct {
+	Preview  *preview  `json:"preview,omitempty"`
+	Conflict *conflict `json:"conflict,omitempty"`
+	Error    string    `json:"error,omitempty"`
+}
+
+// route serves a request that has been admitted.
+func (b *Builder) route(w http.ResponseWriter, r *http.Request) {
+	var serve func(http.ResponseWriter, *http.Request, url.Values) error
+	switch r.URL.Path {
+	case "/api/menu":
+		writeJSON(w, http.StatusOK, b.menu)
+		return
+	case "/api/preview":
+		serve = b.servePreview
+	case "/api/file":
+		serve = b.serveFile
+	case "/api/zip":
+		serve = b.serveZip
+	case "/api/preset":
+		serve = b.servePreset
+	default:
+		servePage(w, r)
+		return
+	}
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	if err == nil {
+		err = serve(w, r, query)
+	}
+	if err != nil {
+		writeJSON(w, http.StatusBadRequest, answer{Error: err.Error()})
+	}
+}
+
+// take removes from a query a parameter that is no part of the selection.
+func take(query url.Values, key string) string {
+	defer query.Del(key)
+	return query.Get(key)
+}
+
+func (b *Builder) servePreview(w http.ResponseWriter, r *http.Request, query url.Values) error {
+	on, off, open := take(query, "on"), take(query, "off"), take(query, "file")
+	var a answer
+	s, err := b.parse(query)
+	if err == nil && on+off != "" {
+		s, a.Conflict, err = b.flip(s, on+off, on != "")
+	}
+	if err == nil && a.Conflict == nil {
+		a.Preview, err = b.preview(r.Context(), s, open)
+	}
+	if err == nil {
+		writeJSON(w, http.StatusOK, a)
+	}
+	return err
+}
+
+func (b *Builder) sketchOf(r *http.Request, query url.Values) (selection, *project.Sketch, error) {
+	s, err := b.parse(query)
+	if err != nil {
+		return s, nil, err
+	}
+	sketch, err := b.sketch(r.Context(), s)
+	return s, sketch, err
+}
+
+func (b *Builder) serveFile(w http.ResponseWriter, r *http.Request, query url.Values) error {
+	name := take(query, "file")
+	_, sketch, err := b.sketchOf(r, query)
+	if err != nil {
+		return err
+	}
+	c := contentOf(sketch, name)
+	if c == nil {
+		return fmt.Errorf("the project has no file %q", name)
+	}
+	writeJSON(w, http.StatusOK, c)
+	return nil
+}
+
+func (b *Builder) serveZip(w http.ResponseWriter, r *http.Request, query url.Values) error {
+	trusted := take(query, "trust") == "yes"
+	s, sketch, err := b.sketchOf(r, query)
+	if err != nil {
+		return err
+	}
+	if len(sketch.Consent) > 0 && !trusted {
+		return errors.New("parts of this project come from outside Loadout and can run, grant or send something\nRead them in the page's Trust tab first")
+	}
+	attach(w, "application/zip", s.folder()+".zip")
+	_ = writeZip(w, s.folder(), sketch.Files, time.Now()) // it fails only if the browser has gone
+	return nil
+}
+
+func (b *Builder) servePreset(w http.ResponseWriter, r *http.Request, query url.Values) error {
+	s, _, err := b.sketchOf(r, query) // a selection that does not render makes no preset
+	if err != nil {
+		return err
+	}
+	data, err := s.presetFile()
+	if err == nil {
+		attach(w, "application/yaml", s.presetName()+".yaml")
+		_, _ = w.Write(data) // it fails only if the browser has gone
+	}
+	return err
+}
+
+// attach starts a download. The name is a package name, which needs no escaping.
+func attach(w http.ResponseWriter, kind, name string) {
+	w.Header().Set("Content-Type", kind)
+	w.Header().Set("Content-Disposition", `attachment; filename="`+name+`"`)
+}
+
+func writeJSON(w http.ResponseWriter, status int, v any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(v) // it fails only if the browser has gone
+}
+
+// servePage has its own table of types, because the system's is read from disk and can be wrong about scripts.
+func servePage(w http.ResponseWriter, r *http.Request) {
+	name := r.URL.Path
+	if name == "/" {
+		name = "/index.html"
+	}
+	kind := map[string]string{".html": "text/html; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8",
+		".txt": "text/plain; charset=utf-8", ".svg": "image/svg+xml", ".woff2": "font/woff2"}[path.Ext(name)]
+	data, err := page.ReadFile("page" + name)
+	if err != nil || kind == "" {
+		http.Error(w, "The builder has no such page. It is at /", http.StatusNotFound)
+		return
+	}
+	w.Header().Set("Content-Type", kind)
+	_, _ = w.Write(data) // it fails only if the browser has gone
+}

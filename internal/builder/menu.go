@@ -1,0 +1,86 @@
+package builder
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"loadout/internal/catalog"
+	"loadout/internal/pm"
+	"loadout/internal/resolve"
+	"loadout/presets"
+)
+
+// designCategory holds the batteries that are shown as samples.
+const designCategory = "design"
+
+// menu is the shelf as the page draws it. page/api.js has the same shapes.
+type menu struct {
+	Presets   []menuPreset  `json:"presets"`
+	Batteries []menuBattery `json:"batteries"`
+	Managers  []string      `json:"managers"`
+}
+
+type menuPreset struct {
+	ID        string   `json:"id"`
+	Name      string   `json:"name"`
+	Summary   string   `json:"summary"`
+	Source    string   `json:"source"` // empty if it is built in
+	Batteries []string `json:"batteries"`
+}
+
+type menuBattery struct {
+	ID          string       `json:"id"`
+	Name        string       `json:"name"`
+	Summary     string       `json:"summary"`
+	Description string       `json:"description"`
+	Category    string       `json:"category"`
+	Source      string       `json:"source"`
+	Options     []menuOption `json:"options"`
+	Design      *design      `json:"design,omitempty"`
+}
+
+type menuOption struct {
+	Key string `json:"key"` // battery.option
+	catalog.Option
+}
+
+func (s *shelf) menu(cat *catalog.Catalog) (menu, error) {
+	m := menu{Managers: pm.Offered()}
+	for i, p := range s.presets.all {
+		members, err := resolve.Preset(cat, p, nil, nil)
+		if err != nil {
+			return m, err
+		}
+		m.Presets = append(m.Presets, menuPreset{s.presets.ids[i], p.Name, p.Summary, p.Location.String(), names(members)})
+	}
+	// The user's own come first, then the default.
+	rank := func(p menuPreset) int {
+		return slices.Index([]bool{p.Source != "", p.ID == presets.Default, true}, true)
+	}
+	slices.SortStableFunc(m.Presets, func(a, b menuPreset) int { return cmp.Compare(rank(a), rank(b)) })
+	for _, b := range slices.SortedStableFunc(slices.Values(s.batteries.all), catalog.Compare) {
+		item := menuBattery{ID: s.batteries.id(b), Name: b.Name, Summary: b.Summary, Description: b.Description,
+			Category: b.Category, Source: b.Location.String(), Options: []menuOption{}}
+		for _, name := range slices.Sorted(maps.Keys(b.Options)) {
+			item.Options = append(item.Options, menuOption{b.Name + "." + name, b.Options[name]})
+		}
+		if b.Category == designCategory {
+			content, err := b.Content()
+			if err != nil {
+				return m, err
+			}
+			item.Design = readDesign(content.Files)
+		}
+		m.Batteries = append(m.Batteries, item)
+	}
+	return m, nil
+}
+
+func names(members []resolve.Member) []string {
+	list := []string{}
+	for _, m := range members {
+		list = append(list, m.Name)
+	}
+	return list
+}

@@ -1,0 +1,162 @@
+package builder
+
+import (
+	"context"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"loadout/internal/claude"
+	"loadout/internal/lint"
+	"loadout/internal/lock"
+	"loadout/internal/project"
+	"loadout/internal/source"
+	"loadout/internal/text"
+	"loadout/internal/trust"
+)
+
+// maxShown is how many bytes of a file the page gets. The zip has all.
+const maxShown = 128 << 10
+
+// preview is all that the page shows of a selection. page/api.js has the same shapes.
+type preview struct {
+	Query    string                 `json:"query"`
+	Preset   string                 `json:"preset"`
+	Changed  bool                   `json:"changed"` // from the preset
+	Name     string                 `json:"name"`
+	Folder   string                 `json:"folder"`
+	Manager  string                 `json:"manager"` // empty if the stack has none
+	Installs bool                   `json:"installs"`
+	Switches map[string]switchState `json:"switches"`
+	Options  map[string]string      `json:"options"`
+
+	Command string `json:"command"`
+	// RunIn is where the command gives these very files, if that matters: the lock holds the way to a source's folder.
+	RunIn     string   `json:"runIn"`
+	Remaining []string `json:"remaining"` // what to run in the unpacked zip
+	Notices   []string `json:"notices"`
+
+	Files   []file           `json:"files"`
+	Open    *content         `json:"open"`
+	Agents  []agent          `json:"agents"`
+	Servers []project.Server `json:"servers"`
+	Keys    []project.Key    `json:"keys"`
+	Context contextCost      `json:"context"`
+	Trust   []trust.Item     `json:"trust"`
+}
+
+type file struct {
+	Path string `json:"path"`
+	Sum  uint32 `json:"sum"` // by which the page tells what a choice has changed
+}
+
+type content struct {
+	Path       string   `json:"path"`
+	Batteries  []string `json:"batteries"`
+	Size       int      `json:"size"`
+	Executable bool     `json:"executable"`
+	Binary     bool     `json:"binary"`
+	Cut        bool     `json:"cut"`
+	Text       string   `json:"text"`
+}
+
+type agent struct {
+	Name  string   `json:"name"`
+	File  string   `json:"file"`
+	About string   `json:"about"`
+	Reach string   `json:"reach"`
+	Tools []string `json:"tools"`
+	// Writes means that it can change things, and nothing guards that.
+	Writes   bool `json:"writes"`
+	Inherits bool `json:"inherits"`
+}
+
+type contextCost struct {
+	lint.Context
+	Tokens int `json:"tokens"`
+	Budget int `json:"budget"`
+}
+
+// sketch runs the pipeline, for one request at a time. The last result is kept, for its files and its zip.
+func (b *Builder) sketch(ctx context.Context, s selection) (*project.Sketch, error) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if query := b.query(s); query != b.lastQuery {
+		sketch, err := project.NewSketch(ctx, b.env, s.folder(), s.recipe())
+		if err != nil {
+			return nil, err
+		}
+		b.lastQuery, b.last = query, sketch
+	}
+	return b.last, nil
+}
+
+// preview also carries the file that the page has open, so that a choice takes one round trip.
+func (b *Builder) preview(ctx context.Context, s selection, open string) (*preview, error) {
+	switches := make(chan map[string]switchState, 1)
+	go func() { switches <- b.switches(s) }()
+	sketch, err := b.sketch(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	p := &preview{Query: b.query(s), Preset: b.presets.id(s.preset), Name: s.title, Folder: s.folder(), Installs: !s.filesOnly,
+		Changed: len(s.changes.With)+len(s.changes.Without)+len(s.set) > 0, Options: map[string]string{},
+		Command: s.command(sketch), Remaining: sketch.Remaining(), Notices: append([]string{}, sketch.Notices...),
+		Open: contentOf(sketch, open), Agents: agentsOf(sketch), Servers: sketch.Servers(), Keys: sketch.Keys(),
+		Context: contextCost{sketch.Report.Context, sketch.Report.Context.Tokens(), lint.ContextBudget},
+		Trust:   append([]trust.Item{}, sketch.Consent...)}
+	if project.NeedsManager(s.members) {
+		p.Manager = string(s.manager)
+	}
+	isFolder := func(at source.Location) bool { return !at.IsBuiltin() && at.Commit == "" }
+	for _, m := range s.members {
+		if isFolder(m.Battery.Location) || isFolder(s.preset.Location) {
+			p.RunIn = b.env.Dir
+		}
+	}
+	for _, r := range sketch.Records {
+		for name, value := range r.Options {
+			p.Options[r.Name+"."+name] = value
+		}
+	}
+	for _, c := range sketch.Files {
+		p.Files = append(p.Files, file{c.Path, crc32.ChecksumIEEE(c.New)})
+	}
+	p.Switches = <-switches
+	return p, nil
+}
+
+func (s selection) command(sketch *project.Sketch) string {
+	return project.Command{Recipe: s.recipe(), Folder: s.folder(), FolderName: s.folder(), PresetRef: s.preset.Ref(),
+		Trust: len(sketch.Consent) > 0, NoInstall: s.filesOnly, NoGit: s.filesOnly}.Line(sketch.Draft)
+}
+
+// contentOf returns a file of the sketch, or nil. The name never reaches the disk.
+func contentOf(sketch *project.Sketch, name string) *content {
+	f, found := sketch.File(name)
+	if !found {
+		return nil
+	}
+	c := &content{Path: name, Batteries: []string{}, Size: len(f.New), Executable: f.Mode&0o100 != 0, Binary: text.IsBinary(f.New)}
+	if !c.Binary {
+		c.Text, c.Cut = strings.ToValidUTF8(string(f.New[:min(len(f.New), maxShown)]), "\uFFFD"), len(f.New) > maxShown
+	}
+	for _, r := range sketch.Records {
+		if slices.Contains(r.Paths(), name) || name == lock.RecordFile(r.Name) {
+			c.Batteries = append(c.Batteries, r.Name)
+		}
+	}
+	return c
+}
+
+func agentsOf(sketch *project.Sketch) []agent {
+	agents := []agent{}
+	for _, a := range sketch.Report.Agents {
+		f, _ := sketch.File(a.File)
+		agents = append(agents, agent{a.Name, a.File, claude.Describe(f.New), a.Reach(), append([]string{}, a.ToolsByServer()...), len(a.Writes) > 0, a.Inherits})
+	}
+	return agents
+}

@@ -1,0 +1,153 @@
+package builder
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"loadout/internal/catalog"
+	"loadout/internal/resolve"
+)
+
+// switchState is where one battery's switch stands, and what flipping it involves.
+type switchState struct {
+	On   bool   `json:"on"`
+	Hint string `json:"hint"`
+	// Costly means that switching it on takes more away than its rivals.
+	Costly bool `json:"costly"`
+}
+
+// conflict is a flip that would take away other choices, so it waits for a second click.
+type conflict struct {
+	Message string `json:"message"`
+	Action  string `json:"action"`
+	Query   string `json:"query"` // of the selection that resolves it
+}
+
+// switches words, for each battery by id, what the resolver makes of a flip.
+func (b *Builder) switches(s selection) map[string]switchState {
+	states := map[string]switchState{}
+	for i, battery := range b.batteries.all {
+		if !s.has(battery) {
+			states[b.batteries.ids[i]] = b.prospect(s, battery)
+			continue
+		}
+		states[b.batteries.ids[i]] = switchState{On: true, Hint: hint("Needed by", dependants(s.members, battery))}
+	}
+	return states
+}
+
+func (b *Builder) prospect(s selection, battery *catalog.Battery) switchState {
+	next, lost, err := resolve.SwitchOn(b.env.Catalog, s.members, battery)
+	if err != nil {
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		return switchState{Hint: cause, Costly: true}
+	}
+	brought := slices.DeleteFunc(missing(s.members, next), func(m resolve.Member) bool { return m.Is(battery) })
+	gone, verb := missing(next, s.members), "Rules out"
+	if len(lost) == 0 {
+		verb, gone = "Replaces", slices.DeleteFunc(gone, func(m resolve.Member) bool { return !slices.ContainsFunc(next, m.Displaces) })
+	}
+	hints := slices.DeleteFunc([]string{hint("Brings", names(brought)), hint(verb, names(gone))}, func(hint string) bool { return hint == "" })
+	return switchState{Hint: strings.Join(hints, " · "), Costly: len(lost) > 0}
+}
+
+// flip switches a battery on or off. If that loses other choices, it also returns why.
+func (b *Builder) flip(s selection, id string, on bool) (selection, *conflict, error) {
+	battery, err := b.batteries.get(id)
+	if err != nil || s.has(battery) == on {
+		return s, nil, err
+	}
+	flip := resolve.SwitchOff
+	if on {
+		flip = resolve.SwitchOn
+	}
+	members, lost, err := flip(b.env.Catalog, s.members, battery)
+	if err != nil {
+		return s, nil, err
+	}
+	next, err := b.having(s, members)
+	if err != nil || len(lost) == 0 {
+		return next, nil, err
+	}
+	c := &conflict{Query: b.query(next),
+		Message: fmt.Sprintf("%s cannot do without %s.", series(names(lost)), battery.Name),
+		Action:  "Remove " + counted(append([]string{battery.Name}, names(lost)...))}
+	if on {
+		gone := missing(next.members, s.members)
+		c.Message, c.Action = whyGone(battery, next.members, gone), fmt.Sprintf("Add %s, remove %s", battery.Name, counted(names(gone)))
+	}
+	return next, c, nil
+}
+
+// whyGone names the rivalries that an added battery starts, and what goes along with the losers.
+func whyGone(added *catalog.Battery, next, gone []resolve.Member) string {
+	var sentences, losers, rest []string
+	for _, old := range gone {
+		i := slices.IndexFunc(next, old.Displaces)
+		if i < 0 {
+			rest = append(rest, old.Name)
+			continue
+		}
+		winner, why := next[i], next[i].Rivalry(old)
+		if why == "" {
+			why = "have one name"
+		}
+		if !winner.Is(added) {
+			sentences = append(sentences, fmt.Sprintf("%s needs %s.", added.Name, winner.Name))
+		}
+		sentences, losers = append(sentences, fmt.Sprintf("%s and %s %s, and a project has only one.", winner.Name, old.Name, why)), append(losers, old.Name)
+	}
+	switch {
+	case len(rest) > 0 && len(losers) > 0:
+		sentences = append(sentences, fmt.Sprintf("These would leave with %s: %s.", series(losers), series(rest)))
+	case len(rest) > 0:
+		sentences = append(sentences, fmt.Sprintf("%s cannot be beside %s.", series(rest), added.Name))
+	}
+	return strings.Join(sentences, " ")
+}
+
+// dependants names the members with a need that the battery meets.
+func dependants(members []resolve.Member, battery *catalog.Battery) (list []string) {
+	for _, m := range members {
+		if !m.Is(battery) && slices.ContainsFunc(m.Needs, func(need string) bool {
+			i := resolve.Find(members, need)
+			return i >= 0 && members[i].Is(battery)
+		}) {
+			list = append(list, m.Name)
+		}
+	}
+	return list
+}
+
+// missing returns those of wanted that are not among members.
+func missing(members, wanted []resolve.Member) []resolve.Member {
+	return slices.DeleteFunc(slices.Clone(wanted), func(m resolve.Member) bool { return holds(members, m.Battery) })
+}
+
+// mostNamed is how many names a hint or a button spells out.
+const mostNamed = 3
+
+func hint(verb string, list []string) string {
+	if len(list) == 0 {
+		return ""
+	}
+	if len(list) > mostNamed {
+		list = append(list[:mostNamed-1:mostNamed-1], fmt.Sprintf("%d more", len(list)-mostNamed+1))
+	}
+	return verb + " " + series(list)
+}
+
+func counted(list []string) string {
+	if len(list) > mostNamed {
+		return fmt.Sprintf("these %d", len(list))
+	}
+	return series(list)
+}
+
+func series(list []string) string {
+	if len(list) < 2 {
+		return strings.Join(list, "")
+	}
+	return strings.Join(list[:len(list)-1], ", ") + " and " + list[len(list)-1]
+}
