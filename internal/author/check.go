@@ -166,6 +166,9 @@ func (c *checker) inspect(b *catalog.Battery) (findings []Finding) {
 	check(lint.Error, "slot", slices.Sorted(maps.Keys(b.App.Slots)), slots, "app", "slots")
 	check(lint.Error, "file", b.Seed, targets, "seed")
 	check(lint.Error, "file", b.App.Seed, targets, "app", "seed")
+	for _, former := range slices.Sorted(maps.Keys(b.TakenFrom)) {
+		check(lint.Error, "file", b.TakenFrom[former], slices.AppendSeq(slices.Clone(targets), maps.Keys(b.Moved)), "takenFrom", former)
+	}
 	check(lint.Error, "file", b.Shared, targets, "shared")
 	check(lint.Error, "file", slices.Sorted(maps.Keys(b.Delimiters)), files, "delimiters")
 	return append(findings, slips(b, content, append(all, linked...))...)

@@ -54,8 +54,13 @@ func slips(b *catalog.Battery, content catalog.Content, others []*catalog.Batter
 func ships(batteries []*catalog.Battery, module string) bool {
 	for _, b := range batteries {
 		content, _ := b.Content() // one that cannot be read is reported by itself
+		targets := slices.Collect(maps.Keys(b.Moved))
 		for _, file := range content.Files {
-			if target, _ := render.Target(file.Path); target == module || strings.HasPrefix(target, module+".") || strings.HasPrefix(target, module+"/index.") {
+			target, _ := render.Target(file.Path)
+			targets = append(targets, target)
+		}
+		for _, target := range targets {
+			if target == module || strings.HasPrefix(target, module+".") || strings.HasPrefix(target, module+"/index.") {
 				return true
 			}
 		}

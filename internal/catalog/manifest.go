@@ -27,6 +27,8 @@ type Manifest struct {
 	Shared      []string            `yaml:"shared" doc:"Markdown files of which it writes one block, beside other batteries. Target paths."`
 	Seed        []string            `yaml:"seed" doc:"Files or folders of layer/ that are written once and then the user's. Target paths."`
 	Moved       map[string]string   `yaml:"moved" doc:"A file's former target path, in this battery or another, and its present one. The user's edits follow it."`
+	TakenFrom   map[string][]string `yaml:"takenFrom" doc:"By battery: files or folders that it used to ship and this one ships now, by their former target paths. A preset's changes to them follow."`
+	Upgrade     map[string]string   `yaml:"upgrade" doc:"By version: what the user has to do on getting there from an older one, as a template. It is printed under \"Left to do\"."`
 	When        map[string]string   `yaml:"when" doc:"A file or folder, as it is in the battery's folder, and the template condition under which it installs."`
 	Delimiters  map[string][]string `yaml:"delimiters" doc:"A file or folder, as it is in the battery's folder, and the two delimiters that its templates use."`
 	App         App                 `yaml:"app" doc:"What goes with app/."`

@@ -107,13 +107,7 @@ func parseManifest(data []byte) (Manifest, error) {
 			f.addf([]string{"delimiters", file}, `give two delimiters, such as ["[[", "]]"]`)
 		}
 	}
-	for _, from := range slices.Sorted(maps.Keys(m.Moved)) {
-		to := m.Moved[from]
-		f.add(cmp.Or(repopath.Check(from), repopath.Check(to)), "moved", from)
-		if _, movesOn := m.Moved[to]; movesOn {
-			f.addf([]string{"moved", from}, "%s has moved too; give the path that the file has now", to)
-		}
-	}
+	f.history(m)
 	for _, output := range m.App.Outputs {
 		f.add(repopath.Check(output), "app", "outputs", output)
 	}
@@ -121,6 +115,40 @@ func parseManifest(data []byte) (Manifest, error) {
 		f.slot(name, m.App.Defines[name])
 	}
 	return m, f.err()
+}
+
+// history checks what a manifest says of earlier versions.
+func (f *faults) history(m Manifest) {
+	for _, from := range slices.Sorted(maps.Keys(m.Moved)) {
+		to := m.Moved[from]
+		f.add(cmp.Or(repopath.Check(from), repopath.Check(to)), "moved", from)
+		if _, movesOn := m.Moved[to]; movesOn {
+			f.addf([]string{"moved", from}, "%s has moved too; give the path that the file has now", to)
+		}
+	}
+	for _, battery := range slices.Sorted(maps.Keys(m.TakenFrom)) {
+		f.name(battery, "takenFrom", battery)
+		for _, name := range m.TakenFrom[battery] {
+			f.add(repopath.Check(name), "takenFrom", battery, name)
+		}
+	}
+	for _, version := range slices.Sorted(maps.Keys(m.Upgrade)) {
+		if _, err := semver.NewVersion(version); err != nil {
+			f.addf([]string{"upgrade", version}, "%q is not a version; write one such as 2.0.0", version)
+		} else if IsOlder(m.Version, version) {
+			f.addf([]string{"upgrade", version}, "%s is newer than the battery, which is %s; raise its version", version, m.Version)
+		}
+	}
+}
+
+// IsOlder reports whether both are versions, and a comes before b.
+func IsOlder(a, b string) bool {
+	if a == b {
+		return false
+	}
+	first, errA := semver.NewVersion(a)
+	second, errB := semver.NewVersion(b)
+	return errA == nil && errB == nil && first.LessThan(second)
 }
 
 func (f *faults) slot(name string, slot Slot) {

@@ -101,7 +101,8 @@ func (b *builder) ship(battery string, next render.File, old held) (lock.File, e
 		if record.Users = true; disk != record.Hash {
 			b.plan.Notes = append(b.plan.Notes, Note{Path: next.Path, Message: saysUsers(battery), Clash: battery})
 		}
-	case sameOwner && next.Seed:
+	// An unedited seed is renewed when it changes its place, since what it was written against has moved too.
+	case sameOwner && next.Seed && (disk != old.Hash || (old.battery == battery && old.path == next.Path)):
 		record.Hash = old.Hash
 	case old.Users || f.folder:
 	default:

@@ -17,7 +17,6 @@ func (b *builder) moves(old map[string]held) error {
 		for _, next := range battery.Output.Files {
 			for _, from := range next.From {
 				was, had := old[from]
-				// Once the new path is recorded the move is over, and the old one may hold a forwarder.
 				if _, done := old[next.Path]; done || !had || (was.battery != name && b.ships(was.battery, from)) {
 					continue
 				}

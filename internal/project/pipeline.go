@@ -165,14 +165,16 @@ func (p *Project) render(sel selection) (*Draft, error) {
 	if d.Facts, err = p.facts(d.site, d.Records); err != nil {
 		return nil, err
 	}
-	if err := parallel.Each(len(fresh), func(i int) error { return p.renderOne(d, sel, fresh[i], &d.rendered[i]) }); err != nil {
+	imports := p.movedImports(sel, d)
+	if err := parallel.Each(len(fresh), func(i int) error { return p.renderOne(d, sel, fresh[i], imports, &d.rendered[i]) }); err != nil {
 		return nil, err
 	}
+	d.Notices = append(d.Notices, p.renamedReplacements(sel, fresh)...)
 	slices.SortFunc(d.rendered, func(a, b plan.Battery) int { return lock.Compare(a.Record, b.Record) })
 	return d, nil
 }
 
-func (p *Project) renderOne(d *Draft, sel selection, m resolve.Member, into *plan.Battery) error {
+func (p *Project) renderOne(d *Draft, sel selection, m resolve.Member, imports render.Imports, into *plan.Battery) error {
 	r := into.Record
 	if r.App && !d.site.ours() && d.site.app == nil {
 		return fmt.Errorf("%s is wired into an app that is no longer in %q\nRestore the app, or remove the battery", r.Name, path.Clean(d.site.project.App))
@@ -181,16 +183,19 @@ func (p *Project) renderOne(d *Draft, sel selection, m resolve.Member, into *pla
 	if err != nil {
 		return err
 	}
-	overrides, err := p.overrides(sel, r.Name)
+	overrides, err := p.overrides(sel, m.Battery)
 	if err != nil {
 		return err
 	}
 	r.Replaced, r.Omitted = slices.Sorted(maps.Keys(overrides.Replaced)), overrides.Omitted
-	told := render.Context{Project: d.Facts, Options: m.Battery.Typed(r.Options), App: r.App, Has: r.Has,
-		Moved: render.HasFormerPath(m.Battery, d.Facts, p.State.Records)}
-	into.Output, err = p.renderer.Battery(m.Battery, told, overrides, d.site.host())
+	into.Output, err = p.renderer.Battery(m.Battery, d.told(m.Battery, r), overrides, imports, d.site.host())
 	r.Digest, r.Slots, r.Defines = content.Digest, into.Output.Slots, into.Output.Defines
 	return err
+}
+
+// told is what the templates of b see, given its record.
+func (d *Draft) told(b *catalog.Battery, r *lock.Record) render.Context {
+	return render.Context{Project: d.Facts, Options: b.Typed(r.Options), App: r.App, Has: r.Has}
 }
 
 // has answers a battery's questions about the rest of the selection.

@@ -10,11 +10,8 @@ import (
 
 	"loadout/internal/catalog"
 	"loadout/internal/lock"
-	"loadout/internal/render"
-	"loadout/internal/repopath"
 	"loadout/internal/resolve"
 	"loadout/internal/source"
-	"loadout/internal/suggest"
 )
 
 // remember notes in the project where its preset is, and which batteries that has.
@@ -132,59 +129,6 @@ func (d *Draft) Offered() (lines []string) {
 		lines = append(lines, fmt.Sprintf("The preset %s has gained %s (%s). To take it: loadout add %s", d.site.project.Preset, o.Name, o.Summary, o.Ref))
 	}
 	return lines
-}
-
-// overrides returns the preset's changes to a battery's files: as the preset has them, or else as the lock does.
-func (p *Project) overrides(sel selection, battery string) (catalog.Overrides, error) {
-	old := p.State.Record(battery)
-	switch {
-	case sel.preset != nil && (old == nil || sel.everyBattery):
-		return sel.preset.Overrides[battery], nil
-	case old == nil:
-		return catalog.Overrides{}, nil
-	}
-	o := catalog.Overrides{Replaced: map[string]source.File{}, Omitted: old.Omitted}
-	for _, name := range old.Replaced {
-		if !slices.Contains(old.Paths(), name) {
-			continue // its condition did not hold
-		}
-		data, err := lock.Base(p.disk, battery, name)
-		if err != nil {
-			return o, fmt.Errorf("%w\nRestore it from git, or run `loadout update` where the preset can be read", err)
-		}
-		o.Replaced[name] = source.File{Path: "the preset's " + name + " as stored", Data: data}
-	}
-	return o, nil
-}
-
-// checkOverrides refuses a change to a file that a battery does not have. With whole set, its batteries must all be there.
-func checkOverrides(preset *catalog.Preset, members []resolve.Member, whole bool) error {
-	names := memberNames(members)
-	for _, battery := range slices.Sorted(maps.Keys(preset.Overrides)) {
-		i := slices.Index(names, battery)
-		if i < 0 && whole && !slices.Contains(preset.Without, battery) {
-			return fmt.Errorf("%s: replace or omit: %w", preset.Ref(), suggest.Unknown("battery", battery, names))
-		} else if i < 0 {
-			continue
-		}
-		content, err := members[i].Battery.Content()
-		if err != nil {
-			return err
-		}
-		var targets []string
-		for _, file := range content.Files {
-			target, _ := render.Target(file.Path)
-			targets = append(targets, target)
-		}
-		o := preset.Overrides[battery]
-		for _, name := range slices.Concat(slices.Sorted(maps.Keys(o.Replaced)), o.Omitted) {
-			_, isFile := o.Replaced[name]
-			if !slices.ContainsFunc(targets, func(target string) bool { return target == name || (!isFile && repopath.Under(target, name)) }) {
-				return fmt.Errorf("%s: replace or omit in %s: %w", preset.Ref(), battery, suggest.Unknown("file", name, targets))
-			}
-		}
-	}
-	return nil
 }
 
 // PresetSet returns the option values of the project's preset.

@@ -6,13 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"loadout/internal/catalog"
 	"loadout/internal/claude"
+	"loadout/internal/lock"
 	"loadout/internal/plan"
+	"loadout/internal/resolve"
 )
 
 // ToDo says what is left for the user once a draft is applied. Call it before applying.
 func (p *Project) ToDo(d *Draft) []string {
-	var todo []string
+	todo := p.upgradeSteps(d)
 	arrived := slices.DeleteFunc(slices.Clone(d.rendered), func(b plan.Battery) bool {
 		old := p.State.Record(b.Record.Name)
 		return old != nil && old.App == b.Record.App
@@ -31,4 +34,33 @@ func (p *Project) ToDo(d *Draft) []string {
 		todo = append(todo, "Start Claude Code in "+p.Root+": from a subfolder it does not read .claude/settings.json.")
 	}
 	return todo
+}
+
+// upgradeSteps returns what the batteries' new versions ask of the user. A battery that
+// is swapped out has its say too if its files stay, with a battery that takes them over.
+func (p *Project) upgradeSteps(d *Draft) (todo []string) {
+	for _, old := range p.State.Records {
+		isHeir := func(m resolve.Member) bool {
+			return m.Battery != nil && m.Whole && m.Battery.TakenFrom[old.Name] != nil && p.State.Record(m.Name) == nil
+		}
+		var b *catalog.Battery
+		record := old
+		if i := slices.Index(memberNames(d.members), old.Name); i >= 0 {
+			b, record = d.members[i].Battery, d.record(old.Name)
+		} else if slices.ContainsFunc(d.members, isHeir) {
+			b, _ = p.current(old) // a battery can go without its source
+		}
+		if b == nil || old.LayerOnly {
+			continue
+		}
+		steps, err := p.renderer.Upgrade(b, d.told(b, record), old.Version)
+		if todo = append(todo, steps...); err != nil {
+			todo = append(todo, "An upgrade step cannot be shown: "+firstLine(err))
+		}
+	}
+	return todo
+}
+
+func (d *Draft) record(name string) *lock.Record {
+	return d.Records[slices.IndexFunc(d.Records, func(r *lock.Record) bool { return r.Name == name })]
 }

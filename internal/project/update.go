@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
 	"loadout/internal/catalog"
 	"loadout/internal/lock"
 	"loadout/internal/parallel"
@@ -97,7 +96,7 @@ func (p *Project) moved(u Update, takesApp func(*catalog.Battery) bool) (members
 		case b == nil:
 		case b.Location.Stale && u.From == "":
 			notices = append(notices, fmt.Sprintf("%s stays at %s: its source, %s, cannot be reached.", old.Name, old.Version, old.Source))
-		case u.From == "" && old.Commit == "" && isOlder(b.Version, old.Version):
+		case u.From == "" && old.Commit == "" && catalog.IsOlder(b.Version, old.Version):
 			notices = append(notices, fmt.Sprintf("%s stays at %s: its source (%s) has the older %s.", old.Name, old.Version, old.Source, b.Version))
 		default:
 			members[i] = resolve.Pick(b, old.App || (!old.LayerOnly && takesApp(b)), old.Chosen, "installed")
@@ -149,15 +148,6 @@ func (p *Project) overlay(ref string) ([]string, error) {
 		return nil, fmt.Errorf("%w\nGive a folder that holds a %s, or a folder of such folders", err, catalog.ManifestFile)
 	}
 	return p.env.Catalog.Overlay(folders)
-}
-
-func isOlder(a, b string) bool {
-	if a == b {
-		return false
-	}
-	first, errA := semver.NewVersion(a)
-	second, errB := semver.NewVersion(b)
-	return errA == nil && errB == nil && first.LessThan(second)
 }
 
 func firstLine(err error) string {

@@ -20,7 +20,6 @@ type Context struct {
 	Options map[string]any  `doc:"This battery's options: .Options.region. Each is text, or a boolean if its values are true and false."`
 	App     bool            `doc:"Whether this battery's app/ is installed."`
 	Has     map[string]bool `doc:"For each name in requires, uses and app.requires, whether Loadout installed it, app code included: .Has.auth, or 'index .Has \"better-auth\"'."`
-	Moved   bool            `doc:"Whether the project has been given a file at a former path in this battery's 'moved'. Its own code may still name that path."`
 }
 
 // File is a managed or a seed file.
@@ -51,13 +50,14 @@ type job struct {
 	battery   *catalog.Battery
 	context   Context
 	overrides catalog.Overrides
+	imports   Imports
 	out       Output
 }
 
 // Battery renders b, with a preset's changes to its files. host is the stack of
 // an app that is not ours: b then carries the definitions of the host's slots that it fills.
-func (r *Renderer) Battery(b *catalog.Battery, context Context, overrides catalog.Overrides, host *catalog.Battery) (Output, error) {
-	j := &job{r.scope(), b, context, overrides, Output{Fragments: map[string]Fragment{}}}
+func (r *Renderer) Battery(b *catalog.Battery, context Context, overrides catalog.Overrides, imports Imports, host *catalog.Battery) (Output, error) {
+	j := &job{r.scope(), b, context, overrides, imports, Output{Fragments: map[string]Fragment{}}}
 	err := j.run(host)
 	return j.out, err
 }
@@ -88,8 +88,8 @@ func (j *job) run(host *catalog.Battery) error {
 			return err
 		}
 	}
-	if !j.context.App {
-		return nil
+	if _, err := j.upgrade(j.battery, j.context, "0.0.0"); err != nil || !j.context.App {
+		return err // a fault in a step shows now, and not only to those who need the step
 	}
 	if err := j.entries(); err != nil {
 		return err
@@ -134,7 +134,8 @@ func (j *job) file(file source.File) error {
 		return nil
 	}
 	data, label, delimiters := file.Data, j.battery.File(file.Path), j.delimiters(file.Path)
-	if other, replaced := j.overrides.Replaced[name]; replaced {
+	other, replaced := j.overrides.Replaced[name]
+	if replaced {
 		if _, done := j.out.Fragments[name]; done {
 			return nil
 		}
@@ -149,6 +150,9 @@ func (j *job) file(file source.File) error {
 	target := name
 	if part == "app" {
 		target = j.context.Project.place(name)
+		if replaced || !j.battery.Location.IsBuiltin() {
+			data = j.imports.follow(data)
+		}
 	}
 	if err := repopath.Check(target); err != nil {
 		return fmt.Errorf("%s: %w", label, err)

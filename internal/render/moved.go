@@ -1,9 +1,11 @@
 package render
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"loadout/internal/catalog"
 	"loadout/internal/lock"
@@ -11,16 +13,34 @@ import (
 	"loadout/internal/source"
 )
 
-// HasFormerPath reports whether one of the records has a file at a path that b has moved from.
-func HasFormerPath(b *catalog.Battery, project Project, records []*lock.Record) bool {
-	for from := range b.Moved {
-		for _, r := range records {
-			if r.Files[from].Hash != "" || r.Files[project.place(from)].Hash != "" {
-				return true
-			}
+// Imports holds the modules that have moved, each by how "@/" used to name it.
+type Imports map[string]string
+
+// Add notes the moves of b. If installed is given, b is not being rendered, and only a move that the project has made counts.
+func (im Imports) Add(b *catalog.Battery, project Project, installed *lock.Record) {
+	for from, to := range b.Moved {
+		was, is := module(from), module(to)
+		if was != "" && is != "" && (installed == nil || installed.Files[project.place(to)].Hash != "") {
+			im[was] = is
 		}
 	}
-	return false
+}
+
+func module(name string) string {
+	if rest, inSrc := strings.CutPrefix(name, OwnSrc); inSrc {
+		return "@/" + strings.TrimSuffix(strings.TrimSuffix(rest, ".ts"), ".tsx")
+	}
+	return ""
+}
+
+// follow points a file that was written before the moves at the modules' present paths.
+func (im Imports) follow(data []byte) []byte {
+	for _, was := range slices.Sorted(maps.Keys(im)) {
+		for _, quote := range []string{`"`, `'`} {
+			data = bytes.ReplaceAll(data, []byte(quote+was+quote), []byte(quote+im[was]+quote))
+		}
+	}
+	return data
 }
 
 // checkMoved refuses a move to nowhere, which would leave the user's edits behind without a word.

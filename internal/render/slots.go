@@ -22,10 +22,11 @@ func (j *job) entries() error {
 			entry = maps.Clone(entry)
 			for field, value := range entry {
 				if s, isText := value.(string); isText {
-					var err error
-					if entry[field], err = j.expand(field, s, j.context); err != nil {
+					s, err := j.expand(field, s, j.context)
+					if err != nil {
 						return j.battery.Fault(err, "app", "slots", slot)
 					}
+					entry[field] = cmp.Or(j.imports[s], s)
 				}
 			}
 			j.out.Slots[slot] = append(j.out.Slots[slot], entry)

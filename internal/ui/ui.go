@@ -139,7 +139,7 @@ func (s Stream) bullets(heading string, lines []string) {
 		s.heading(heading)
 	}
 	for _, line := range lines {
-		s.Line("  - %s", visible(line))
+		s.Line("  - %s", strings.ReplaceAll(visible(line), "\n", "\n    "))
 	}
 }
 

@@ -9,6 +9,8 @@ description: >-
 category: ui
 order: 24
 requires: [design]
+takenFrom:
+  daylight: [.claude/rules/design.md, scripts/checks, src/styles/contrast.test.ts]
 when:
   layer/docs: .App
 app:

@@ -8,8 +8,15 @@ description: >-
   through a slot, so your pages and plans stay as they are when you swap one provider for another.
 category: payments
 order: 44
-uses: [stripe]
 shared: [docs/onboard.md]
+takenFrom:
+  stripe:
+    - .claude/rules/payments.md
+    - .claude/skills/add-plan
+    - src/app/(app)/billing
+    - src/app/(site)/pricing
+    - src/components/billing
+    - src/lib/stripe
 moved:
   src/lib/stripe/actions.ts: src/lib/billing/actions.ts
   src/lib/stripe/customers.ts: src/lib/billing/customers.ts
@@ -23,8 +30,6 @@ moved:
   src/lib/stripe/subscriptions.ts: src/lib/billing/subscriptions.ts
   src/lib/stripe/sync.ts: src/lib/billing/sync.ts
 when:
-  app/src/lib/stripe: .Moved # forwarders, for a project whose own code imports the former paths
-  app/src/lib/stripe/client.ts: not .Has.stripe
   layer/CLAUDE.md.tmpl: .App
   layer/docs: .App
   layer/dot_claude/skills/add-plan: .App
@@ -50,5 +55,6 @@ app:
       - {label: Pricing, href: /pricing, area: site}
       - {label: Billing, href: /billing, area: app}
     dashboardCards: [{import: PlanSummary, from: "@/components/billing/plan-summary"}]
+    deletionBlockers: [{import: stillBilledReason, from: "@/lib/billing/former-provider"}]
     accountCleanups: [{import: closeCustomer, from: "@/lib/billing/customers"}]
     events: [{import: billingEvents, from: "@/lib/billing/events"}]

@@ -1,11 +1,11 @@
 import Stripe from "stripe";
+import { isBillingReady } from "@/lib/billing/ready";
 import { syncCustomer } from "@/lib/billing/sync";
-import { isStripeReady } from "@/lib/stripe/client";
 
 // Public: the signature is this route's access check.
 export async function POST(request: Request): Promise<Response> {
   const secret = process.env.STRIPE_WEBHOOK_SECRET?.trim();
-  if (!secret || !isStripeReady()) return new Response("Stripe is not set up.", { status: 503 });
+  if (!secret || !isBillingReady()) return new Response("Stripe is not set up.", { status: 503 });
 
   let event: Stripe.Event;
   try {

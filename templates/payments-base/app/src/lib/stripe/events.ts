@@ -1,2 +1,0 @@
-// The former path of this module. Delete this file once nothing imports it.
-export * from "@/lib/billing/events";
