@@ -5,8 +5,8 @@ import { requireUser } from "@/lib/auth/session";
 import { isLocal } from "@/lib/is-local";
 import { checkoutUrl, portalUrl, StillBilledError } from "./checkout";
 import { findCustomerId } from "./customers";
+import { formerProviderNotice } from "./former-provider";
 import { paidPlans } from "./plans";
-import { formerSubscriptions } from "./subscriptions";
 
 export type BillingState = { error?: string };
 
@@ -21,9 +21,7 @@ export async function openPortal(): Promise<BillingState> {
   const user = await requireUser("/billing");
   const customer = await findCustomerId(user.id);
   if (customer) return goTo(portalUrl(customer));
-  const former = await formerSubscriptions(user.id);
-  if (former.length > 0) return { error: new StillBilledError().message };
-  return { error: "There is no billing to manage yet." };
+  return { error: (await formerProviderNotice(user.id)) ?? "There is no billing to manage yet." };
 }
 
 async function goTo(address: Promise<string>): Promise<BillingState> {
@@ -31,8 +29,8 @@ async function goTo(address: Promise<string>): Promise<BillingState> {
   try {
     url = await address;
   } catch (error) {
-    console.error("The payment provider did not open.", error);
     if (error instanceof StillBilledError) return { error: error.message };
+    console.error("The payment provider did not open.", error);
     if (isLocal() && error instanceof Error) return { error: error.message };
     return {
       error: "Billing is not available right now, and you were not charged. Try again soon.",

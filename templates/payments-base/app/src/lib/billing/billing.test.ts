@@ -1,12 +1,13 @@
 // What holds for every provider. Each one's own folder tests its calls and its webhook.
 import { randomUUID } from "node:crypto";
-import { sql } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { user as userTable } from "@/lib/auth/schema";
 import { getDb } from "@/lib/db";
 import { setUpTestDatabase } from "@/lib/db/testing";
 import { openPortal, startCheckout } from "./actions";
 import { closeCustomer, findCustomerId } from "./customers";
+import { stillBilledReason } from "./former-provider";
 import { type BillingTables, billingTables, type Subscription } from "./schema";
 import { standingOf } from "./standing";
 import { currentPlan, currentSubscription } from "./subscriptions";
@@ -51,6 +52,7 @@ async function store({ customer, subscription }: BillingTables, row: Partial<Sub
   await getDb()
     .insert(subscription)
     .values({ id, customerId: id, createdAt: new Date(), ...usual, ...row });
+  return id;
 }
 
 function choose(plan: string) {
@@ -81,15 +83,6 @@ describe("the current plan", () => {
     await store(installed, { cancelAt: inDays(-1) });
     expect(await plan()).toBe("free");
   });
-
-  it("is known in a database that lacks another provider's tables", async () => {
-    await getDb().execute(sql`alter table stripe_customer rename to absent`);
-    try {
-      expect(await plan()).toBe("free");
-    } finally {
-      await getDb().execute(sql`alter table absent rename to stripe_customer`);
-    }
-  });
 });
 
 describe("the actions", () => {
@@ -113,16 +106,27 @@ describe("a subscription at a former provider", () => {
     expect(fake.findPrice).not.toHaveBeenCalled();
   });
 
-  it("grants nothing after that period, and holds the account while it may renew", async () => {
-    await store(former, { currentPeriodEnd: inDays(-1) });
+  it("grants nothing after that period, and holds the account until it is set to end", async () => {
+    const id = await store(former, { currentPeriodEnd: inDays(-1) });
     expect(await plan()).toBe("free");
-    expect((await choose("small")).error).toContain("former payment provider");
+    expect((await choose("small")).error).toContain(`Contact us to cancel it, quoting ${id}`);
+    expect(await stillBilledReason(userId)).toContain(`Contact us to cancel it, quoting ${id}`);
+    expect(console.error).toHaveBeenCalledWith(expect.stringMatching(`${id}.*docs/onboard.md`));
     await expect(closeCustomer(userId)).rejects.toThrow("may still renew");
+
+    const { subscription } = former;
+    await getDb()
+      .update(subscription)
+      .set({ cancelAt: inDays(-1) })
+      .where(eq(subscription.id, id));
+    expect(await stillBilledReason(userId)).toBeUndefined();
   });
 
-  it("lets the account go once it is set to end", async () => {
+  it("says when it ends, and lets the account go, once it is set to end", async () => {
     await store(former, { cancelAt: inDays(10) });
+    expect((await choose("small")).error).toContain("ends on");
     await expect(closeCustomer(userId)).resolves.toBeUndefined();
+    expect(console.error).not.toHaveBeenCalled();
   });
 
   it("makes way for a new one when it has ended", async () => {

@@ -4,24 +4,22 @@ import { getDb } from "@/lib/db";
 import { emit } from "@/lib/events";
 import { ensureCustomer, findCustomerId } from "./customers";
 import { billingEvents } from "./events";
+import { formerProviderNotice } from "./former-provider";
 import type { PaidPlan } from "./plan-types";
 import { UnknownCustomerError } from "./provider";
-import { formerSubscriptions, hasOpenSubscription, isOpen } from "./subscriptions";
-import { fetchSubscriptions, forgetCustomer, lockCustomer, syncCustomer } from "./sync";
+import { hasOpenSubscription, isOpen } from "./subscriptions";
+import { forgetCustomer, lockCustomer, syncCustomer } from "./sync";
 
 /** A second subscription would bill the user twice. The message is for them. */
-export class StillBilledError extends Error {
-  override message =
-    "Your subscription is with our former payment provider. You can choose a plan once it has " +
-    "ended. To change it sooner, contact us.";
-}
+export class StillBilledError extends Error {}
 
 /** Where to pay for a plan. A user who already has a subscription gets the portal instead. */
 export async function checkoutUrl(
   user: { id: string; email: string },
   plan: PaidPlan,
 ): Promise<string> {
-  if ((await formerSubscriptions(user.id)).length > 0) throw new StillBilledError();
+  const notice = await formerProviderNotice(user.id);
+  if (notice) throw new StillBilledError(notice);
   const price = await provider.findPrice(plan.price);
   const known = await findCustomerId(user.id);
   const customer = known ?? (await ensureCustomer(user));
@@ -55,7 +53,7 @@ function openUnlessSubscribed(customer: string, price: string, currency: string)
   return getDb().transaction(async (tx) => {
     await lockCustomer(tx, customer);
     await provider.closeCheckouts?.(customer);
-    const subscriptions = await fetchSubscriptions(customer);
+    const subscriptions = await provider.fetchSubscriptions(customer);
     if (!subscriptions || subscriptions.some(isOpen)) return undefined;
     return provider.openCheckout(customer, price, currency);
   });

@@ -3,8 +3,9 @@ import { eq } from "drizzle-orm";
 import { provider } from "@/generated/payment-provider";
 import { user as userTable } from "@/lib/auth/schema";
 import { type Database, getDb, type Transaction } from "@/lib/db";
+import { stillBilledReason } from "./former-provider";
 import { UnknownCustomerError } from "./provider";
-import { formerSubscriptions, hasOpenSubscription } from "./subscriptions";
+import { hasOpenSubscription } from "./subscriptions";
 import { forgetCustomer } from "./sync";
 
 /** The user's id at the installed provider. */
@@ -36,10 +37,8 @@ export async function ensureCustomer(user: { id: string; email: string }): Promi
  * also one that we have not heard of yet. If this throws, the account stays.
  */
 export async function closeCustomer(userId: string): Promise<void> {
-  const renewing = (await formerSubscriptions(userId)).find((row) => !row.cancelAt);
-  if (renewing) {
-    throw new Error(`${renewing.id} may still renew at a former provider. See docs/onboard.md.`);
-  }
+  const reason = await stillBilledReason(userId);
+  if (reason) throw new Error(reason);
   const id = await findCustomerId(userId);
   if (!id) return;
   try {

@@ -31,8 +31,10 @@ export function defineBillingTables(customers: string, subscriptions: string) {
 
 export type BillingTables = ReturnType<typeof defineBillingTables>;
 
-// Each provider has its own tables, so that one's ids never reach the other. All are declared
-// whichever is installed: a table that left the schema would be dropped by the next migration.
+// Each provider has its own tables, so that one's ids never reach the other. All are declared here,
+// whichever is installed, and those of one that you never used stay empty. In the provider's own
+// folder they would leave the schema at a swap, and the next migration would drop its subscribers.
+// One shared pair would take a migration that renames tables and changes their keys, on live rows.
 export const billingTables = {
   stripe: defineBillingTables("stripe_customer", "subscription"),
   polar: defineBillingTables("polar_customer", "polar_subscription"),

@@ -40,14 +40,7 @@ export async function hasOpenSubscription(userId: string): Promise<boolean> {
 /** What was open at other providers when they were replaced. No webhook updates these rows. */
 export async function formerSubscriptions(userId: string): Promise<Subscription[]> {
   const others = Object.values(billingTables).filter((tables) => tables !== provider.tables);
-  const found = others.map((tables) =>
-    openRows(tables, userId).catch((error: Error) => {
-      // undefined_table: a provider that this database was never migrated for has no rows.
-      if ((error.cause as { code?: string } | undefined)?.code === "42P01") return [];
-      throw error;
-    }),
-  );
-  return (await Promise.all(found)).flat();
+  return (await Promise.all(others.map((tables) => openRows(tables, userId)))).flat();
 }
 
 /** We would not hear of a renewal, so it grants its plan for the period that is known of. */

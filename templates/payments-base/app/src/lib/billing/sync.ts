@@ -4,6 +4,7 @@ import { provider } from "@/generated/payment-provider";
 import { getDb, type Transaction } from "@/lib/db";
 import { emit } from "@/lib/events";
 import { billingEvents } from "./events";
+import type { PaymentProvider } from "./provider";
 import type { Subscription } from "./schema";
 import { grantedPlan, isOpen, planOf } from "./subscriptions";
 
@@ -12,7 +13,7 @@ import { grantedPlan, isOpen, planOf } from "./subscriptions";
  * says which customer to look at, so repeats and order do not matter, and a failure changes nothing.
  */
 export async function syncCustomer(customerId: string): Promise<void> {
-  await replaceRows(customerId, fetchSubscriptions);
+  await replaceRows(customerId, (id) => provider.fetchSubscriptions(id));
 }
 
 /** For a customer who is known to be deleted. That is final, so no later event can undo it. */
@@ -20,7 +21,10 @@ export async function forgetCustomer(customerId: string): Promise<void> {
   await replaceRows(customerId, async () => undefined);
 }
 
-async function replaceRows(customerId: string, ask: typeof fetchSubscriptions): Promise<void> {
+async function replaceRows(
+  customerId: string,
+  ask: PaymentProvider["fetchSubscriptions"],
+): Promise<void> {
   const { customer: customers, subscription } = provider.tables;
   const change = await getDb().transaction(async (tx) => {
     // Lock first, ask second. Otherwise a slow, older answer could overwrite a newer one.
@@ -41,11 +45,6 @@ export async function lockCustomer(tx: Transaction, id: string) {
   const { customer } = provider.tables;
   const [row] = await tx.select().from(customer).where(eq(customer.id, id)).for("update");
   return row;
-}
-
-/** Undefined if the customer was deleted at the provider. */
-export async function fetchSubscriptions(customer: string): Promise<Subscription[] | undefined> {
-  return provider.fetchSubscriptions(customer);
 }
 
 /** Events come from the difference between rows, so a repeated webhook sends none. */
