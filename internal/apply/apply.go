@@ -142,13 +142,6 @@ func (s *Session) transact(ctx context.Context, p *plan.Plan) error {
 	return failed(journalFile, s.step(func() error { return s.root.Remove(journalFile) }))
 }
 
-func failed(name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("cannot write %s: %w", name, cause(err))
-}
-
 func staged(name string) string { return stagingDir + "/" + name }
 
 // stage writes the journal and each new file aside. Only what holds the user's

@@ -102,25 +102,3 @@ const createFlags = os.O_WRONLY | os.O_CREATE | os.O_EXCL | syscall.O_NONBLOCK
 
 // forUmask widens a new file's mode, so that the user's umask decides it.
 func forUmask(mode fs.FileMode) fs.FileMode { return mode | 0o666 }
-
-// cause drops the name of a staging file from an error, which would only confuse.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
-		return linkErr.Err
-	}
-	return err
-}
-
-// wayOut returns the sentence to add for a fault that the user can mend.
-func wayOut(err error) string {
-	switch {
-	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
-		return ". Make the folder writable for you, or use another"
-	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
-		return ". Free some disk space, and run the command again"
-	}
-	return ""
-}

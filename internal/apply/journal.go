@@ -68,8 +68,10 @@ func (j journal) encode() []byte {
 func (s *Session) Recover() (Recovery, error) {
 	data, err := s.root.ReadFile(journalFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		_ = s.tidy() // a command that only reads must work in a folder that is read-only; one that writes meets the fault again
-		return Recovery{}, nil
+		if err = s.tidy(); isReadOnly(err) {
+			err = nil // a command that only reads can go on, and one that writes meets the fault again
+		}
+		return Recovery{}, err
 	}
 	var j journal
 	if err == nil {

@@ -19,7 +19,7 @@ func (u *UI) List(presets []*catalog.Preset, batteries []*catalog.Battery) {
 	u.Out.Line("%s", u.Out.paint(bold, "Presets"))
 	u.Out.table(rows)
 	rows = nil
-	for _, b := range batteries {
+	for _, b := range catalog.ByCategory(batteries) {
 		rows = append(rows, [2]string{b.Name, b.Summary + " [" + b.Category + "]"})
 	}
 	u.Out.heading("Batteries")
