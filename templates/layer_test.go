@@ -128,6 +128,22 @@ func TestTheLayerIsTrueInReposThatAreNotOurs(t *testing.T) {
 	}
 }
 
+func TestTheLayerIsTrueInAProjectOfAnotherStack(t *testing.T) {
+	names := slices.DeleteFunc(withoutRivals(t), func(name string) bool { return name == "nextjs" })
+	p, err := project.Open(t.Context(), projecttest.Env(t, projecttest.Create(t, "go-service", project.Recipe{})))
+	testrepo.Must(t, err)
+	defer p.Close()
+	d, err := p.PlanAdd(t.Context(), project.Addition{Refs: names})
+	testrepo.Must(t, err)
+	testrepo.Must(t, p.Apply(t.Context(), d))
+	checkReferences(t, p.Root, "", "")
+	for _, r := range d.Records {
+		if r.App && r.Name != "go" && r.Name != "github-actions" {
+			t.Errorf("%s has brought its app code", r.Name)
+		}
+	}
+}
+
 // contextBudget is the most characters that a preset may put into every session.
 const contextBudget = 12000
 

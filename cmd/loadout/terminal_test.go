@@ -39,6 +39,15 @@ func TestTheInterviewMakesTheChoices(t *testing.T) {
 	}
 }
 
+func TestAStackWithItsOwnInstallIsAskedForNoManager(t *testing.T) {
+	t.Parallel()
+	cmd := loadout(t, testrepo.Dir(t, nil), "create", "shop", "--preset", "go-service", "--no-git", "--no-install")
+	screen, exit := testrepo.Converse(t, cmd, "(shop) ", enter, "(y/N) ", enter, "(Y/n) ", enter)
+	if exit != 0 || strings.Contains(screen, "--pm") || !strings.Contains(screen, "go mod download") {
+		t.Fatalf("exit %d:\n%s", exit, screen)
+	}
+}
+
 func TestCtrlCLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	for _, pairs := range [][]string{{"(shop) ", ctrlC}, {"(shop) ", enter, "(y/N) ", enter, "(Y/n) ", ctrlC}, {"(shop) ", enter, "(y/N) ", enter, "(Y/n) ", "n" + enter}} {
