@@ -43,7 +43,7 @@ app:
         {{end}}
         export const accountCleanups: readonly ((userId: string) => Promise<void>)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
     authLimitStores:
-      summary: Where sign-in attempts are counted. The first is used, and with none the database
+      summary: Where requests to sign in, and calls with an API key, are counted. The first is used, and with none the database
       file: src/generated/auth-limit-stores.ts
       fields: {import: identifier, from: string}
       template: |

@@ -1,6 +1,8 @@
-import { limits } from "./limits";
+import { attemptLimits, limits } from "./limits";
 
 export type AuthError = { code?: string; message?: string; status: number };
+
+const wait = `Wait ${attemptLimits.passwords.window / 60} minutes`;
 
 const messages: Record<string, string> = {
   INVALID_EMAIL_OR_PASSWORD: "That email and password do not match an account.",
@@ -14,6 +16,9 @@ const messages: Record<string, string> = {
   INVALID_TOKEN: "This link has expired or was already used. Ask for a new one.",
   INVALID_ORIGIN: "This address is not the one that the app is set up for (APP_URL).",
   LOCKED_OUT: "This account is suspended. Contact us if you think that is a mistake.",
+  TOO_MANY_SIGN_INS: `Too many wrong passwords for this account. ${wait}, or reset your password.`,
+  TOO_MANY_PASSWORDS: `Too many attempts. ${wait}, then try again.`,
+  TOO_MANY_RESETS: "Several links were asked for already. Use the newest one in your inbox.",
   NO_MAILER: "We cannot send email at the moment.",
   CLEANUP_FAILED:
     "We could not close everything tied to your account, so it was not deleted. Try again soon.",
@@ -21,9 +26,9 @@ const messages: Record<string, string> = {
 
 export function messageFor({ code, message, status }: AuthError): string {
   if (code === "DELETION_BLOCKED" && message) return message;
-  if (status === 429) return "Too many attempts. Wait a minute, then try again.";
   const known = code === undefined ? undefined : messages[code];
   if (known) return known;
+  if (status === 429) return "Too many attempts. Wait a minute, then try again.";
   if (status === 401) return "You have been signed out. Sign in and try again.";
   return "Something went wrong on our side. Try again.";
 }

@@ -3,6 +3,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { POST } from "@/app/api/auth/[...all]/route";
 import { setUpTestDatabase } from "@/lib/db/testing";
 import { listDevices } from "./devices";
+import { attemptLimits, limits } from "./limits";
 import { messageFor } from "./messages";
 import { getUser, requireUser } from "./session";
 
@@ -37,7 +38,10 @@ beforeEach(() => {
   vi.spyOn(console, "error").mockImplementation(() => {});
   vi.spyOn(console, "warn").mockImplementation(() => {});
 });
-afterEach(() => vi.restoreAllMocks());
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.useRealTimers();
+});
 
 async function post(path: string, body: object, headers: Record<string, string> = {}) {
   const response = await POST(
@@ -95,7 +99,9 @@ describe("signing up, in and out", () => {
     const { email: taken } = await signUp();
     const good = { name: "Test", email: "new@example.com", password };
     const names = [{ name: " " }, { name: "a\0b" }, { name: "n".repeat(101) }];
-    for (const bad of [...names, { password: "short" }, { email: "a@b" }, { email: taken }]) {
+    const emails = ["a@b", taken, `${"e".repeat(250)}@example.com`].map((email) => ({ email }));
+    const long = [{ image: "i".repeat(3000) }, { padding: "p".repeat(limits.bodyBytes) }];
+    for (const bad of [...names, ...emails, ...long, { password: "short" }]) {
       const refusal = await post("/sign-up/email", { ...good, ...bad });
       expect(refusal.cookie).toBe("");
       expect(messageFor(refusal)).not.toBe(messageFor({ status: 500 }));
@@ -126,6 +132,53 @@ describe("signing up, in and out", () => {
     await signUp();
     const { id } = await signUp({ "user-agent": "(Linux; Android 14) Chrome/130 Safari/537" });
     expect(await listDevices(id)).toMatchObject([{ name: "Chrome on Android" }]);
+  });
+});
+
+describe("limits for each account", () => {
+  const { passwords, resetEmails } = attemptLimits;
+  const wrong = "wrong password";
+
+  /** Sends one more than `max` side by side, each from another address. Counts those refused. */
+  async function refused(max: number, path: string, body: object, cookie = "") {
+    const answers = await Promise.all(
+      Array.from({ length: max + 1 }, (_, n) =>
+        post(path, body, { cookie, "x-forwarded-for": `203.0.113.${n}` }),
+      ),
+    );
+    return answers.filter(({ status }) => status === 429).length;
+  }
+
+  it("stops guesses for a while, but not the owner's own browser", async () => {
+    const [{ email, cookie }, other] = [await signUp(), await signUp()];
+    const guess = { email: email.toUpperCase(), password: wrong };
+    expect(await refused(passwords.max, "/sign-in/email", guess)).toBe(1);
+
+    const signIn = (cookie = "") => post("/sign-in/email", { email, password }, { cookie });
+    expect(messageFor(await signIn())).toContain("Too many wrong passwords");
+    expect((await signIn(other.cookie)).status).toBe(429);
+    expect((await signIn(cookie)).status).toBe(200);
+    expect((await post("/sign-in/email", { email: other.email, password })).status).toBe(200);
+
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + passwords.window * 1000 });
+    expect((await signIn()).status).toBe(200);
+  });
+
+  it("limits reset emails, and a reset ends the wait", async () => {
+    const { email } = await signUp();
+    await refused(passwords.max, "/sign-in/email", { email, password: wrong });
+    expect(await refused(resetEmails.max, "/request-password-reset", { email })).toBe(1);
+    expect(fake.mailer.send).toHaveBeenCalledTimes(resetEmails.max);
+    const token = fake.mailer.send.mock.lastCall?.[0].text.match(/#token=(\w+)/)[1];
+    await post("/reset-password", { token, newPassword: password });
+    expect((await post("/sign-in/email", { email, password })).status).toBe(200);
+  });
+
+  it("stops guesses from inside a session", async () => {
+    const { cookie } = await signUp();
+    expect(await refused(passwords.max, "/delete-user", { password: wrong }, cookie)).toBe(1);
+    const change = { currentPassword: password, newPassword: password };
+    expect((await post("/change-password", change, { cookie })).status).toBe(429);
   });
 });
 

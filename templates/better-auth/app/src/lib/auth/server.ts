@@ -11,7 +11,9 @@ import { appUrl } from "@/lib/env";
 import { emit } from "@/lib/events";
 import { canSendMail, sendMail } from "@/lib/mail";
 import { project } from "@/lib/project";
+import { forgetGuesses, limitAttempts, rememberBrowser } from "./attempts";
 import { authEvents } from "./events";
+import { lineOf } from "./input";
 import { limits } from "./limits";
 import { isLockedOut } from "./lockout";
 import { resetEmail } from "./reset-email";
@@ -60,6 +62,7 @@ function createAuth() {
         sendMail(resetEmail(user.email, `${appUrl()}/reset-password#token=${token}`)),
       onPasswordReset: async ({ user }) => {
         for (const cleanup of resetCleanups) await cleanup(user.id);
+        await forgetGuesses(user.email);
         emit(authEvents, "password_reset", user.id, {});
       },
     },
@@ -73,7 +76,7 @@ function createAuth() {
         afterDelete: async (user) => emit(authEvents, "account_deleted", user.id, {}),
       },
     },
-    hooks: { before: checkRequest, after: announceSession },
+    hooks: { before: checkRequest, after: afterEntry },
     // Every way of signing in creates a session. Checked once its row exists, so that a lockout
     // at the same moment either is seen here or finds the row to delete.
     databaseHooks: { session: { create: { after: ({ userId }) => refuseIfLockedOut(userId) } } },
@@ -93,11 +96,19 @@ async function refuseIfLockedOut(userId: string): Promise<void> {
 }
 
 /** What the forms ask for, enforced where it counts: anybody can call the endpoints directly. */
-const checkRequest = createAuthMiddleware(async ({ path, body }) => {
+const checkRequest = createAuthMiddleware(async (ctx) => {
+  const { path, body } = ctx;
   if (path === "/sign-up/email" || (path === "/update-user" && body?.name !== undefined)) {
-    if (!isName(body?.name)) {
+    if (!lineOf(body?.name, limits.nameMax)) {
       throw new APIError("BAD_REQUEST", { code: "INVALID_NAME", message: "Invalid name" });
     }
+  }
+  if (path === "/sign-up/email" && body?.email?.length > limits.emailMax) {
+    throw new APIError("BAD_REQUEST", { code: "INVALID_EMAIL", message: "Invalid email" });
+  }
+  // No form sends one, but Better Auth would store whatever it is given.
+  if (body?.image && !lineOf(body.image, limits.imageUrlMax)) {
+    throw new APIError("BAD_REQUEST", { code: "VALIDATION_ERROR", message: "Invalid image" });
   }
   // Better Auth accepts a day-old session alone, which is too little for something irreversible.
   if (path === "/delete-user" && !body?.password) {
@@ -107,18 +118,15 @@ const checkRequest = createAuthMiddleware(async ({ path, body }) => {
   if (path === "/request-password-reset" && !canSendMail()) {
     throw new APIError("SERVICE_UNAVAILABLE", { code: "NO_MAILER", message: "Email is off" });
   }
+  await limitAttempts(ctx);
 });
 
-function isName(value: unknown): boolean {
-  if (typeof value !== "string" || /\p{Cc}/u.test(value)) return false;
-  return value.trim() !== "" && value.length <= limits.nameMax;
-}
-
-const announceSession = createAuthMiddleware(async ({ path, context }) => {
-  const userId = context.newSession?.user.id;
-  if (!userId) return;
-  if (path === "/sign-up/email") emit(authEvents, "user_signed_up", userId, { method: "email" });
-  if (path === "/sign-in/email") emit(authEvents, "user_signed_in", userId, { method: "email" });
+const afterEntry = createAuthMiddleware(async (ctx) => {
+  const user = ctx.context.newSession?.user;
+  if (!user || (ctx.path !== "/sign-up/email" && ctx.path !== "/sign-in/email")) return;
+  await rememberBrowser(ctx, user.email);
+  const event = ctx.path === "/sign-up/email" ? "user_signed_up" : "user_signed_in";
+  emit(authEvents, event, user.id, { method: "email" });
 });
 
 async function refuseIfBlocked(userId: string): Promise<void> {

@@ -1,0 +1,55 @@
+// Limits for each account. Better Auth's own are for each IP address, which a caller can change.
+import "server-only";
+import { APIError, type createAuthMiddleware, getSessionFromCtx } from "better-auth/api";
+import { clearCount, countCall, type Rule } from "./counter";
+import { attemptLimits } from "./limits";
+import { hashToken } from "./tokens";
+
+type Context = Parameters<Parameters<typeof createAuthMiddleware>[0]>[0];
+
+const YEAR = 365 * 24 * 60 * 60;
+const CHECKS_PASSWORD = ["/change-password", "/delete-user", "/verify-password"];
+
+const accountOf = (email: string) => hashToken(email.toLowerCase());
+const guesses = (email: string, isKnown: boolean) => `sign-in ${accountOf(email)} ${isKnown}`;
+
+// A browser that has signed in to the account before has an allowance of its own. Otherwise
+// anybody who knows an address could keep its owner out, by guessing wrong on purpose.
+const knownCookie = ({ context }: Context) =>
+  context.createAuthCookie("known_account", { maxAge: YEAR, path: "/api/auth" });
+
+async function isKnownBrowser(ctx: Context, email: string): Promise<boolean> {
+  const known = await ctx.getSignedCookie(knownCookie(ctx).name, ctx.context.secret);
+  return known === accountOf(email);
+}
+
+async function take(subject: string, rule: Rule, code: string): Promise<void> {
+  if ((await countCall(subject, rule)).allowed) return;
+  throw new APIError("TOO_MANY_REQUESTS", { code, message: "Too many attempts" });
+}
+
+/** Counts before the password is checked, and alike for an address that has no account. */
+export async function limitAttempts(ctx: Context): Promise<void> {
+  const { passwords, resetEmails } = attemptLimits;
+  const email: unknown = ctx.body?.email;
+  if (ctx.path === "/sign-in/email" && typeof email === "string") {
+    await take(guesses(email, await isKnownBrowser(ctx, email)), passwords, "TOO_MANY_SIGN_INS");
+  } else if (ctx.path === "/request-password-reset" && typeof email === "string") {
+    await take(`reset ${accountOf(email)}`, resetEmails, "TOO_MANY_RESETS");
+  } else if (CHECKS_PASSWORD.includes(ctx.path)) {
+    const found = await getSessionFromCtx(ctx, { disableRefresh: true });
+    if (found) await take(`password ${found.session.id}`, passwords, "TOO_MANY_PASSWORDS");
+  }
+}
+
+/** After a sign-up or a sign-in that worked. */
+export async function rememberBrowser(ctx: Context, email: string): Promise<void> {
+  await clearCount(guesses(email, await isKnownBrowser(ctx, email)));
+  const { name, attributes } = knownCookie(ctx);
+  await ctx.setSignedCookie(name, accountOf(email), ctx.context.secret, attributes);
+}
+
+/** After a reset, so that the new password works at once. */
+export async function forgetGuesses(email: string): Promise<void> {
+  for (const isKnown of [false, true]) await clearCount(guesses(email, isKnown));
+}
