@@ -1,10 +1,11 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import { clientAddress } from "./client-address";
+import { checkRateLimitKeys } from "./store";
 
 const from = (forwarded: string) => clientAddress(new Headers({ "x-forwarded-for": forwarded }));
 
 beforeEach(() => {
-  vi.stubEnv("VERCEL", "");
+  vi.stubEnv("VERCEL_ENV", "");
 });
 
 test.each([
@@ -26,8 +27,21 @@ test.each([
 
 test("Vercel counts as one proxy", () => {
   vi.stubEnv("TRUSTED_PROXIES", "");
-  vi.stubEnv("VERCEL", "1");
+  vi.stubEnv("VERCEL_ENV", "production");
   expect(from("203.0.113.7")).toBe("203.0.113.7");
+});
+
+test("any other deploy has to say how many there are", () => {
+  vi.stubEnv("NODE_ENV", "production");
+  vi.stubEnv("TRUSTED_PROXIES", "");
+  vi.stubEnv("RATE_LIMIT_IN_MEMORY", "true");
+  expect(checkRateLimitKeys).not.toThrow();
+  vi.stubEnv("RATE_LIMIT_IN_MEMORY", "");
+  vi.stubEnv("UPSTASH_REDIS_REST_URL", "https://redis.example");
+  vi.stubEnv("UPSTASH_REDIS_REST_TOKEN", "test-token");
+  expect(checkRateLimitKeys).toThrow("TRUSTED_PROXIES");
+  vi.stubEnv("TRUSTED_PROXIES", "0");
+  expect(from("203.0.113.7")).toBe("unknown");
 });
 
 test("a setting that is not a count is an error", () => {

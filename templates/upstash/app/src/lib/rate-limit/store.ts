@@ -26,10 +26,19 @@ export function chosenStore(): "memory" | RedisAccount {
   return { url, token };
 }
 
-/** How many proxies stand before the app and write X-Forwarded-For. */
+/**
+ * How many proxies stand before the app and write X-Forwarded-For. A deploy has to say: too low a
+ * guess would give all visitors one allowance, and too high a one would let each pick their own.
+ */
 export function trustedProxies(): number {
-  const value = read("TRUSTED_PROXIES") || (read("VERCEL") ? "1" : "0");
-  if (!/^\d$/.test(value)) throw new Error("TRUSTED_PROXIES must be a count, such as 1.");
+  const value = read("TRUSTED_PROXIES") ?? "";
+  if (!value && read("VERCEL_ENV")) return 1;
+  if (!value && (process.env.NODE_ENV !== "production" || chosenStore() === "memory")) return 0;
+  if (!/^\d$/.test(value)) {
+    throw new Error(
+      "Set TRUSTED_PROXIES to the number of proxies before the app, such as 1 for a load balancer.",
+    );
+  }
   return Number(value);
 }
 
