@@ -1,17 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { eq } from "drizzle-orm";
-import { beforeEach, describe, expect, it, vi } from "vitest";
+import { beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { resetCleanups } from "@/generated/reset-cleanups";
 import { user } from "@/lib/auth/schema";
 import { getDb } from "@/lib/db";
 import { setUpTestDatabase } from "@/lib/db/testing";
 import { createApiKey, revokeApiKey } from "./actions";
 import { issueKey, listKeys } from "./keys";
-import { keyLimits } from "./limits";
+import { callLimit, keyLimits } from "./limits";
 import { apiKey } from "./schema";
 import { withApiKey } from "./with-api-key";
 
-const fake = vi.hoisted(() => ({ requireUser: vi.fn(), lockout: vi.fn() }));
+const fake = vi.hoisted(() => ({ requireUser: vi.fn(), lockout: vi.fn(), stores: [] as object[] }));
+vi.mock("@/generated/auth-limit-stores", () => ({ authLimitStores: fake.stores }));
 vi.mock("@/lib/auth/session", () => ({ requireUser: fake.requireUser }));
 vi.mock("@/generated/lockouts", () => ({ lockouts: [fake.lockout] }));
 vi.mock("@/generated/event-sinks", () => ({ eventSinks: [] }));
@@ -127,6 +128,25 @@ describe("withApiKey", () => {
     fake.lockout.mockImplementationOnce(async (id) => id === userId);
     expect(await call(key)).toBe("403 account_suspended");
     expect(await call(key)).toBe(userId);
+  });
+
+  it("limits a user's calls over all their keys, in the shared store if there is one", async () => {
+    const { max } = callLimit;
+    onTestFinished(() => {
+      callLimit.max = max;
+      fake.stores.length = 0;
+    });
+    callLimit.max = 1;
+    const [{ userId, key }, other] = [await userWithKey(), await userWithKey()];
+    expect(await call(key)).toBe(userId);
+    const refusal = await send({ authorization: `Bearer ${await issueKey(userId, "Second", 1)}` });
+    expect(refusal.status).toBe(429);
+    expect(Number(refusal.headers.get("retry-after"))).toBeGreaterThan(0);
+
+    fake.stores.push({ consume: async () => ({ allowed: false, retryAfter: 5 }) });
+    expect(await call(other.key)).toBe("429 rate_limited");
+    fake.stores.length = 0;
+    expect(await call(other.key)).toBe(other.userId);
   });
 
   it("records the last use, at most once a minute", async () => {

@@ -1,5 +1,8 @@
 export const keyLimits = { nameMax: 60, keysPerUser: 25 } as const;
 
+/** Calls to the API, over all of a user's keys. The window is in seconds. */
+export const callLimit = { max: 300, window: 60 };
+
 /** What a user can choose from. */
 export const lifetimes = [
   { id: "7", label: "In 7 days", days: 7 },

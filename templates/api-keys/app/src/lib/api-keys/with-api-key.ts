@@ -1,7 +1,10 @@
 import "server-only";
+import { authLimitStores } from "@/generated/auth-limit-stores";
+import { countCall } from "@/lib/auth/counter";
 import { isLockedOut } from "@/lib/auth/lockout";
 import type { User } from "@/lib/auth/session";
 import { findKey, isExpired, noteUse } from "./keys";
+import { callLimit } from "./limits";
 
 export type Caller = { user: User; keyId: string };
 
@@ -10,6 +13,16 @@ export function apiError(status: number, code: string, message: string): Respons
   const headers = new Headers({ "Cache-Control": "no-store" });
   if (status === 401) headers.set("WWW-Authenticate", "Bearer");
   return Response.json({ error: { code, message } }, { status, headers });
+}
+
+/** For each user and not each key, since anybody can make more keys. */
+async function refuseIfOverLimit(userId: string): Promise<Response | undefined> {
+  const store = authLimitStores[0] ?? { consume: countCall };
+  const { allowed, retryAfter } = await store.consume(`api ${userId}`, callLimit);
+  if (allowed) return undefined;
+  const refusal = apiError(429, "rate_limited", "Too many calls. Wait as Retry-After says.");
+  refusal.headers.set("Retry-After", String(retryAfter ?? callLimit.window));
+  return refusal;
 }
 
 /**
@@ -28,6 +41,8 @@ export function withApiKey<Context = unknown>(
     if (await isLockedOut(key.owner.id)) {
       return apiError(403, "account_suspended", "This key's account is suspended.");
     }
+    const overLimit = await refuseIfOverLimit(key.owner.id);
+    if (overLimit) return overLimit;
     await noteUse(key);
 
     const answer = await handler(request, { user: key.owner, keyId: key.id }, context);
