@@ -55,6 +55,7 @@ type App struct {
 	Requires []string           `yaml:"requires" doc:"What only its app code needs."`
 	Seed     []string           `yaml:"seed" doc:"Files or folders of app/ that are written once and then the user's. Target paths."`
 	Outputs  []string           `yaml:"outputs" doc:"What setup writes that belongs in the first commit."`
+	Removal  string             `yaml:"removal" doc:"What the user must know when the app code is taken out, as plain text. It is printed under \"Left to do\"."`
 	Routes   string             `yaml:"routes" doc:"For a stack: its routes folder."`
 	Commands map[string]string  `yaml:"commands" doc:"For a stack: its commands, each a template. They become .Project.Commands. With its own install it has no JavaScript package manager, and Loadout runs them without a shell."`
 	Defines  map[string]Slot    `yaml:"defines" doc:"The slots that it offers, by name."`

@@ -15,7 +15,7 @@ import (
 
 // ToDo says what is left for the user once a draft is applied. Call it before applying.
 func (p *Project) ToDo(d *Draft) []string {
-	todo := p.upgradeSteps(d)
+	todo := slices.Concat(p.upgradeSteps(d), p.removalNotes(d))
 	arrived := slices.DeleteFunc(slices.Clone(d.rendered), func(b plan.Battery) bool {
 		old := p.State.Record(b.Record.Name)
 		return old != nil && old.App == b.Record.App
@@ -59,6 +59,21 @@ func (p *Project) upgradeSteps(d *Draft) (todo []string) {
 		}
 	}
 	return todo
+}
+
+// removalNotes returns what the batteries whose app code goes have to say about that.
+func (p *Project) removalNotes(d *Draft) (notes []string) {
+	for _, old := range p.State.Records {
+		stays := func(r *lock.Record) bool { return r.Name == old.Name && r.App }
+		if !old.App || slices.ContainsFunc(d.Records, stays) {
+			continue
+		}
+		// A battery can go without its source.
+		if b, err := p.load(old, old.Commit); err == nil && b.App.Removal != "" {
+			notes = append(notes, "Without "+b.Name+": "+strings.TrimSpace(b.App.Removal))
+		}
+	}
+	return notes
 }
 
 func (d *Draft) record(name string) *lock.Record {

@@ -17,6 +17,7 @@ when:
 app:
   requires: [nextjs, scripts, ui, database, better-auth]
   seed: ["src/app/(app)/admin"]
+  removal: Suspended users can sign in again once this is deployed. They are listed in the admin_suspension table.
   slots:
     schema: [{from: "@/lib/admin/schema", order: 32}]
     guardedLinks: [{label: Admin, href: /admin, import: isAdmin, from: "@/lib/admin/standing"}]

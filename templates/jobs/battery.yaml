@@ -20,6 +20,7 @@ when:
 app:
   requires: [nextjs, scripts, database]
   seed: [src/lib/jobs/definitions.ts]
+  removal: Jobs that are still queued will not run. They stay, with their payloads, in the pgboss schema.
   slots:
     migrationSteps: [{import: installJobQueue, from: "@/lib/jobs/install", runs: before}]
     serverInit: [{import: startJobs, from: "@/lib/jobs/start", order: 80}]

@@ -20,6 +20,7 @@ app:
   seed:
     - src/app/(app)/files
     - src/lib/storage/limits.ts
+  removal: Uploaded files stay in the bucket, and no longer go when their account does. Empty it if you do not need them.
   slots:
     schema: [{from: "@/lib/storage/schema", order: 30}]
     env:
