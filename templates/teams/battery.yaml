@@ -28,6 +28,6 @@ app:
     nav: [{label: Teams, href: /teams, area: app, order: 20}]
     dashboardCards: [{import: TeamsCard, from: "@/components/teams/teams-card"}]
     deletionBlockers: [{import: lastOwnerReason, from: "@/lib/teams/account-deletion"}]
-    # Last, so that a clean-up that fails at a vendor leaves the user their teams.
+    # After billing, so that a clean-up that fails at a vendor leaves the user their teams.
     accountCleanups: [{import: leaveAllTeams, from: "@/lib/teams/account-deletion", order: 90}]
     events: [{import: teamEvents, from: "@/lib/teams/events"}]

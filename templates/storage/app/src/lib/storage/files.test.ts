@@ -186,14 +186,28 @@ it("sweeps what was abandoned, sent again after deletion or left without an owne
   expect(await getDb().$count(storedFile)).toBe(1);
 });
 
-it("keeps a file listed, and so its account, when the bucket did not delete it", async () => {
+it("keeps a file listed when the bucket did not delete it", async () => {
   const { id } = await upload();
   bucket.down = true;
   expect(await removeFile(id)).toEqual({ error: expect.stringContaining("not available") });
   bucket.down = false;
   vi.stubEnv("S3_BUCKET_URL", `${bucketUrl}-mistyped`);
-  await expect(deleteAllFiles(session.id)).rejects.toThrow("NoSuchBucket");
+  expect(await removeFile(id)).toHaveProperty("error");
   expect(await names()).toEqual(["page.html"]);
+});
+
+it("lets an account go while the bucket is down, and sweeps its files later", async () => {
+  const { id } = await upload();
+  bucket.down = true;
+  await deleteAllFiles(session.id);
+  expect(await getDb().$count(storedFile, eq(storedFile.userId, session.id))).toBe(1);
+  expect((await download(id)).status).toBe(404);
+  await getDb().delete(user).where(eq(user.id, session.id));
+
+  bucket.down = false;
+  await anHourPasses();
+  await sweep();
+  expect(await isStored(id)).toBe(false);
 });
 
 it("never falls back to a folder, and lets an account with no files go", async () => {

@@ -91,7 +91,19 @@ export async function confirmUpload(userId: string, id: unknown): Promise<void> 
 /** Does nothing for a file that is gone, or is somebody else's. */
 export const deleteFile = (userId: string, id: unknown) => discard(owned(userId, id));
 
-export const deleteAllFiles = (userId: string) => discard(eq(storedFile.userId, userId));
+/**
+ * Runs last when an account is deleted, after steps that cannot be undone. So a store that is down
+ * does not keep the account: its files become unreachable now, and `sweep` removes them later.
+ */
+export async function deleteAllFiles(userId: string): Promise<void> {
+  const theirs = eq(storedFile.userId, userId);
+  try {
+    await discard(theirs);
+  } catch (error) {
+    console.error(`The files of account ${userId} are left for a later sweep.`, error);
+    await getDb().update(storedFile).set({ state: "deleted", name: "" }).where(theirs);
+  }
+}
 
 /** Objects go first, so a file that the store would not delete stays listed for another try. */
 async function discard(which: SQL | undefined): Promise<void> {
