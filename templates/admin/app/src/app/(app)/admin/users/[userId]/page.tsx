@@ -112,7 +112,7 @@ function Suspension({ user }: { user: UserRow }) {
     <ActionDialog
       trigger="Suspend"
       title={`Suspend ${user.email}?`}
-      description="They are signed out at once, and stay out until an admin restores the account."
+      description="They are signed out at once, and stay out until an admin restores the account. They cannot cancel a subscription meanwhile, so pause or cancel it for them."
       label="Suspend account"
       pendingLabel="Suspending…"
       action={suspendUser.bind(null, user.id)}
