@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"loadout/internal/guard"
+	"loadout/internal/guard/policy"
 	"loadout/internal/project"
 	"loadout/internal/project/projecttest"
 	"loadout/internal/testrepo"
@@ -56,6 +57,20 @@ func TestARestrictedAgentCanRunWhatItIsToldToAndCannotWrite(t *testing.T) {
 			if g.IsRestricted(agent) {
 				t.Errorf("%s: %s changes code, and is restricted", name, agent)
 			}
+		}
+	}
+}
+
+func TestAUsersOwnAgentOfTheSameNameIsNotRestricted(t *testing.T) {
+	hooks, err := policy.Hooks("pr-reviewer")
+	testrepo.Must(t, err)
+	g := guard.Open(added(t, map[string]string{
+		".claude/agents/test-runner.md": "---\nname: test-runner\ndescription: Fixes tests\ntools: Read, Edit\n---\n",
+		".claude/agents/pr-reviewer.md": "---\nname: pr-reviewer\ndescription: Reviews\ntools: Read\n" + hooks + "\n---\n",
+	}, "core", "dev-agents"))
+	for agent, want := range map[string]bool{"test-runner": false, "pr-reviewer": true, "docs-researcher": true} {
+		if got := g.Policy.Agent(agent) != nil; got != want {
+			t.Errorf("%s has a policy: %t", agent, got)
 		}
 	}
 }

@@ -70,7 +70,13 @@ func (b *builder) files() error {
 		record := battery.Record
 		record.Files = make(map[string]lock.File, len(battery.Output.Files))
 		for _, next := range battery.Output.Files {
-			var err error
+			binds, err := b.bindsUsersAgent(record, next.Path) // agents sort before their policies
+			if err != nil {
+				return err
+			}
+			if _, installed := old[next.Path]; binds && !installed {
+				continue
+			}
 			if record.Files[next.Path], err = b.ship(record.Name, next, old[next.Path]); err != nil {
 				return err
 			}
