@@ -21,6 +21,7 @@ type Manifest struct {
 	Default     bool                `yaml:"default" doc:"It is the one to bring in when a capability is needed and the catalog has several providers."`
 	Conflicts   []string            `yaml:"conflicts" doc:"Batteries or capabilities that it is a rival of, though it cannot do their work."`
 	Requires    []string            `yaml:"requires" doc:"What must be installed beside it: a capability, a battery (in a folder beside this one, else in the catalog), a path or a git URL."`
+	Minimum     map[string]string   `yaml:"minimum" doc:"By battery: the oldest version that it works beside. For one that is not in requires, this holds between their app code only."`
 	Uses        []string            `yaml:"uses" doc:"Batteries or capabilities that its templates may ask about through .Has."`
 	Options     map[string]Option   `yaml:"options" doc:"Values that the user may set, by name."`
 	Detect      Detect              `yaml:"detect" doc:"Signs that a repo uses this technology already."`

@@ -132,6 +132,12 @@ func (f *faults) history(m Manifest) {
 			f.add(repopath.Check(name), "takenFrom", battery, name)
 		}
 	}
+	for _, battery := range slices.Sorted(maps.Keys(m.Minimum)) {
+		f.name(battery, "minimum", battery)
+		if _, err := semver.NewVersion(m.Minimum[battery]); err != nil {
+			f.addf([]string{"minimum", battery}, "%q is not a version; write one such as 1.1.0", m.Minimum[battery])
+		}
+	}
 	for _, version := range slices.Sorted(maps.Keys(m.Upgrade)) {
 		if _, err := semver.NewVersion(version); err != nil {
 			f.addf([]string{"upgrade", version}, "%q is not a version; write one such as 2.0.0", version)

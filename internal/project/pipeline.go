@@ -161,6 +161,9 @@ func (p *Project) render(sel selection) (*Draft, error) {
 		}
 	}
 	slices.SortFunc(d.Records, lock.Compare)
+	if err := checkMinimums(fresh, d.Records); err != nil {
+		return nil, err
+	}
 	d.site = d.site.with(d.Records)
 	if d.Facts, err = p.facts(d.site, d.Records); err != nil {
 		return nil, err

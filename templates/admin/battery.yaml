@@ -8,6 +8,7 @@ description: >-
   sees no link. It adds no endpoint to Better Auth and no column to its tables.
 category: features
 order: 47
+minimum: {better-auth: 1.1.0, shadcn: 1.1.0}
 shared: [docs/onboard.md]
 when:
   layer/docs/onboard.md.tmpl: .App

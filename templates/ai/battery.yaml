@@ -8,6 +8,7 @@ description: >-
   Anthropic's models. Locally a labelled script answers, so it needs no account and costs nothing.
 category: ai
 order: 55
+minimum: {shadcn: 1.1.0}
 detect:
   dependencies: [ai, "@ai-sdk/react"]
 shared: [docs/onboard.md]

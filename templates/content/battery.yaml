@@ -10,6 +10,7 @@ category: features
 order: 55
 provides: [content]
 requires: [guard]
+minimum: {shadcn: 1.1.0}
 detect:
   dependencies: ["@next/mdx", next-mdx-remote, next-mdx-remote-client, fumadocs-core, nextra, contentlayer, contentlayer2, velite]
 shared: [docs/onboard.md]

@@ -10,5 +10,6 @@ description: >-
 category: agents
 order: 36
 requires: [guard]
+minimum: {guard: 1.1.0}
 uses: [postgres]
 shared: [docs/onboard.md]

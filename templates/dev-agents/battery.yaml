@@ -10,4 +10,5 @@ description: >-
 category: agents
 order: 85
 requires: [guard]
+minimum: {guard: 1.1.0}
 uses: [go]

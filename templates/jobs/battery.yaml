@@ -9,6 +9,7 @@ description: >-
 category: jobs
 order: 54
 provides: [job-queue]
+minimum: {postgres: 1.1.0}
 detect:
   dependencies: [pg-boss, graphile-worker]
 shared: [docs/onboard.md]

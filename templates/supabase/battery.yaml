@@ -11,6 +11,7 @@ category: database
 order: 35
 provides: [database-host]
 requires: [guard]
+minimum: {postgres: 1.1.0}
 detect:
   dependencies: ["@supabase/supabase-js", "@supabase/ssr", supabase]
   files: [supabase/config.toml, supabase/config.jsonc]

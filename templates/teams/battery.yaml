@@ -9,6 +9,7 @@ description: >-
   page, and tests show that one team cannot see or change another's data.
 category: features
 order: 46
+minimum: {better-auth: 1.1.0, shadcn: 1.1.0}
 shared: [docs/onboard.md]
 when:
   layer/docs/onboard.md.tmpl: .App

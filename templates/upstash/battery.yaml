@@ -9,6 +9,7 @@ description: >-
 category: rate-limit
 order: 52
 provides: [rate-limit]
+minimum: {better-auth: 1.1.0}
 uses: [auth]
 detect:
   dependencies: ["@upstash/ratelimit"]

@@ -9,6 +9,7 @@ description: >-
 category: hosting
 order: 70
 provides: [hosting]
+minimum: {nextjs: 1.1.0}
 uses: [postgres, auth, ai, jobs]
 detect:
   dependencies: [vercel]
