@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"path"
 	"strconv"
 	"strings"
@@ -27,7 +28,12 @@ func (c *checker) checkAgents() {
 			c.checkExtension(name, agentLost)
 			return
 		}
-		if p := c.readPage(name, claude.MaxAgentBytes); p == nil || (!c.checkAgent(p) && (p.broken || p.Opened)) {
+		p := c.readPage(name, claude.MaxAgentBytes)
+		if p == nil {
+			c.unsure.agents = true
+			return
+		}
+		if loads := c.checkAgent(p); !loads && (p.broken || p.Opened) {
 			c.unsure.agents = true
 		}
 	})
@@ -48,7 +54,8 @@ func (c *checker) checkAgent(p *page) bool {
 	}
 	if p.Fields == nil {
 		if !isNote(p.name) {
-			c.add(AgentNoFrontmatter, p.name, 1, "this file has no frontmatter, so it is no agent", "start it with name and description between lines of ---, or move it out of "+claude.AgentDir)
+			c.add(AgentNoFrontmatter, p.name, 1, "this file has no frontmatter, so it is no agent",
+				"start it with name and description between lines of ---, or move it out of "+claude.AgentDir)
 		}
 		return false
 	}
@@ -106,16 +113,18 @@ func nameFault(n *tree.Node) string {
 	case n.Text[0] == '-':
 		return "the name starts with a hyphen"
 	case utf8.RuneCountInString(n.Text) > claude.MaxNameLength:
-		return say("the name is longer than %d characters", claude.MaxNameLength)
+		return fmt.Sprintf("the name is longer than %d characters", claude.MaxNameLength)
 	}
 	return ""
 }
 
 func (c *checker) checkIdentity(p *page, v vocabulary) bool {
-	name, description := p.Fields.Get("name"), p.Fields.Get("description")
+	name := p.Fields.Get("name")
+	description := p.Fields.Get("description")
 	fault := nameFault(name)
 	if fault != "" && !v.hasNearMiss(p.Fields, "name") {
-		c.at(AgentName, p.source, name, fault+", so "+agentLost, "give it one of letters, digits and hyphens, such as `name: code-reviewer`")
+		c.at(AgentName, p.source, name, fault+", so "+agentLost,
+			"give it one of letters, digits and hyphens, such as `name: code-reviewer`")
 	}
 	described := description.Is(tree.String) && description.Text != ""
 	switch {
@@ -123,7 +132,8 @@ func (c *checker) checkIdentity(p *page, v vocabulary) bool {
 	case description.Is(tree.Absent, tree.Null, tree.String):
 		c.at(AgentDescription, p.source, description, "there is no description, so "+agentLost, "add one that says when to use it")
 	default:
-		c.at(AgentDescription, p.source, description, say("the description is %s, so %s", description.Type(), agentLost), "put it in double quotes, on one line")
+		c.at(AgentDescription, p.source, description, fmt.Sprintf("the description is %s, so %s", description.Type(), agentLost),
+			"put it in double quotes, on one line")
 	}
 	return fault == "" && described
 }
@@ -134,7 +144,8 @@ func (c *checker) enrol(p *page, agent Agent) {
 	case taken && c.sameFile(other, p.name):
 		return
 	case taken:
-		c.at(AgentDuplicate, p.source, name, say("%s is also named %s, so one of the two is dropped", other, quote(agent.Name)), "rename or delete one")
+		c.at(AgentDuplicate, p.source, name, fmt.Sprintf("%s is also named %s, so one of the two is dropped", other, quote(agent.Name)),
+			"rename or delete one")
 	default:
 		c.named[agent.Name] = p.name
 		c.costs[p.name] = utf8.RuneCountInString(agent.Name + p.Fields.Get("description").Text)
@@ -162,13 +173,16 @@ func (c *checker) checkAgentValues(p *page) {
 		c.at(ValueOdd, s, color, shown(color)+" is not one of the colours, so it is ignored", "write "+either(claude.Colors))
 	}
 	if disabled := get("disabled"); claude.IsTrue(disabled) {
-		c.at(ValueOdd, s, disabled, "agents have no key `disabled`, so this one loads", "move the file away, or deny Agent(name) in the settings")
+		c.at(ValueOdd, s, disabled, "agents have no key `disabled`, so this one loads",
+			"move the file away, or deny Agent(name) in the settings")
 	}
 	switch mode := get("permissionMode"); mode.Scalar() {
 	case "plan":
-		c.at(AgentPermissionMode, s, mode, "plan mode is no guard: approved commands run, and so do edits under a parent that accepts them", "limit it with tools")
+		c.at(AgentPermissionMode, s, mode,
+			"plan mode is no guard: approved commands run, and so do edits under a parent that accepts them", "limit it with tools")
 	case "bypassPermissions":
-		c.at(AgentPermissionMode, s, mode, "bypassPermissions is refused unless the parent has that mode too", "allow what it needs in the settings")
+		c.at(AgentPermissionMode, s, mode, "bypassPermissions is refused unless the parent has that mode too",
+			"allow what it needs in the settings")
 	}
 }
 
@@ -193,9 +207,11 @@ func (c *checker) checkPreloads(p *page) {
 	for _, entry := range claude.NameList(skills) {
 		switch found, exists := c.skills[entry.Text]; {
 		case found.manual:
-			c.at(SkillUnknown, p.source, entry.Node, quote(entry.Text)+" has disable-model-invocation, so it is not preloaded", "drop it here, or drop that key in "+found.file)
+			c.at(SkillUnknown, p.source, entry.Node, quote(entry.Text)+" has disable-model-invocation, so it is not preloaded",
+				"drop it here, or drop that key in "+found.file)
 		case !exists && !strings.Contains(entry.Text, ":") && !claude.BundledSkills.Has(entry.Text): // a plugin's has a colon
-			c.at(SkillUnknown, p.source, entry.Node, "the repo has no skill "+quote(entry.Text)+", so nothing is preloaded for it", "add it to "+claude.SkillDir+", or drop it here")
+			c.at(SkillUnknown, p.source, entry.Node, "the repo has no skill "+quote(entry.Text)+", so nothing is preloaded for it",
+				"add it to "+claude.SkillDir+", or drop it here")
 		}
 	}
 }
@@ -228,6 +244,6 @@ func (c *checker) checkAgentName(s *source, n *tree.Node, effect string) {
 		} else if c.unsure.agents {
 			fix = "repair the agent that does not load, or " + fix
 		}
-		c.add(AgentUnknown, file, line, say("no agent is named %s, so %s", quote(name), effect), fix)
+		c.add(AgentUnknown, file, line, fmt.Sprintf("no agent is named %s, so %s", quote(name), effect), fix)
 	})
 }

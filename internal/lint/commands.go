@@ -64,16 +64,19 @@ func (call *invocation) checkExecForm(nodes []*tree.Node) {
 		switch {
 		case shellPrograms.Has(path.Base(nodes[0].Text)) && len(words) > 2 && nodes[1].Text == "-c":
 		case strings.Contains(n.Text, "$"+projectDir):
-			call.at(HookExecForm, call.s, n, "with args there is no shell to expand $"+projectDir+", so this hook fails", "write ${"+projectDir+"}").
+			call.at(HookExecForm, call.s, n, "with args there is no shell to expand $"+projectDir+", so this hook fails",
+				"write ${"+projectDir+"}").
 				mend(call.s.setString(n, strings.ReplaceAll(n.Text, "$"+projectDir, "${"+projectDir+"}")))
 			return
 		case hasAnyPrefix(n.Text, `$HOME ${HOME} ~/ "${`):
-			call.at(HookExecForm, call.s, n, "with args there is no shell to read "+quote(n.Text)+", so this hook fails", "start the path at ${"+projectDir+"}, without quotes")
+			call.at(HookExecForm, call.s, n, "with args there is no shell to read "+quote(n.Text)+", so this hook fails",
+				"start the path at ${"+projectDir+"}, without quotes")
 			return
 		}
 	}
 	if call.holdsArguments(call.node.Text) {
-		call.report(HookExecForm, "with args, command is the name of one program and is not split, so this hook fails", "move all but the program into args")
+		call.report(HookExecForm, "with args, command is the name of one program and is not split, so this hook fails",
+			"move all but the program into args")
 		return
 	}
 	call.checkWords(words)
@@ -83,7 +86,8 @@ func (call *invocation) checkExecForm(nodes []*tree.Node) {
 func (c *checker) holdsArguments(command string) bool {
 	first, rest, spaced := strings.Cut(strings.TrimSpace(command), " ")
 	return spaced && !c.isFile(path.Clean(command)) &&
-		(!strings.ContainsAny(first, `/\`) || strings.Contains(" "+rest, " -") || !strings.ContainsAny(rest, `/\`) || interpreters.Has(path.Base(first)))
+		(!strings.ContainsAny(first, `/\`) || strings.Contains(" "+rest, " -") || !strings.ContainsAny(rest, `/\`) ||
+			interpreters.Has(path.Base(first)))
 }
 
 func (call *invocation) checkShellForm() {
@@ -98,10 +102,13 @@ func (call *invocation) checkShellForm() {
 		if words[0].text == "[[" || words[0].text == "source" {
 			call.needsBash(words[0].text)
 		}
-		if i := slices.IndexFunc(words, func(w word) bool { return w.bare.end > 0 }); i >= 0 && words[0].text != "[[" && words[0].text != "export" {
+		i := slices.IndexFunc(words, func(w word) bool { return w.bare.end > 0 })
+		if i >= 0 && words[0].text != "[[" && words[0].text != "export" {
 			bare := words[i].bare
-			call.report(HookPathUnquoted, "$"+projectDir+" is not in quotes, so this hook fails wherever the repo's path has a space", `write "$`+projectDir+`"`).
-				mend(call.s.setString(call.node, line[:bare.start]+`"`+line[bare.start:bare.end]+`"`+line[bare.end:]))
+			quoted := line[:bare.start] + `"` + line[bare.start:bare.end] + `"` + line[bare.end:]
+			f := call.report(HookPathUnquoted, "$"+projectDir+" is not in quotes, so this hook fails wherever the repo's path has a space",
+				`write "$`+projectDir+`"`)
+			f.mend(call.s.setString(call.node, quoted))
 		}
 		call.checkWords(words)
 	}
@@ -120,7 +127,7 @@ func (call *invocation) checkWords(words []word) {
 	program := words[0].text
 	switch {
 	case program == "cd":
-		call.atRoot = len(words) > 1 && projectDirLength(words[1].text) > 0 && strings.Trim(words[1].text[projectDirLength(words[1].text):], "/") == ""
+		call.atRoot = len(words) > 1 && isProjectRoot(words[1].text)
 		call.moved = !call.atRoot
 	case interpreters.Has(path.Base(program)):
 		if script, found := scriptOf(words[1:]); found {
@@ -140,6 +147,11 @@ func (call *invocation) checkWords(words []word) {
 	call.report(ProgramMissing, quote(program)+" is not on this machine's PATH, so this hook fails here", fix)
 }
 
+func isProjectRoot(folder string) bool {
+	length := projectDirLength(folder)
+	return length > 0 && strings.Trim(folder[length:], "/") == ""
+}
+
 func scriptOf(args []word) (script word, found bool) {
 	for _, arg := range args {
 		switch {
@@ -154,7 +166,8 @@ func scriptOf(args []word) (script word, found bool) {
 
 // isOptional reports whether the command looks before it runs something.
 func (call *invocation) isOptional() bool {
-	return slices.ContainsFunc([]string{"[ -", "[ ! -", "test -", "command -v", "which "}, func(look string) bool { return strings.Contains(call.node.Text, look) })
+	looks := []string{"[ -", "[ ! -", "test -", "command -v", "which "}
+	return slices.ContainsFunc(looks, func(look string) bool { return strings.Contains(call.node.Text, look) })
 }
 
 // checkPath checks a script. interpreter is empty for one that is run directly.
@@ -187,7 +200,8 @@ func (call *invocation) checkPath(w word, interpreter string) {
 
 func (call *invocation) checkOutsideProgram(name string) {
 	if call.machine.HasProgram != nil && !call.isOptional() && !call.machine.HasProgram(name) {
-		call.report(ProgramMissing, quote(name)+" is not a program on this machine, so this hook may fail here", "keep it in the repo, under \"$"+projectDir+"\"")
+		call.report(ProgramMissing, quote(name)+" is not a program on this machine, so this hook may fail here",
+			"keep it in the repo, under \"$"+projectDir+"\"")
 	}
 }
 

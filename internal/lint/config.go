@@ -3,6 +3,7 @@ package lint
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -30,7 +31,7 @@ func (c *checker) readConfig(name, effect string) (s *source, root *tree.Node, b
 			f.mend(&edit{0, len(s.data), string(stripped)})
 		}
 	case !root.Is(tree.Map):
-		c.add(JSONInvalid, name, 1, say("this is %s, so %s", root.Type(), effect), "make it an object, between { and }")
+		c.add(JSONInvalid, name, 1, fmt.Sprintf("this is %s, so %s", root.Type(), effect), "make it an object, between { and }")
 	default:
 		c.checkRepeats(s, root)
 		return s, root, false
@@ -60,7 +61,7 @@ func FromError(code Code, err error, effect, fix string) Finding {
 func (c *checker) reportMisfits(code Code, s *source, misfits []claude.Misfit, effect string) bool {
 	for _, m := range misfits {
 		if m.Node == nil {
-			c.at(code, s, m.Parent, say("%s is missing, so %s", m.Path, effect), "add it: "+m.Want.String())
+			c.at(code, s, m.Parent, fmt.Sprintf("%s is missing, so %s", m.Path, effect), "add it: "+m.Want.String())
 			continue
 		}
 		what := "is " + m.Node.Type().String()
@@ -71,7 +72,7 @@ func (c *checker) reportMisfits(code Code, s *source, misfits []claude.Misfit, e
 		if m.Optional {
 			fix += ", or leave it out"
 		}
-		c.at(code, s, m.Node, say("%s %s, so %s", m.Path, what, effect), fix).mend(s.refit(m))
+		c.at(code, s, m.Node, fmt.Sprintf("%s %s, so %s", m.Path, what, effect), fix).mend(s.refit(m))
 	}
 	return len(misfits) > 0
 }

@@ -3,6 +3,7 @@ package lint
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -67,7 +68,7 @@ func (c *checker) load(name string, limit int64) (s *source, why, fix string) {
 	case !info.Mode().IsRegular(): // opening a pipe would wait for ever
 		return nil, "is not a plain file", "put a text file in its place"
 	case info.Size() > limit:
-		return nil, say("has %d bytes, and the limit is %d", info.Size(), limit), "move the bulk of it into other files"
+		return nil, fmt.Sprintf("has %d bytes, and the limit is %d", info.Size(), limit), "move the bulk of it into other files"
 	default:
 		data, err = fs.ReadFile(c.fsys, name)
 	}
@@ -105,7 +106,7 @@ func (c *checker) read(name string, limit int64) *source {
 // isTooLong reports a string that is not looked into.
 func (c *checker) isTooLong(s *source, n *tree.Node) bool {
 	if len(n.Text) > maxValueBytes {
-		c.at(ValueOdd, s, n, say("this value has more than %d bytes, so it is not checked", maxValueBytes), "move it into a script")
+		c.at(ValueOdd, s, n, fmt.Sprintf("this value has more than %d bytes, so it is not checked", maxValueBytes), "move it into a script")
 	}
 	return len(n.Text) > maxValueBytes
 }
@@ -124,17 +125,21 @@ func (c *checker) list(dir string) []entry {
 		c.read(dir, 0)
 	}
 	if err == nil && !info.IsDir() {
-		c.add(FileUnreadable, dir, 1, "this is a file where a folder belongs, so nothing loads from it", "make it a folder; if it is a link in git, check it out with core.symlinks on")
+		c.add(FileUnreadable, dir, 1, "this is a file where a folder belongs, so nothing loads from it",
+			"make it a folder; if it is a link in git, check it out with core.symlinks on")
 	}
 	if err != nil || !info.IsDir() || c.entries > maxEntries {
 		return nil
 	}
 	found, err := fs.ReadDir(c.fsys, dir)
 	if err != nil {
-		c.add(FileUnreadable, dir, 1, "this folder cannot be read: "+cause(err)+", so nothing in it loads", "check its owner and permissions")
+		c.add(FileUnreadable, dir, 1, "this folder cannot be read: "+cause(err)+", so nothing in it loads",
+			"check its owner and permissions")
 	}
-	if c.entries += len(found); c.entries > maxEntries {
-		c.add(FileUnreadable, dir, 1, say("the layer has more than %d files, so the rest is not checked", maxEntries), "move what is no agent, skill or rule out of it")
+	c.entries += len(found)
+	if c.entries > maxEntries {
+		c.add(FileUnreadable, dir, 1, fmt.Sprintf("the layer has more than %d files, so the rest is not checked", maxEntries),
+			"move what is no agent, skill or rule out of it")
 		return nil
 	}
 	entries := make([]entry, 0, len(found))
@@ -165,7 +170,8 @@ func (c *checker) walk(dir string, visit func(name string)) {
 			case !e.linked:
 				descend(e.name)
 			default:
-				if info := c.stat(e.name); !slices.ContainsFunc(followed, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+				info := c.stat(e.name)
+				if !slices.ContainsFunc(followed, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
 					followed = append(followed, info)
 					descend(e.name)
 				}

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -40,16 +41,19 @@ func (c *checker) checkFrontmatter(p *page, v vocabulary, effect string) {
 			c.add(FrontmatterUnclosed, p.name, 1, "the frontmatter is never closed, so "+effect, "put a line of --- after its last key")
 		}
 	case len(p.Head) > maxHeadBytes:
-		c.add(FileUnreadable, p.name, 1, say("the frontmatter has more than %d bytes, so it is not checked", maxHeadBytes), "close it with --- after its last key, and move text into the body")
+		c.add(FileUnreadable, p.name, 1, fmt.Sprintf("the frontmatter has more than %d bytes, so it is not checked", maxHeadBytes),
+			"close it with --- after its last key, and move text into the body")
 	case p.isCut():
 		if p.Fault == nil {
 			effect = "all that follows is taken for the body"
 		}
-		c.add(FrontmatterCut, p.name, p.BodyLine, "the --- on this line ends the frontmatter, so "+effect, "write it another way, such as -- or —")
+		c.add(FrontmatterCut, p.name, p.BodyLine, "the --- on this line ends the frontmatter, so "+effect,
+			"write it another way, such as -- or —")
 	case p.Fault != nil:
 		c.reportInvalid(p, v, effect)
 	}
-	if p.broken = len(c.findings) > before; !p.broken {
+	p.broken = len(c.findings) > before
+	if !p.broken {
 		c.checkRepeats(p.source, p.Fields)
 		c.checkComments(p)
 	}
@@ -86,7 +90,8 @@ func (c *checker) checkLateStart(p *page, v vocabulary, effect string) {
 			mend(p.replaceLines(1, fence+2, claude.Fence+"\n"))
 		return
 	}
-	c.add(FrontmatterNotFirst, p.name, 1, "the first line is not ---, so "+effect, "start the file with --- alone on its line, and move all else below the frontmatter")
+	c.add(FrontmatterNotFirst, p.name, 1, "the first line is not ---, so "+effect,
+		"start the file with --- alone on its line, and move all else below the frontmatter")
 }
 
 // isCut reports whether the frontmatter ended inside a line or a block, before the fence that the author meant.
@@ -96,18 +101,21 @@ func (p *page) isCut() bool {
 		return false
 	}
 	rest, _, _ := strings.Cut(p.Body, "\n"+claude.Fence)
-	return strings.TrimSpace(lead) != "" || slices.ContainsFunc(strings.Split(rest, "\n"), func(line string) bool { return keyOf(line) != "" })
+	return strings.TrimSpace(lead) != "" ||
+		slices.ContainsFunc(strings.Split(rest, "\n"), func(line string) bool { return keyOf(line) != "" })
 }
 
 func (c *checker) reportInvalid(p *page, v vocabulary, effect string) {
 	mended, line := mendYAML(p.Head, v)
 	fix := "put the value in double quotes, on one line, and start each key at the margin"
 	if i := strings.Index(p.Head, ":\u00a0"); i >= 0 {
-		c.add(FrontmatterInvalid, p.name, 2+strings.Count(p.Head[:i], "\n"), "a no-break space follows the colon, so "+effect, "type a plain space in its place")
+		c.add(FrontmatterInvalid, p.name, 2+strings.Count(p.Head[:i], "\n"), "a no-break space follows the colon, so "+effect,
+			"type a plain space in its place")
 		return
 	}
 	if _, fault := claude.ParseFields(mended); fault != nil || line == 0 {
-		c.add(FrontmatterInvalid, p.name, min(p.Fault.Line, p.BodyLine), say("the frontmatter is not valid YAML (%s), so %s", p.Fault.Cause, effect), fix)
+		c.add(FrontmatterInvalid, p.name, min(p.Fault.Line, p.BodyLine),
+			fmt.Sprintf("the frontmatter is not valid YAML (%s), so %s", p.Fault.Cause, effect), fix)
 		return
 	}
 	c.add(FrontmatterInvalid, p.name, 1+line, "the frontmatter is not valid YAML from here on, so "+effect, fix).
@@ -118,10 +126,12 @@ func (c *checker) reportInvalid(p *page, v vocabulary, effect string) {
 func (c *checker) checkComments(p *page) {
 	for _, key := range []string{"description", "when_to_use"} {
 		n := p.Fields.Get(key)
-		if !n.Is(tree.String) || n.Comment == "" || (strings.HasPrefix(n.Comment, "# ") && strings.ContainsAny(n.Text[len(n.Text)-1:], ".!?")) {
+		if !n.Is(tree.String) || n.Comment == "" ||
+			(strings.HasPrefix(n.Comment, "# ") && strings.ContainsAny(n.Text[len(n.Text)-1:], ".!?")) {
 			continue
 		}
-		f := c.at(ValueCut, p.source, n, say("# starts a comment, so %s loses %s", key, quote(n.Comment)), "put the whole value in double quotes")
+		f := c.at(ValueCut, p.source, n, fmt.Sprintf("# starts a comment, so %s loses %s", key, quote(n.Comment)),
+			"put the whole value in double quotes")
 		value := strings.TrimSpace(strings.TrimPrefix(p.line(n.Line), key+":"))
 		if strings.HasPrefix(value, n.Text) && !strings.HasPrefix(n.Comment, "# ") {
 			f.mend(p.replaceLines(n.Line, n.Line+1, key+": "+jsonString(value)+"\n"))

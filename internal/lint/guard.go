@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,7 +9,8 @@ import (
 )
 
 func (c *checker) loadPolicy() {
-	if c.policy = new(policy.Policy); c.isFolder(policy.Dir) {
+	c.policy = new(policy.Policy)
+	if c.isFolder(policy.Dir) {
 		c.policy = policy.Load(c.fsys)
 	}
 	for _, fault := range c.policy.Faults {
@@ -20,15 +22,18 @@ func (c *checker) loadPolicy() {
 // isGuarded reports whether the guard sees the calls of an agent that has these hooks of its own.
 func (c *checker) isGuarded(own []hook) bool {
 	callsShim := func(h hook) bool { return h.isShim() && h.guards("Bash") }
-	return !c.settings.hooksOff && (slices.ContainsFunc(own, callsShim) || slices.ContainsFunc(c.settings.hooks, callsShim)) && c.isFile(policy.Shim)
+	return !c.settings.hooksOff && (slices.ContainsFunc(own, callsShim) || slices.ContainsFunc(c.settings.hooks, callsShim)) &&
+		c.isFile(policy.Shim)
 }
 
 func (c *checker) checkAgentGuard(p *page, hooks []hook) {
-	name, declared := p.Fields.Get("name").Text, p.Fields.Get("hooks")
+	name := p.Fields.Get("name").Text
+	declared := p.Fields.Get("hooks")
 	i := slices.IndexFunc(hooks, hook.isShim)
 	if i < 0 {
 		if c.policy.Agent(name) != nil && !c.isGuarded(nil) && !c.settings.hooksOff {
-			c.at(GuardPolicy, p.source, declared, "this agent has a policy and no hook runs the guard, so nothing restricts it", "restore its hooks, and those in the settings, from git")
+			c.at(GuardPolicy, p.source, declared, "this agent has a policy and no hook runs the guard, so nothing restricts it",
+				"restore its hooks, and those in the settings, from git")
 		}
 		return
 	}
@@ -38,9 +43,12 @@ func (c *checker) checkAgentGuard(p *page, hooks []hook) {
 		name = words[0].text
 	}
 	if !c.isFile(policy.Shim) {
-		c.at(HookScriptMissing, p.source, declared, "there is no script "+quote(policy.Shim)+", so every call of this agent is blocked", "restore it from git")
+		c.at(HookScriptMissing, p.source, declared, "there is no script "+quote(policy.Shim)+", so every call of this agent is blocked",
+			"restore it from git")
 	} else if c.policy.Agent(name) == nil {
-		c.at(GuardPolicy, p.source, declared, say("there is no %s/%s.json, so the guard denies every call of this agent", policy.AgentDir, name), "restore it from git, or write one")
+		c.at(GuardPolicy, p.source, declared,
+			fmt.Sprintf("there is no %s/%s.json, so the guard denies every call of this agent", policy.AgentDir, name),
+			"restore it from git, or write one")
 	}
 }
 
@@ -55,7 +63,8 @@ func (c *checker) checkGuard() {
 		c.add(GuardPolicy, policy.Shim, 1, "there is no "+policy.Dir+", so the guard has none of the repo's rules", "restore it from git")
 	}
 	if c.machine.HasGuard != nil && !c.machine.HasGuard() {
-		c.add(GuardBinaryMissing, policy.Shim, 1, "loadout is neither on PATH nor in the cache, so here restricted agents are denied everything and the main thread is unguarded",
+		c.add(GuardBinaryMissing, policy.Shim, 1,
+			"loadout is neither on PATH nor in the cache, so here restricted agents are denied everything and the main thread is unguarded",
 			"put loadout on PATH")
 	}
 }

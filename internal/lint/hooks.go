@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,7 +50,7 @@ func (c *checker) checkHooks(s *source, owner *tree.Node, fatal string) (hooks [
 			effect, set.sound = fatal, false
 		}
 		c.unsure.hooks = true
-		c.at(HookMalformed, s, events, say("hooks is %s, so %s", events.Type(), effect),
+		c.at(HookMalformed, s, events, fmt.Sprintf("hooks is %s, so %s", events.Type(), effect),
 			`key it by event: {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "…"}]}]}`)
 	}
 	for event, groups := range events.Members() {
@@ -61,14 +62,16 @@ func (c *checker) checkHooks(s *source, owner *tree.Node, fatal string) (hooks [
 // holdsGuard reports whether a value is a guard's list of hooks, or an object with one in it.
 func holdsGuard(key string, value *tree.Node) bool {
 	isGuard := func(key string, value *tree.Node) bool { return claude.GuardEvents.Has(key) && len(value.Items) > 0 }
-	return isGuard(key, value) || (value.Is(tree.Map) && slices.ContainsFunc(value.Items, func(n *tree.Node) bool { return isGuard(n.Key.Text, n) }))
+	return isGuard(key, value) ||
+		(value.Is(tree.Map) && slices.ContainsFunc(value.Items, func(n *tree.Node) bool { return isGuard(n.Key.Text, n) }))
 }
 
 func (set *hookSet) checkOutside(key string, value *tree.Node) {
 	switch {
 	case holdsGuard(key, value):
 		set.sound = false
-		set.at(HookEventUnknown, set.s, value, say("%s holds hooks outside `hooks`, so %s", quote(key), set.fatal), "move them under `hooks`")
+		set.at(HookEventUnknown, set.s, value, fmt.Sprintf("%s holds hooks outside `hooks`, so %s", quote(key), set.fatal),
+			"move them under `hooks`")
 	case len(value.Elements()) > 0 && claude.Events.Has(key):
 		set.at(HookEventUnknown, set.s, value, quote(key)+" is outside `hooks`, so it never runs", "move it under `hooks`")
 	}
@@ -90,7 +93,7 @@ func (set *hookSet) checkEvent(event string, groups *tree.Node) {
 		return
 	}
 	for i, group := range groups.Items {
-		place := say("%s[%d]", event, i)
+		place := fmt.Sprintf("%s[%d]", event, i)
 		if malformed(claude.HookGroupShape().Check(group, place)) {
 			if group.Get("command") != nil {
 				set.findings[len(set.findings)-1].Fix = `nest the command: "hooks": [{"type": "command", "command": "…"}]`
@@ -101,7 +104,7 @@ func (set *hookSet) checkEvent(event string, groups *tree.Node) {
 		matcher := set.checkMatcher(event, group.Get("matcher"))
 		for j, n := range group.Get("hooks").Items {
 			shape := set.hookShape(n.Get("type").Scalar())
-			if !malformed(shape.Check(n, say("%s.hooks[%d]", place, j))) {
+			if !malformed(shape.Check(n, fmt.Sprintf("%s.hooks[%d]", place, j))) {
 				set.checkKeys(set.s, n, vocabulary{known: shape.Keys(), harmless: "onFailure timeout statusMessage"}, nil)
 				set.checkHook(hook{event: event, matcher: matcher, async: claude.IsTrue(n.Get("async"))}, n)
 			} else if n.Get("type") == nil && n.Get("command").Is(tree.String) {
@@ -122,7 +125,8 @@ func (set *hookSet) checkUnknownEvent(event string, groups *tree.Node) {
 	if hasAnyPrefix(event, "/ # _ $") && len(groups.Items) == 0 { // a comment
 		return
 	}
-	effect, fix := "these hooks never run", "use an event such as PreToolUse, PostToolUse, UserPromptSubmit, SessionStart or Stop"
+	effect := "these hooks never run"
+	fix := "use an event such as PreToolUse, PostToolUse, UserPromptSubmit, SessionStart or Stop"
 	if holdsGuard(event, groups) {
 		effect, set.sound = set.fatal, false
 	}
@@ -130,8 +134,9 @@ func (set *hookSet) checkUnknownEvent(event string, groups *tree.Node) {
 	if meant != "" {
 		fix = "write " + quote(meant)
 	}
-	f := set.at(HookEventUnknown, set.s, groups, say("%s is no event, so %s", quote(event), effect), fix)
-	if certain && !slices.ContainsFunc(set.hooks, func(h hook) bool { return h.event == meant }) && !strings.Contains(string(set.s.data), meant) {
+	f := set.at(HookEventUnknown, set.s, groups, fmt.Sprintf("%s is no event, so %s", quote(event), effect), fix)
+	taken := func(h hook) bool { return h.event == meant }
+	if certain && !slices.ContainsFunc(set.hooks, taken) && !strings.Contains(string(set.s.data), meant) {
 		f.mend(set.s.setString(groups.Key, meant))
 	}
 }
@@ -144,69 +149,26 @@ func (set *hookSet) checkHook(h hook, n *tree.Node) {
 		// Paths do count for Write here, where the rule is held against the call itself.
 		known := claude.Tools.Has(rule.Tool)
 		if (flaw != nil && (!known || !flaw.Certain)) || strings.Contains(rule.Spec, "*|") || (known && !h.matcher.Matches(rule.Tool)) {
-			set.at(HookNeverFires, set.s, condition, "`if` is not one permission rule for a tool that the matcher takes, so this hook never fires",
+			set.at(HookNeverFires, set.s, condition,
+				"`if` is not one permission rule for a tool that the matcher takes, so this hook never fires",
 				"write one rule, such as `Bash(git *)`, and repeat the hook for another")
 		}
 	}
 	if matcher := n.Get("matcher"); matcher.Scalar() != "" {
-		set.at(ValueIgnored, set.s, matcher, "a matcher inside a hook is ignored, so it does not narrow when this runs", "move it up, beside `hooks`")
+		set.at(ValueIgnored, set.s, matcher, "a matcher inside a hook is ignored, so it does not narrow when this runs",
+			"move it up, beside `hooks`")
 	}
 	if seconds, _ := strconv.Atoi(n.Get("timeout").Scalar()); seconds >= 5000 {
-		set.at(ValueOdd, set.s, n.Get("timeout"), say("timeout is in seconds, so a hook that hangs is given %d minutes", seconds/60), say("write %d", seconds/1000))
+		set.at(ValueOdd, set.s, n.Get("timeout"),
+			fmt.Sprintf("timeout is in seconds, so a hook that hangs is given %d minutes", seconds/60),
+			fmt.Sprintf("write %d", seconds/1000))
 	}
 	if h.async && h.event == "PreToolUse" {
-		set.at(HookCannotBlock, set.s, n.Get("async"), "an async hook cannot block, so the call runs whatever it decides", "drop async, or move a hook that only watches to PostToolUse")
+		set.at(HookCannotBlock, set.s, n.Get("async"), "an async hook cannot block, so the call runs whatever it decides",
+			"drop async, or move a hook that only watches to PostToolUse")
 	}
 	if n.Get("type").Text == "command" {
 		set.checkCommand(set.s, n, &h)
 	}
 	set.hooks = append(set.hooks, h)
-}
-
-func (set *hookSet) checkMatcher(event string, n *tree.Node) claude.Matcher {
-	m := claude.ParseMatcher(n.Scalar())
-	rule, isRule := claude.ParsePermission(n.Scalar())
-	switch {
-	case !claude.ToolEvents.Has(event):
-	case isRule && rule.Scoped && claude.Tools.Has(rule.Tool) && !m.Matches(rule.Tool):
-		set.at(HookNeverFires, set.s, n, "a matcher sees only the tool's name, so this hook never fires",
-			say("write %s, and put %s in the hook's `if`", quote(rule.Tool), quote(n.Text)))
-	case m.Invalid:
-		set.at(HookNeverFires, set.s, n, quote(n.Text)+" is not a valid regular expression, so this hook never fires", "write names with | between, such as `Edit|Write`")
-	case m.Names != nil:
-		set.checkMatcherNames(n, m.Names)
-	case !strings.Contains(n.Scalar(), "mcp") && !strings.Contains(n.Scalar(), "_") && !slices.ContainsFunc(claude.Tools.All(), m.Matches):
-		set.at(HookNeverFires, set.s, n, quote(n.Text)+" matches no tool's name, so this hook never fires", "write names with | between, and look at the call's input in the hook")
-	}
-	return m
-}
-
-func (set *hookSet) checkMatcherNames(n *tree.Node, names []string) {
-	var dead []string
-	live, certain, better := false, true, slices.Clone(names)
-	for i, name := range names {
-		switch _, tool, isMCP := claude.SplitMCP(name); {
-		case claude.Tools.Has(name) || (isMCP && tool != ""):
-			live = true
-		case claude.RetiredTools.Has(name):
-		case isMCP:
-			dead, better[i] = append(dead, name), strings.TrimSuffix(name, "__")+"__.*"
-		case claude.Tools.Spelling(name) != "":
-			dead, better[i] = append(dead, name), claude.Tools.Spelling(name)
-		default:
-			dead, certain = append(dead, name), false
-		}
-	}
-	if live && len(dead) == 0 {
-		return
-	}
-	code, message := HookNeverFires, quote(n.Text)+" is not the whole name of any tool, so this hook never fires"
-	if live {
-		code, message = HookMatcherPart, quote(strings.Join(dead, "|"))+" is not the whole name of any tool, so this hook does not fire for it"
-	}
-	if !certain || len(dead) == 0 {
-		set.at(code, set.s, n, message, "write names such as Bash, Edit or mcp__server__tool, with | between")
-		return
-	}
-	set.at(code, set.s, n, message, "write "+quote(strings.Join(better, "|"))).mend(set.s.setString(n, strings.Join(better, "|")))
 }

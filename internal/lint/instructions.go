@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -47,17 +48,19 @@ func (c *checker) checkFallback(loaded []*page) {
 	body := strings.TrimSpace(claude.ReadDocument(s.data).Body)
 	// A link, a copy, and a short note that sends other tools to CLAUDE.md all lose nothing.
 	const note = 400
-	if (len(body) < note && strings.Contains(body, "CLAUDE.md")) || slices.ContainsFunc(loaded, func(p *page) bool { return strings.Contains(p.Body, body) }) {
+	if (len(body) < note && strings.Contains(body, "CLAUDE.md")) ||
+		slices.ContainsFunc(loaded, func(p *page) bool { return strings.Contains(p.Body, body) }) {
 		return
 	}
 	from := strings.Repeat("../", strings.Count(loaded[0].name, "/"))
-	c.add(AgentsMDUnread, name, 1, say("%s exists and does not import this file, so Claude Code never reads it", loaded[0].name),
-		say("add the line `@%s%s` to %s", from, name, loaded[0].name))
+	c.add(AgentsMDUnread, name, 1, fmt.Sprintf("%s exists and does not import this file, so Claude Code never reads it", loaded[0].name),
+		fmt.Sprintf("add the line `@%s%s` to %s", from, name, loaded[0].name))
 }
 
 // follow counts a page that is always loaded, and goes on to its imports. Those load even from a scoped rule.
 func (c *checker) follow(p *page, depth int, loaded bool) {
-	if c.imported[p.name] = depth; loaded {
+	c.imported[p.name] = depth
+	if loaded {
 		c.costs[p.name] = utf8.RuneCountInString(strings.TrimSpace(claude.Visible(p.Body)))
 	}
 	for _, imp := range claude.Imports(p.Document) {
@@ -69,7 +72,8 @@ func (c *checker) follow(p *page, depth int, loaded bool) {
 			file := p.name
 			c.later = append(c.later, func() { // a shorter way there may yet turn up
 				if _, seen := c.imported[target]; !seen {
-					c.add(ImportNotLoaded, file, imp.Line, say("%s is more than %d imports deep, so it never loads", quote("@"+imp.Path), claude.MaxImportDepth),
+					c.add(ImportNotLoaded, file, imp.Line,
+						fmt.Sprintf("%s is more than %d imports deep, so it never loads", quote("@"+imp.Path), claude.MaxImportDepth),
 						"import it from CLAUDE.md itself")
 				}
 			})
@@ -105,8 +109,10 @@ func (c *checker) resolveImport(p *page, imp claude.Import) string {
 	case c.isFile(target):
 		return target
 	case c.isFile(path.Clean(imp.Path)) && extension != "":
-		report(ImportMissing, " is looked for beside this file, so nothing is imported", "write "+quote("@"+strings.Repeat("../", strings.Count(p.name, "/"))+path.Clean(imp.Path)))
-	case isDocument, extension != "" && (first == "." || first == ".." || (nested && c.isFolder(first))), !nested && claude.Names(".json .yaml .yml .toml").Has(extension):
+		report(ImportMissing, " is looked for beside this file, so nothing is imported",
+			"write "+quote("@"+strings.Repeat("../", strings.Count(p.name, "/"))+path.Clean(imp.Path)))
+	case isDocument, extension != "" && (first == "." || first == ".." || (nested && c.isFolder(first))),
+		!nested && claude.Names(".json .yaml .yml .toml").Has(extension):
 		report(ImportMissing, " names no file, so nothing is imported", "correct the path, or put it in backticks if it is no import")
 	}
 	return ""

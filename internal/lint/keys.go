@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"strings"
 
 	"loadout/internal/claude"
@@ -55,10 +56,10 @@ func (c *checker) checkKeys(s *source, object *tree.Node, v vocabulary, effect f
 			}
 		}
 		if taken {
-			c.at(code, s, value, say("%s is not a key here, so only %s counts", quote(key), quote(meant)), "merge the two")
+			c.at(code, s, value, fmt.Sprintf("%s is not a key here, so only %s counts", quote(key), quote(meant)), "merge the two")
 			continue
 		}
-		f := c.at(code, s, value, say("%s is not a key here, so %s", quote(key), what), "write "+quote(meant))
+		f := c.at(code, s, value, fmt.Sprintf("%s is not a key here, so %s", quote(key), what), "write "+quote(meant))
 		if certain && v.harmless.Has(meant) && value.Given() {
 			f.mend(s.setString(value.Key, meant))
 		}
@@ -106,7 +107,7 @@ func (c *checker) checkChoice(s *source, n *tree.Node, choices claude.Names) {
 }
 
 func (c *checker) ignored(s *source, n *tree.Node, takes string) {
-	c.at(ValueIgnored, s, n, say("%s does not take %s, so it is ignored", n.Key.Text, shown(n)), "write "+takes)
+	c.at(ValueIgnored, s, n, fmt.Sprintf("%s does not take %s, so it is ignored", n.Key.Text, shown(n)), "write "+takes)
 }
 
 func shown(n *tree.Node) string {

@@ -4,6 +4,7 @@ package lint
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -12,70 +13,6 @@ import (
 	"loadout/internal/guard/policy"
 	"loadout/internal/tree"
 )
-
-// Finding is one thing that is not as its author meant.
-type Finding struct {
-	Code     Code     `json:"code"`
-	Severity Severity `json:"severity"`
-	File     string   `json:"file"`
-	Line     int      `json:"line"`
-	Message  string   `json:"message"` // the cause and its effect
-	Fix      string   `json:"fix"`
-	Fixable  bool     `json:"fixable"`
-
-	repair repair
-}
-
-// Agent is an agent that loads, and what it can do.
-type Agent struct {
-	Name  string   `json:"name"`
-	File  string   `json:"file"`
-	Tools []string `json:"tools"`
-	// Inherits means that it has no list, and so also gets the tools of the user's own servers.
-	Inherits bool `json:"inherits"`
-	// Writes lists the tools that it can change things with, and that nothing guards.
-	Writes []string `json:"writes"`
-	// Hooked means that it has such a tool behind a hook of the repo's own.
-	Hooked bool `json:"hooked"`
-	// Restricted means that the guard holds it to an allow list, with MayWrite as its paths.
-	Restricted bool     `json:"restricted"`
-	MayWrite   []string `json:"mayWrite,omitempty"`
-
-	refused bool // every launch fails
-}
-
-// Cost is what one file puts into every conversation.
-type Cost struct {
-	File       string `json:"file"`
-	Characters int    `json:"characters"`
-}
-
-// Context is what is in every conversation before it starts.
-type Context struct {
-	Characters int    `json:"characters"`
-	Files      []Cost `json:"files"` // largest first
-}
-
-// Report is all that a check found.
-type Report struct {
-	Findings []Finding `json:"findings"`
-	Silenced int       `json:"silenced"`
-	Agents   []Agent   `json:"agents"`
-	Context  Context   `json:"context"`
-
-	all     []*Finding // the silenced ones too
-	servers map[string]*server
-}
-
-// Count returns the number of findings of one severity.
-func (r *Report) Count(severity Severity) (n int) {
-	for _, f := range r.Findings {
-		if f.Severity == severity {
-			n++
-		}
-	}
-	return n
-}
 
 // Machine answers what a repo cannot. Where a function is nil, its check is left out.
 type Machine struct {
@@ -112,16 +49,33 @@ type checker struct {
 
 // Check examines the repo in fsys. more gives what the caller finds outside the layer, and is called last.
 func Check(fsys fs.FS, machine Machine, more ...func() []Finding) *Report {
-	c := &checker{fsys: fsys, machine: machine, rules: map[Code]Rule{}, costs: map[string]int{}, servers: map[string]*server{},
-		skills: map[string]skill{}, agents: []Agent{}, named: map[string]string{}, imported: map[string]int{},
-		hookShapes: map[string]claude.Shape{}}
+	c := &checker{
+		fsys:       fsys,
+		machine:    machine,
+		rules:      map[Code]Rule{},
+		costs:      map[string]int{},
+		hookShapes: map[string]claude.Shape{},
+		servers:    map[string]*server{},
+		skills:     map[string]skill{},
+		agents:     []Agent{},
+		named:      map[string]string{},
+		imported:   map[string]int{},
+	}
 	for _, rule := range Rules() {
 		c.rules[rule.Code] = rule
 	}
-	for _, step := range []func(){c.listScripts, c.loadPolicy, c.checkMCP, c.checkSettings, c.checkInstructions, c.checkRules,
-		c.checkSkills, c.checkCommands, c.checkAgents, c.checkGuard, c.checkStrays, c.checkUnusedScripts} {
-		step()
-	}
+	c.listScripts()
+	c.loadPolicy()
+	c.checkMCP()
+	c.checkSettings()
+	c.checkInstructions()
+	c.checkRules()
+	c.checkSkills()
+	c.checkCommands()
+	c.checkAgents()
+	c.checkGuard()
+	c.checkStrays()
+	c.checkUnusedScripts()
 	for _, check := range c.later {
 		check()
 	}
@@ -152,7 +106,8 @@ func (c *checker) report() *Report {
 	r := &Report{Findings: []Finding{}, Agents: c.agents, Context: c.context(), servers: c.servers}
 	silenced := c.readSilenced()
 	slices.SortStableFunc(c.findings, func(a, b *Finding) int {
-		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(string(a.Code), string(b.Code)), strings.Compare(a.Message, b.Message))
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(string(a.Code), string(b.Code)),
+			strings.Compare(a.Message, b.Message))
 	})
 	// One script is often named by several hooks.
 	r.all = slices.CompactFunc(c.findings, func(a, b *Finding) bool {
@@ -174,14 +129,15 @@ const ContextBudget = 40000
 func (c *checker) context() Context {
 	all := Context{Files: []Cost{}}
 	for file, characters := range c.costs {
-		if all.Characters += characters; characters > 0 {
+		all.Characters += characters
+		if characters > 0 {
 			all.Files = append(all.Files, Cost{file, characters})
 		}
 	}
 	slices.SortFunc(all.Files, func(a, b Cost) int { return cmp.Or(b.Characters-a.Characters, strings.Compare(a.File, b.File)) })
 	if all.Characters > ContextBudget {
 		c.add(ContextLarge, all.Files[0].File, 1,
-			say("%d characters are in every conversation before it starts, and this file adds the most", all.Characters),
+			fmt.Sprintf("%d characters are in every conversation before it starts, and this file adds the most", all.Characters),
 			"move what holds for some files only into "+claude.RuleDir+" with paths, and procedures into skills")
 	}
 	return all

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"net/url"
 	"path"
 	"slices"
@@ -20,7 +21,8 @@ func (c *checker) checkMCP() {
 	const effect = "no server in this file starts"
 	s, root, broken := c.readConfig(claude.MCPFile, effect)
 	servers := root.Get("mcpServers")
-	if c.unsure.servers = broken; root != nil && len(root.Items) > 0 && !servers.Is(tree.Map) {
+	c.unsure.servers = broken
+	if root != nil && len(root.Items) > 0 && !servers.Is(tree.Map) {
 		c.unsure.servers = true
 		f := c.at(MCPNoServers, s, servers, "there is no object mcpServers at the top, so "+effect, `write {"mcpServers": {"name": {…}}}`)
 		for key, value := range root.Members() {
@@ -36,7 +38,8 @@ func (c *checker) checkMCP() {
 			if n.Key != nil {
 				setting = strings.ToLower(n.Key.Text) + "=" + setting
 			}
-			entry.readOnly = entry.readOnly || (containsAny(setting, "readonly read-only read_only") && !containsAny(setting, "only=false only=0"))
+			entry.readOnly = entry.readOnly ||
+				(containsAny(setting, "readonly read-only read_only") && !containsAny(setting, "only=false only=0"))
 		})
 		c.servers[claude.ServerID(name)] = entry
 	}
@@ -47,7 +50,8 @@ func (c *checker) checkServer(s *source, name string, config *tree.Node) bool {
 	effect := "the server " + quote(name) + " is dropped"
 	address := config.Get("url")
 	if config.Get("type") == nil && config.Get("command") == nil && address != nil {
-		f := c.at(MCPServerDropped, s, address, "there is a url and no type, so "+effect, `add "type": "http", or "sse" for an older server`)
+		f := c.at(MCPServerDropped, s, address, "there is a url and no type, so "+effect,
+			`add "type": "http", or "sse" for an older server`)
 		if parsed, err := url.Parse(address.Text); err == nil {
 			if transport := map[string]string{"mcp": "http", "sse": "sse"}[path.Base(parsed.Path)]; transport != "" {
 				f.mend(s.addMember(config, "type", transport))
@@ -62,7 +66,8 @@ func (c *checker) checkServer(s *source, name string, config *tree.Node) bool {
 	c.checkKeys(s, config, vocabulary{known: shape.Keys(), borrowed: "environment=env arguments=args header=headers"}, nil)
 	for key, off := range map[string]string{"disabled": "true", "enabled": "false"} {
 		if n := config.Get(key); n.Scalar() == off {
-			c.at(ValueIgnored, s, n, say("a server has no key `%s`, so %s starts anyway", key, quote(name)), "name it under disabledMcpjsonServers in "+claude.SettingsFile)
+			c.at(ValueIgnored, s, n, fmt.Sprintf("a server has no key `%s`, so %s starts anyway", key, quote(name)),
+				"name it under disabledMcpjsonServers in "+claude.SettingsFile)
 		}
 	}
 	if _, local := shape.Fields["command"]; local {
@@ -71,7 +76,9 @@ func (c *checker) checkServer(s *source, name string, config *tree.Node) bool {
 		c.at(MCPServerDropped, s, address, "the url is not a whole URL, so "+quote(name)+" never connects", "start it with https://")
 	}
 	// A shell expands what Claude Code leaves.
-	viaShell := (shellPrograms + " cmd pwsh powershell").Has(path.Base(config.Get("command").Scalar())) || slices.ContainsFunc(config.Get("args").Elements(), func(n *tree.Node) bool { return n.Text == "-c" })
+	program := path.Base(config.Get("command").Scalar())
+	viaShell := (shellPrograms + " cmd pwsh powershell").Has(program) ||
+		slices.ContainsFunc(config.Get("args").Elements(), func(n *tree.Node) bool { return n.Text == "-c" })
 	for key, value := range config.Members() {
 		if _, known := shape.Fields[key]; known && (key != "args" || !viaShell) {
 			value.Walk(func(n *tree.Node) { c.checkVariables(s, n) })
@@ -85,7 +92,8 @@ func (c *checker) checkServerCommand(s *source, config *tree.Node) {
 	switch name := command.Text; {
 	case strings.Contains(name, "$"):
 	case c.holdsArguments(name):
-		c.at(MCPCommandSpaces, s, command, "command is the name of one program and is not split, so this server never starts", "move all but the program into args")
+		c.at(MCPCommandSpaces, s, command, "command is the name of one program and is not split, so this server never starts",
+			"move all but the program into args")
 	case c.machine.HasProgram != nil && !c.machine.HasProgram(name) && !c.isFile(path.Clean(name)):
 		c.at(ProgramMissing, s, command, quote(name)+" is not on this machine, so this server does not start here", "install or build it")
 	}
@@ -118,7 +126,7 @@ func (c *checker) checkVariables(s *source, n *tree.Node) {
 		case inner != name:
 			literal("${"+inner+"}", "write ${NAME} or ${NAME:-default}")
 		case c.machine.HasVariable != nil && !c.machine.HasVariable(name):
-			c.at(MCPVariableUnset, s, n, say("%s is not set here, so the server gets the characters ${%[1]s}", name),
+			c.at(MCPVariableUnset, s, n, fmt.Sprintf("%s is not set here, so the server gets the characters ${%[1]s}", name),
 				"export it before starting Claude Code: .env files and env in the settings do not count")
 		}
 	}

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -48,7 +49,9 @@ func (c *checker) canWrite(tool string) bool {
 		// The agent that Agent launches has its own tools, whatever its parent's limits.
 		return claude.FileWriters.Has(tool) || claude.Shells.Has(tool) || tool == "Agent"
 	}
-	if s := c.servers[id]; (s != nil && s.readOnly) || slices.ContainsFunc(c.settings.asked, func(rule string) bool { return claude.Covers(rule, tool) }) {
+	s := c.servers[id]
+	if (s != nil && s.readOnly) ||
+		slices.ContainsFunc(c.settings.asked, func(rule string) bool { return claude.Covers(rule, tool) }) {
 		return false
 	}
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
@@ -61,7 +64,8 @@ func (c *checker) isWatched(agent, tool string, own []hook) bool {
 		return true
 	}
 	return !c.settings.hooksOff && slices.ContainsFunc(c.settings.hooks, func(h hook) bool {
-		return h.guards(tool) && !h.isShim() && slices.ContainsFunc(h.code, func(c *code) bool { return c.signs&tellsAgents != 0 && strings.Contains(c.text, agent) })
+		return h.guards(tool) && !h.isShim() &&
+			slices.ContainsFunc(h.code, func(c *code) bool { return c.signs&tellsAgents != 0 && strings.Contains(c.text, agent) })
 	})
 }
 
@@ -69,7 +73,8 @@ func (c *checker) checkReadOnly(p *page, agent Agent) {
 	listed := claude.ListedTools(p.Fields, nil)
 	gained := slices.DeleteFunc(slices.Clone(agent.Writes), func(tool string) bool { return !claude.MemoryTools.Has(tool) })
 	if len(gained) > 0 && !slices.ContainsFunc(listed, claude.FileWriters.Has) {
-		c.at(AgentMemoryWrites, p.source, p.Fields.Get("memory"), say("memory adds %s, so this agent can change any file", series(gained, "and")),
+		c.at(AgentMemoryWrites, p.source, p.Fields.Get("memory"),
+			fmt.Sprintf("memory adds %s, so this agent can change any file", series(gained, "and")),
 			"drop memory, or list Write and Edit in tools if that is meant")
 		return
 	}
@@ -80,7 +85,8 @@ func (c *checker) checkReadOnly(p *page, agent Agent) {
 	if agent.Inherits {
 		fix = "list its tools, such as `tools: Read, Grep, Glob`"
 	}
-	c.at(AgentNotReadOnly, p.source, p.Fields.Get("tools"), "this agent calls itself read-only, and can write through "+series(agent.Writes, "and"), fix)
+	c.at(AgentNotReadOnly, p.source, p.Fields.Get("tools"),
+		"this agent calls itself read-only, and can write through "+series(agent.Writes, "and"), fix)
 }
 
 // claimsReadOnly looks for what an agent says of itself, and passes over a read-only replica or field.
@@ -90,7 +96,10 @@ func claimsReadOnly(p *page) bool {
 			return true
 		}
 	}
-	plain := strings.NewReplacer("read-only", "readonly", "read only", "readonly", "read_only", "readonly", "reads only", "readonly", "*", "", "\n", ". ")
+	plain := strings.NewReplacer(
+		"read-only", "readonly", "read only", "readonly", "read_only", "readonly", "reads only", "readonly",
+		"*", "", "\n", ". ",
+	)
 	about := plain.Replace(strings.ToLower(p.Fields.Get("name").Text + ". " + p.Fields.Get("description").Text))
 	for before, after, found := strings.Cut(about, "readonly"); found; before, after, found = strings.Cut(after, "readonly") {
 		before = strings.TrimSpace(before)
@@ -102,7 +111,10 @@ func claimsReadOnly(p *page) bool {
 	}
 	const opening = 2000 // where a prompt says what the agent is
 	all := about + plain.Replace(strings.ToLower(p.Body[:min(len(p.Body), opening)]))
-	return slices.ContainsFunc([]string{"you are readonly", "you are a readonly", "you are strictly readonly", "agent is readonly",
-		"edits nothing", "never edits files", "never modifies files", "never modify files.", "never edit files.", "not modify any files.", "not edit any files.",
-	}, func(claim string) bool { return strings.Contains(all, claim) })
+	claims := []string{
+		"you are readonly", "you are a readonly", "you are strictly readonly", "agent is readonly",
+		"edits nothing", "never edits files", "never modifies files",
+		"never modify files.", "never edit files.", "not modify any files.", "not edit any files.",
+	}
+	return slices.ContainsFunc(claims, func(claim string) bool { return strings.Contains(all, claim) })
 }

@@ -26,7 +26,8 @@ func (r *Report) Repairs() []Repair {
 			repairs = append(repairs, Repair{File: f.File})
 		}
 		last := &repairs[len(repairs)-1]
-		last.Findings, last.Executable = append(last.Findings, f), last.Executable || f.repair.executable
+		last.Findings = append(last.Findings, f)
+		last.Executable = last.Executable || f.repair.executable
 	}
 	for i := range repairs {
 		repairs[i].dropOverlaps()
@@ -92,9 +93,14 @@ func Harmed(before, after *Report) map[string]string {
 			harmed[agent.File] = "it would then load with this fault: " + faults[agent.File].Message
 		case ran && agent.refused && !was.refused:
 			harmed[agent.File] = "no entry in its list is a tool, so it would no longer start"
-		case ran && !was.Inherits && slices.ContainsFunc(agent.Tools, func(tool string) bool { return !slices.Contains(was.Tools, tool) && !claude.SearchTools.Has(tool) }):
+		case ran && gainsTool(was, agent):
 			harmed[agent.File] = "it would gain a tool"
 		}
 	}
 	return harmed
+}
+
+func gainsTool(was, is Agent) bool {
+	isNew := func(tool string) bool { return !slices.Contains(was.Tools, tool) && !claude.SearchTools.Has(tool) }
+	return !was.Inherits && slices.ContainsFunc(is.Tools, isNew)
 }

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -12,7 +13,11 @@ import (
 const ruleUnscoped = "this rule loads in every conversation"
 
 func ruleVocabulary() vocabulary {
-	return vocabulary{known: claude.RuleFields, borrowed: "globs=paths glob=paths path=paths applyTo=paths fileMatchPattern=paths", harmless: "paths"}
+	return vocabulary{
+		known:    claude.RuleFields,
+		borrowed: "globs=paths glob=paths path=paths applyTo=paths fileMatchPattern=paths",
+		harmless: "paths",
+	}
 }
 
 func (c *checker) checkRules() {
@@ -41,7 +46,8 @@ func (c *checker) checkRule(p *page) (scoped bool) {
 		c.checkKeys(p.source, p.Fields, v, func(string) (Code, string) { return KeyNearMiss, ruleUnscoped })
 	}
 	if paths != nil && len(claude.PathList(paths)) == 0 {
-		c.at(RuleAlwaysLoads, p.source, paths, "paths holds no pattern, so "+ruleUnscoped, "list patterns such as \"src/**/*.ts\", or drop paths")
+		c.at(RuleAlwaysLoads, p.source, paths, "paths holds no pattern, so "+ruleUnscoped,
+			"list patterns such as \"src/**/*.ts\", or drop paths")
 	}
 	return c.checkPaths(p)
 }
@@ -51,9 +57,11 @@ func (c *checker) checkPaths(p *page) (scoped bool) {
 	paths := p.Fields.Get("paths")
 	entries, onlyNegated := claude.PathList(paths), true
 	for _, entry := range entries {
-		scoped, onlyNegated = scoped || entry.Text != "**", onlyNegated && entry.Text[0] == '!'
+		scoped = scoped || entry.Text != "**"
+		onlyNegated = onlyNegated && entry.Text[0] == '!'
 		if flaw := claude.PatternFlaw(entry.Text); flaw != nil {
-			f := c.at(PathNeverMatches, p.source, entry.Node, say("%s %s, so it never matches the files that it names", quote(entry.Text), flaw.Why), advice(flaw))
+			f := c.at(PathNeverMatches, p.source, entry.Node,
+				fmt.Sprintf("%s %s, so it never matches the files that it names", quote(entry.Text), flaw.Why), advice(flaw))
 			if flaw.Certain {
 				f.mend(p.setEntry(entry, flaw.Better))
 			}
@@ -64,15 +72,18 @@ func (c *checker) checkPaths(p *page) (scoped bool) {
 		return folder == "" || c.isFolder(folder) || claude.PatternFlaw(entry.Text) != nil
 	}
 	if len(entries) > 0 && !slices.ContainsFunc(entries, mayMatch) {
-		c.at(PathAbsent, p.source, paths, say("there is no folder %s, and no pattern matches a file yet", quote(claude.FixedFolder(entries[0].Text))),
+		c.at(PathAbsent, p.source, paths,
+			fmt.Sprintf("there is no folder %s, and no pattern matches a file yet", quote(claude.FixedFolder(entries[0].Text))),
 			"check the patterns: they start at the repo's root")
 	}
 	if len(entries) > 0 && onlyNegated {
-		c.at(PathNeverMatches, p.source, paths, "every pattern starts with !, so this never loads", "put a pattern to take them from first, such as \"**/*\"")
+		c.at(PathNeverMatches, p.source, paths, "every pattern starts with !, so this never loads",
+			"put a pattern to take them from first, such as \"**/*\"")
 	}
 	for _, item := range paths.Elements() {
 		if len(entries) > 0 && !item.Is(tree.String) {
-			c.at(PathNeverMatches, p.source, item, "this pattern is read as "+item.Type().String()+", so it is dropped", "put it in double quotes")
+			c.at(PathNeverMatches, p.source, item, "this pattern is read as "+item.Type().String()+", so it is dropped",
+				"put it in double quotes")
 		}
 	}
 	return scoped

@@ -24,7 +24,8 @@ func (c *checker) listScripts() {
 	for _, e := range c.list(claude.HookDir) {
 		base := path.Base(e.name)
 		stem := strings.TrimSuffix(base, path.Ext(base))
-		if !e.folder && scriptEndings.Has(path.Ext(base)) && !containsAny(base, "test spec example __ .d.ts .config.") && len(c.scripts.unused) < most {
+		if !e.folder && scriptEndings.Has(path.Ext(base)) && !containsAny(base, "test spec example __ .d.ts .config.") &&
+			len(c.scripts.unused) < most {
 			c.scripts.unused[e.name] = stem // an import leaves the ending out
 		}
 	}
@@ -55,7 +56,8 @@ func (c *checker) checkUnusedScripts() {
 		}
 	}
 	for name := range c.scripts.unused {
-		c.add(HookScriptUnused, name, 1, "no hook names this script, so it never runs", "register it under hooks in "+claude.SettingsFile+", or delete it")
+		c.add(HookScriptUnused, name, 1, "no hook names this script, so it never runs",
+			"register it under hooks in "+claude.SettingsFile+", or delete it")
 	}
 }
 
@@ -71,7 +73,8 @@ func (call *invocation) checkScript(name, interpreter string) {
 		call.report(ProgramMissing, quote(name)+" is not there yet, so this hook fails here", "install or build it")
 		return
 	case info == nil || info.IsDir():
-		call.report(HookScriptMissing, "there is no script "+quote(name)+", so this hook fails", "restore it, correct the path, or delete the hook")
+		call.report(HookScriptMissing, "there is no script "+quote(name)+", so this hook fails",
+			"restore it, correct the path, or delete the hook")
 		return
 	case containsAny("/"+name, builtFolders):
 		return
@@ -88,7 +91,8 @@ func (call *invocation) checkScript(name, interpreter string) {
 func (c *checker) readScript(name, interpreter string, mode fs.FileMode) *code {
 	s, _, _ := c.load(name, maxConfigBytes) // a compiled program has nothing to read
 	if interpreter == "" && c.machine.HasModes && mode&0o100 == 0 {
-		f := c.add(HookScriptNotExecutable, name, 1, "a hook runs this file, which is not executable, so the hook fails and the call goes ahead", "chmod +x "+name)
+		f := c.add(HookScriptNotExecutable, name, 1,
+			"a hook runs this file, which is not executable, so the hook fails and the call goes ahead", "chmod +x "+name)
 		f.Fixable = s != nil && bytes.HasPrefix(text.Clean(s.data), []byte("#!"))
 		f.repair.executable = f.Fixable
 	}
@@ -110,7 +114,8 @@ func (c *checker) checkScriptText(s *source, interpreter string) {
 		if cr < 0 {
 			why = "this script starts with a byte order mark"
 		}
-		c.add(HookScriptCRLF, s.name, text.LineAt(s.data, cr), why+", so its hook fails", "save it with LF and no mark, and put `*"+path.Ext(s.name)+" text eol=lf` in .gitattributes").
+		c.add(HookScriptCRLF, s.name, text.LineAt(s.data, cr), why+", so its hook fails",
+			"save it with LF and no mark, and put `*"+path.Ext(s.name)+" text eol=lf` in .gitattributes").
 			mend(&edit{0, len(s.data), string(text.Clean(s.data))})
 	}
 	if name := inventedVariable(string(s.data)); name != "" {
@@ -130,8 +135,9 @@ func inventedVariable(code string) string {
 	if !containsAny(code, "TOOL_ CLAUDE_FILE CLAUDE_BASH") || containsAny(code, "stdin $(cat)") || strings.Contains(code, "read ") {
 		return ""
 	}
+	accesses := []string{"$", "${", "env.", `environ.get("`, `environ.get('`, `environ["`, `environ['`, `getenv("`, `getenv('`}
 	for _, prefix := range claude.InventedVariables.All() {
-		for _, access := range []string{"$", "${", "env.", `environ.get("`, `environ.get('`, `environ["`, `environ['`, `getenv("`, `getenv('`} {
+		for _, access := range accesses {
 			if _, after, reads := strings.Cut(code, access+prefix); reads && !strings.Contains(code, prefix+leadingName(after)+"=") {
 				return prefix + leadingName(after)
 			}

@@ -48,7 +48,8 @@ func findSecrets(text string, prose bool) []span {
 			}
 			found = append(found, span{start, i})
 		} else if password, ok := urlPassword(text, i); ok && !prose {
-			found, i = append(found, password), password.end
+			found = append(found, password)
+			i = password.end
 		}
 	}
 	return found
@@ -61,7 +62,8 @@ func isSecret(before, word string, prose bool) bool {
 	if len(word) >= minPrefixedKey && hasAnyPrefix(word, keyPrefixes) {
 		return !containsAny(lower, placeholders) && (!prose || (looksRandom(word) && !containsAny(lower, "abcdef 123456")))
 	}
-	if prose || !looksRandom(word) || containsAny(lower, placeholders) || hasAnyPrefix(word, "pk_ phc_ .") || word == strings.ToUpper(word) && strings.Contains(word, "_") {
+	if prose || !looksRandom(word) || containsAny(lower, placeholders) || hasAnyPrefix(word, "pk_ phc_ .") ||
+		word == strings.ToUpper(word) && strings.Contains(word, "_") {
 		return false
 	}
 	name := strings.ToLower(strings.TrimRight(before, "\"':=,\\ \t\r\n"))
@@ -89,9 +91,15 @@ func urlPassword(text string, i int) (span, bool) {
 	}
 	login, host, _ := strings.Cut(rest, "@")
 	user, password, _ := strings.Cut(login, ":")
-	start, lower := i+len("://")+len(user)+1, strings.ToLower(password)
-	return span{start, start + len(password)}, len(password) >= 6 && strings.Contains(host, ".") && !hasAnyPrefix(host, "127. localhost host.docker") &&
-		!strings.ContainsAny(password, "$<[{*") && !containsAny(lower, placeholders) && !claude.Names("password postgres secret").Has(lower)
+	if len(password) < 6 || !strings.Contains(host, ".") || hasAnyPrefix(host, "127. localhost host.docker") {
+		return span{}, false
+	}
+	lower := strings.ToLower(password)
+	if strings.ContainsAny(password, "$<[{*") || containsAny(lower, placeholders) || claude.Names("password postgres secret").Has(lower) {
+		return span{}, false
+	}
+	start := i + len("://") + len(user) + len(":")
+	return span{start, start + len(password)}, true
 }
 
 // Redact hides the secrets in text.
@@ -115,7 +123,8 @@ func (c *checker) checkSecrets(file, text string, line int, prose bool) {
 	}
 	counted := 0
 	for _, secret := range findSecrets(text, prose) {
-		line, counted = line+strings.Count(text[counted:secret.start], "\n"), secret.start
+		line += strings.Count(text[counted:secret.start], "\n")
+		counted = secret.start
 		c.add(SecretLiteral, file, line, "a secret is written here, so all who can read the repo have it",
 			"revoke it, and take the new one from the environment: ${NAME} in "+claude.MCPFile+", or env in "+claude.LocalSettingsFile)
 	}

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -27,7 +28,8 @@ func (c *checker) checkSettings() {
 	shape := claude.SettingsShape()
 	for _, name := range []string{claude.SettingsFile, claude.LocalSettingsFile} {
 		s, root, broken := c.readConfig(name, settingsLost)
-		if c.unsure.hooks = c.unsure.hooks || broken; root == nil {
+		c.unsure.hooks = c.unsure.hooks || broken
+		if root == nil {
 			continue
 		}
 		discarded := c.reportMisfits(SettingsDiscarded, s, shape.Check(root, ""), settingsLost)
@@ -36,14 +38,14 @@ func (c *checker) checkSettings() {
 		c.checkPermissions(s, root.Get("permissions"))
 		c.checkSettingsValues(s, root)
 		if sound && !discarded {
-			c.take(root, hooks)
+			c.adoptSettings(root, hooks)
 		} else {
 			c.unsure.hooks = true
 		}
 	}
 }
 
-func (c *checker) take(root *tree.Node, hooks []hook) {
+func (c *checker) adoptSettings(root *tree.Node, hooks []hook) {
 	all := &c.settings
 	all.hooks = append(all.hooks, hooks...)
 	if off := root.Get("disableAllHooks"); off != nil {
@@ -85,16 +87,19 @@ func (c *checker) checkSettingsKeys(s *source, root *tree.Node, shape claude.Sha
 			c.unsure.servers = true
 			c.at(MCPNoServers, s, value, "mcpServers is not a setting, so these servers never start", "move it to "+claude.MCPFile)
 		case claude.Names("deny ask disallowedTools ignorePatterns").Has(key) && len(value.Items) > 0:
-			c.at(PermissionNotEnforced, s, value, quote(key)+" is not a setting, so this stops nothing", "write rules such as Read(.env) under permissions.deny or permissions.ask")
+			c.at(PermissionNotEnforced, s, value, quote(key)+" is not a setting, so this stops nothing",
+				"write rules such as Read(.env) under permissions.deny or permissions.ask")
 		case permissions.Keys().Has(key) || key == "allowedTools" || key == "permissionMode":
-			c.at(KeyNearMiss, s, value, quote(key)+" is not a setting, so it is ignored", "put it inside permissions, as "+either(permissions.Keys()))
+			c.at(KeyNearMiss, s, value, quote(key)+" is not a setting, so it is ignored",
+				"put it inside permissions, as "+either(permissions.Keys()))
 		}
 	}
 }
 
 func (c *checker) checkSettingsValues(s *source, root *tree.Node) {
 	if mode := root.Get("permissions").Get("defaultMode"); claude.PersonalModes.Has(mode.Scalar()) {
-		c.at(ValueIgnored, s, mode, "a repo cannot choose "+mode.Text+", so this is ignored", "set it in ~/.claude/settings.json, or pass --permission-mode")
+		c.at(ValueIgnored, s, mode, "a repo cannot choose "+mode.Text+", so this is ignored",
+			"set it in ~/.claude/settings.json, or pass --permission-mode")
 	}
 	if effort := root.Get("effortLevel"); effort.Given() && !claude.Efforts.Has(effort.Text) {
 		c.at(ValueOdd, s, effort, shown(effort)+" is no effort level, so it is ignored", "write low, medium, high or xhigh")
@@ -112,7 +117,7 @@ func (c *checker) checkSettingsValues(s *source, root *tree.Node) {
 	for _, key := range []string{"enabledMcpjsonServers", "disabledMcpjsonServers"} {
 		for _, name := range root.Get(key).Elements() {
 			if c.servers[claude.ServerID(name.Text)] == nil && !c.unsure.servers {
-				c.at(ValueOdd, s, name, say("%s has no server %s, so this has no effect", claude.MCPFile, shown(name)), "drop it")
+				c.at(ValueOdd, s, name, fmt.Sprintf("%s has no server %s, so this has no effect", claude.MCPFile, shown(name)), "drop it")
 			}
 		}
 	}
@@ -141,11 +146,12 @@ func (c *checker) checkPermission(s *source, rule claude.Entry, allows bool, bes
 	flaw := claude.PermissionFlaw(rule.Text, allows)
 	switch {
 	case flaw != nil && flaw.Certain && beside[flaw.Better]:
-		c.at(PermissionRedundant, s, rule.Node, say("%s has no effect, and %s does its job", quote(rule.Text), quote(flaw.Better)), "drop it")
+		c.at(PermissionRedundant, s, rule.Node,
+			fmt.Sprintf("%s has no effect, and %s does its job", quote(rule.Text), quote(flaw.Better)), "drop it")
 	case flaw != nil && allows:
-		c.at(PermissionIgnored, s, rule.Node, say("%s %s, so it allows nothing", quote(rule.Text), flaw.Why), advice(flaw))
+		c.at(PermissionIgnored, s, rule.Node, fmt.Sprintf("%s %s, so it allows nothing", quote(rule.Text), flaw.Why), advice(flaw))
 	case flaw != nil:
-		f := c.at(PermissionNotEnforced, s, rule.Node, say("%s %s, so it stops nothing", quote(rule.Text), flaw.Why), advice(flaw))
+		f := c.at(PermissionNotEnforced, s, rule.Node, fmt.Sprintf("%s %s, so it stops nothing", quote(rule.Text), flaw.Why), advice(flaw))
 		if flaw.Certain {
 			f.mend(s.setEntry(rule, flaw.Better))
 		}
@@ -153,6 +159,6 @@ func (c *checker) checkPermission(s *source, rule claude.Entry, allows bool, bes
 		c.at(PermissionRedundant, s, rule.Node, quote(parsed.Tool)+" is no longer a tool, so this rule has no effect", "drop it")
 	case !claude.Tools.Has(parsed.Tool) && !strings.HasPrefix(parsed.Tool, claude.MCPPrefix) && !strings.Contains(parsed.Tool, "*"):
 		why, fix := toolFault(parsed.Tool)
-		c.at(PermissionIgnored, s, rule.Node, say("%s %s, so this rule has no effect", quote(parsed.Tool), why), fix)
+		c.at(PermissionIgnored, s, rule.Node, fmt.Sprintf("%s %s, so this rule has no effect", quote(parsed.Tool), why), fix)
 	}
 }

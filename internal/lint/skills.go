@@ -2,6 +2,7 @@ package lint
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"strings"
 	"unicode/utf8"
@@ -67,14 +68,18 @@ func (c *checker) checkCommands() {
 		}
 		name := strings.ReplaceAll(strings.TrimSuffix(stem, "/SKILL"), "/", ":")
 		if other, taken := c.skills[name]; taken && !c.sameFile(other.file, file) && path.Base(path.Dir(other.file)) == name {
-			c.add(SkillDuplicate, file, 1, say("%s is also /%s, so this command never runs", other.file, name), "rename or delete one")
+			c.add(SkillDuplicate, file, 1, fmt.Sprintf("%s is also /%s, so this command never runs", other.file, name),
+				"rename or delete one")
 			return
 		}
 		c.checkSkill(p, name)
 		// A title such as "Git: Commit" is not an attempt to rename it.
 		given := p.Fields.Get("name")
-		if text := strings.TrimPrefix(given.Scalar(), "/"); text != "" && text == strings.ToLower(text) && !strings.Contains(text, " ") && !strings.HasSuffix(text, path.Base(stem)) {
-			c.at(ValueIgnored, p.source, given, say("name does not rename a command, so this stays /%s", name), "rename the file, or drop name")
+		text := strings.TrimPrefix(given.Scalar(), "/")
+		if text != "" && text == strings.ToLower(text) && !strings.Contains(text, " ") &&
+			!strings.HasSuffix(text, path.Base(stem)) {
+			c.at(ValueIgnored, p.source, given, fmt.Sprintf("name does not rename a command, so this stays /%s", name),
+				"rename the file, or drop name")
 		}
 	})
 }
@@ -87,8 +92,11 @@ func (c *checker) checkSkill(p *page, name string) {
 	if claude.BundledSkills.Has(name) {
 		c.add(BuiltinReplaced, p.name, 1, "this replaces Claude Code's own /"+name, "rename it, unless that is meant")
 	}
-	if i := strings.Index(p.Body, "!`"); i >= 0 && (i == 0 || strings.IndexByte(" \t\n", p.Body[i-1]) >= 0) && !c.settings.watchesSkillShell() {
-		c.add(SkillRunsShell, p.name, p.BodyLine+strings.Count(p.Body[:i], "\n"), "this command runs when the skill loads, and no PreToolUse hook sees it",
+	i := strings.Index(p.Body, "!`")
+	if i >= 0 && (i == 0 || strings.IndexByte(" \t\n", p.Body[i-1]) >= 0) &&
+		!c.settings.watchesSkillShell() {
+		c.add(SkillRunsShell, p.name, p.BodyLine+strings.Count(p.Body[:i], "\n"),
+			"this command runs when the skill loads, and no PreToolUse hook sees it",
 			"if hooks guard this repo, register them for PreSkillShellCommand too")
 	}
 	scoped := false
@@ -120,7 +128,8 @@ func (c *checker) checkListing(p *page) int {
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(p.Body), "\n")
 	length := utf8.RuneCountInString(cmp.Or(description.Scalar(), firstLine) + p.Fields.Get("when_to_use").Scalar())
 	if length > claude.MaxListingLength && description.Scalar() != "" {
-		c.at(SkillListingCut, p.source, description, say("description and when_to_use have %d characters, and the model sees the first %d", length, claude.MaxListingLength),
+		c.at(SkillListingCut, p.source, description,
+			fmt.Sprintf("description and when_to_use have %d characters, and the model sees the first %d", length, claude.MaxListingLength),
 			"say only when to use it, and move the rest into the body")
 	}
 	return min(length, claude.MaxListingLength)
@@ -136,11 +145,14 @@ func (c *checker) checkSkillValues(p *page) {
 	}
 	for _, key := range []string{"disable-model-invocation", "user-invocable"} {
 		if n := get(key); n.Given() && !claude.IsTrue(n) && !claude.Falsehoods.Has(strings.ToLower(n.Text)) {
-			c.at(ValueIgnored, s, n, say("%s does not take %s, so it counts as false", key, shown(n)), "write true or false")
+			c.at(ValueIgnored, s, n, fmt.Sprintf("%s does not take %s, so it counts as false", key, shown(n)), "write true or false")
 		}
 	}
-	if byUser := get("user-invocable"); claude.IsTrue(get("disable-model-invocation")) && claude.Falsehoods.Has(strings.ToLower(byUser.Scalar())) {
-		c.at(ValueIgnored, s, byUser, "disable-model-invocation is set too, so neither the user nor the model can invoke this", "drop one of the two")
+	byUser := get("user-invocable")
+	if claude.IsTrue(get("disable-model-invocation")) &&
+		claude.Falsehoods.Has(strings.ToLower(byUser.Scalar())) {
+		c.at(ValueIgnored, s, byUser, "disable-model-invocation is set too, so neither the user nor the model can invoke this",
+			"drop one of the two")
 	}
 }
 
@@ -162,7 +174,8 @@ func (c *checker) checkFork(p *page) {
 	switch agent := p.Fields.Get("agent"); {
 	case agent.Scalar() == "":
 	case p.Fields.Get("context").Scalar() != "fork":
-		c.at(ValueIgnored, p.source, agent, "agent does nothing without `context: fork`, so this runs on the main thread, with its tools", "add `context: fork`")
+		c.at(ValueIgnored, p.source, agent, "agent does nothing without `context: fork`, so this runs on the main thread, with its tools",
+			"add `context: fork`")
 	default:
 		c.checkAgentName(p.source, agent, "this runs as general-purpose, with every tool")
 	}

@@ -36,7 +36,8 @@ func (c *checker) checkFlatSkill(name string) {
 	} else if !isMarkdown || isNote(name) || c.isFile(path.Join(claude.SkillDir, stem, claude.SkillFile)) {
 		return
 	}
-	c.add(FileMisplaced, name, 1, "a skill is a folder, so this file never loads", "move it to "+path.Join(claude.SkillDir, stem, claude.SkillFile))
+	c.add(FileMisplaced, name, 1, "a skill is a folder, so this file never loads",
+		"move it to "+path.Join(claude.SkillDir, stem, claude.SkillFile))
 }
 
 // checkSkillFolder looks for the skills in a folder that has no SKILL.md of its own.
@@ -50,8 +51,10 @@ func (c *checker) checkSkillFolder(dir string) {
 		switch {
 		case c.isFile(better):
 		case base == claude.SkillFile:
-			c.add(FileMisplaced, name, 1, "skills are read one folder deep, so this one never loads", "move its folder to "+path.Dir(better))
-		case hasAnyPrefix(strings.ToLower(base), "skill.m skills.md") && !containsAny(base, ".bak .off .disabled .tmpl"), folder == dir && base == path.Base(dir)+".md":
+			c.add(FileMisplaced, name, 1, "skills are read one folder deep, so this one never loads",
+				"move its folder to "+path.Dir(better))
+		case hasAnyPrefix(strings.ToLower(base), "skill.m skills.md") && !containsAny(base, ".bak .off .disabled .tmpl"),
+			folder == dir && base == path.Base(dir)+".md":
 			c.add(FileMisplaced, name, 1, "only a file named "+claude.SkillFile+" is read, so this skill never loads", "make it "+better)
 		}
 	})
@@ -91,7 +94,8 @@ func (c *checker) checkStrays() {
 	for _, name := range []string{claude.Dir + "/hooks.json", claude.HookDir + "/hooks.json"} {
 		if len(c.settings.hooks) == 0 && !c.unsure.hooks && c.isFile(name) {
 			c.unsure.hooks = true
-			c.add(FileMisplaced, name, 1, "only a plugin has a hooks.json, so these hooks never run", "move them under hooks in "+claude.SettingsFile)
+			c.add(FileMisplaced, name, 1, "only a plugin has a hooks.json, so these hooks never run",
+				"move them under hooks in "+claude.SettingsFile)
 		}
 	}
 	c.checkOtherSkills()
@@ -123,7 +127,8 @@ func (c *checker) checkSubfolders(top []fs.DirEntry) {
 	}
 	for _, folder := range folders[:min(most, len(folders))] {
 		if dir := path.Join(folder, claude.AgentDir); c.isFolder(dir) {
-			c.add(LayerInSubfolder, dir, 1, "these agents do not load when Claude Code starts at the root, and are not checked", "move them to "+claude.AgentDir+", or start Claude Code in "+folder)
+			c.add(LayerInSubfolder, dir, 1, "these agents do not load when Claude Code starts at the root, and are not checked",
+				"move them to "+claude.AgentDir+", or start Claude Code in "+folder)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,13 +11,17 @@ import (
 
 // checkAgentTools reports whether every launch of the agent is refused.
 func (c *checker) checkAgentTools(p *page, v vocabulary) (refused bool) {
-	tools, disallowed := p.Fields.Get("tools"), p.Fields.Get("disallowedTools")
-	entries, listed := claude.NameList(tools), claude.ListedTools(p.Fields, nil)
+	tools := p.Fields.Get("tools")
+	disallowed := p.Fields.Get("disallowedTools")
+	entries := claude.NameList(tools)
+	listed := claude.ListedTools(p.Fields, nil)
 	switch {
 	case tools == nil && disallowed == nil && !v.hasNearMiss(p.Fields, "tools"):
-		c.add(AgentInheritsTools, p.name, 1, "there is no tools list, so this agent has every tool", "list what it needs, such as `tools: Read, Grep, Glob`")
+		c.add(AgentInheritsTools, p.name, 1, "there is no tools list, so this agent has every tool",
+			"list what it needs, such as `tools: Read, Grep, Glob`")
 	case tools != nil && len(entries) == 0 && (!tools.Is(tree.List) || len(tools.Items) > 0):
-		c.at(ValueIgnored, p.source, tools, say("tools is %s, so this agent has no tools at all", shown(tools)), "list them with commas between, or write [] for none")
+		c.at(ValueIgnored, p.source, tools, fmt.Sprintf("tools is %s, so this agent has no tools at all", shown(tools)),
+			"list them with commas between, or write [] for none")
 	case len(entries) > 0 && len(listed) == 0:
 		_, fix := toolFault(entries[0].Text)
 		c.at(AgentCannotStart, p.source, tools, "no entry in tools is a tool, so every launch of this agent is refused", fix)
@@ -26,13 +31,15 @@ func (c *checker) checkAgentTools(p *page, v vocabulary) (refused bool) {
 		c.checkGranted(p, entry, listed)
 	}
 	if disallowed.Is(tree.Map, tree.Number, tree.Bool) {
-		c.at(AgentLimitIgnored, p.source, disallowed, say("disallowedTools is %s, so it removes nothing", disallowed.Type()), "list the tools with commas between")
+		c.at(AgentLimitIgnored, p.source, disallowed, fmt.Sprintf("disallowedTools is %s, so it removes nothing", disallowed.Type()),
+			"list the tools with commas between")
 	}
 	for _, entry := range claude.NameList(disallowed) {
 		c.checkRemoved(p, entry)
 	}
 	if slices.Contains(listed, "Bash") && slices.ContainsFunc(listed, claude.SearchTools.Has) {
-		c.at(AgentSearchTools, p.source, tools, "an agent with Bash is not offered Grep and Glob, and searches through Bash", "drop them, or drop Bash")
+		c.at(AgentSearchTools, p.source, tools, "an agent with Bash is not offered Grep and Glob, and searches through Bash",
+			"drop them, or drop Bash")
 	}
 	return false
 }
@@ -69,14 +76,15 @@ func (c *checker) checkGranted(p *page, entry claude.Entry, listed []string) {
 	switch server, _, isMCP := claude.SplitMCP(name); {
 	case name == "*":
 	case why != "":
-		c.at(ToolUnknown, p.source, entry.Node, say("%s %s, so it is dropped", quote(entry.Text), why), fix)
+		c.at(ToolUnknown, p.source, entry.Node, fmt.Sprintf("%s %s, so it is dropped", quote(entry.Text), why), fix)
 	case isMCP:
 		c.checkServerName(p, entry.Node, server)
 	case !isScoped(entry.Text):
 	case name == "Agent" && c.settings.mainAgent == p.Fields.Get("name").Scalar(): // the main thread does honour it
 	case slices.Contains(listed, name):
-		c.at(AgentScopeIgnored, p.source, entry.Node, say("what is in parentheses is ignored in tools, so this agent has all of %s", name),
-			say("write %s, and limit it with a PreToolUse hook or with deny rules", quote(name)))
+		c.at(AgentScopeIgnored, p.source, entry.Node,
+			fmt.Sprintf("what is in parentheses is ignored in tools, so this agent has all of %s", name),
+			fmt.Sprintf("write %s, and limit it with a PreToolUse hook or with deny rules", quote(name)))
 	}
 }
 
@@ -91,12 +99,13 @@ func (c *checker) checkRemoved(p *page, entry claude.Entry) {
 	case name == "*":
 		c.at(ToolUnknown, p.source, entry.Node, "`*` removes nothing in disallowedTools", "write `tools: []`")
 	case why != "":
-		f := c.at(ToolUnknown, p.source, entry.Node, say("%s %s, so it removes nothing", quote(entry.Text), why), fix)
+		f := c.at(ToolUnknown, p.source, entry.Node, fmt.Sprintf("%s %s, so it removes nothing", quote(entry.Text), why), fix)
 		if spelling := claude.Tools.Spelling(entry.Text); spelling != "" {
 			f.mend(p.setEntry(entry, spelling))
 		}
 	case isScoped(entry.Text):
-		c.at(AgentScopeRemoves, p.source, entry.Node, say("what is in parentheses is ignored in disallowedTools, so this agent loses all of %s", name),
+		c.at(AgentScopeRemoves, p.source, entry.Node,
+			fmt.Sprintf("what is in parentheses is ignored in disallowedTools, so this agent loses all of %s", name),
 			"move the rule to permissions.deny in the settings")
 	}
 }
@@ -119,7 +128,8 @@ func (c *checker) checkServerName(p *page, n *tree.Node, id string) {
 	}
 	// Plugins, a claude.ai account and an editor bring servers that no file of the repo names.
 	if c.servers[id] == nil && !c.unsure.servers && id != "ide" && !hasAnyPrefix(id, "plugin_ claude_ai_ claude-in-chrome") {
-		c.at(ServerUnknown, p.source, n, say("%s has no server %s, so only users who set one up themselves get its tools", claude.MCPFile, quote(id)),
+		c.at(ServerUnknown, p.source, n,
+			fmt.Sprintf("%s has no server %s, so only users who set one up themselves get its tools", claude.MCPFile, quote(id)),
 			"add it there, or drop it here")
 	}
 }

@@ -10,8 +10,6 @@ import (
 
 const maxQuoted = 100
 
-func say(format string, args ...any) string { return fmt.Sprintf(format, args...) }
-
 // quote sets text from the repo into a message. Secrets go first, since half of one would not be recognised.
 func quote(s string) string {
 	if s = Redact(s); utf8.RuneCountInString(s) > maxQuoted {
@@ -25,7 +23,7 @@ func either(names claude.Names) string { return series(names.All(), "or") }
 func series(items []string, conjunction string) string {
 	const most = 8
 	if len(items) > most {
-		items = append(items[:most-1:most-1], say("%d more", len(items)-most+1))
+		items = append(items[:most-1:most-1], fmt.Sprintf("%d more", len(items)-most+1))
 	}
 	if len(items) < 2 {
 		return strings.Join(items, "")

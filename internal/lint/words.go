@@ -29,12 +29,15 @@ func splitCommands(line string) [][]word {
 			i = len(line) - len(strings.TrimLeft(line[i:], "<>& "))
 			i = readWord(line, i).end
 		case strings.IndexByte(";&|()\n", c) >= 0:
-			if i++; c != '\n' || i < 2 || line[i-2] != '\\' {
+			i++
+			if c != '\n' || i < 2 || line[i-2] != '\\' {
 				commands = append(commands, nil)
 			}
 		default:
 			w := readWord(line, i)
-			commands[len(commands)-1], i = append(commands[len(commands)-1], w), w.end
+			last := len(commands) - 1
+			commands[last] = append(commands[last], w)
+			i = w.end
 		}
 	}
 	return commands
@@ -65,7 +68,8 @@ func readWord(line string, start int) word {
 			text.WriteByte(c)
 		}
 	}
-	w.end, w.text = min(i, len(line)), text.String()
+	w.end = min(i, len(line))
+	w.text = text.String()
 	return w
 }
 

@@ -78,7 +78,8 @@ func mendField(field []string, v vocabulary) []string {
 	if key == "" || isValid(field) {
 		return field
 	}
-	value, more := strings.TrimSpace(field[0][len(key)+1:]), field[1:end]
+	value := strings.TrimSpace(field[0][len(key)+1:])
+	more := field[1:end]
 	var better []string
 	switch {
 	case value == "" && !isProse(key):
@@ -110,9 +111,12 @@ func mendItems(lines []string) []string {
 	for _, line := range lines {
 		content := strings.TrimLeft(line, " \t")
 		indent := strings.ReplaceAll(line[:len(line)-len(content)], "\t", "  ")
-		if item, isItem := strings.CutPrefix(content, "- "); isItem && hasAnyPrefix(item, "* @ ` ! {") && !isValid([]string{"key: " + item}) {
+		item, isItem := strings.CutPrefix(content, "- ")
+		if isItem && hasAnyPrefix(item, "* @ ` ! {") &&
+			!isValid([]string{"key: " + item}) {
 			item, comment, commented := strings.Cut(item, " #")
-			if content = "- " + jsonString(strings.TrimSpace(item)); commented {
+			content = "- " + jsonString(strings.TrimSpace(item))
+			if commented {
 				content += " #" + comment
 			}
 		}
@@ -128,7 +132,9 @@ func mendLine(key, value, line string) []string {
 	if read, fault := claude.ParseFields(line); fault == nil && read.Get(key).Is(tree.String) {
 		return []string{key + ": " + jsonString(value)}
 	}
-	if list := []string{key + ": [" + value + "]"}; claude.Names("tools disallowedTools allowed-tools paths").Has(key) && value[0] == '"' && isValid(list) {
+	list := []string{key + ": [" + value + "]"}
+	if claude.Names("tools disallowedTools allowed-tools paths").Has(key) &&
+		value[0] == '"' && isValid(list) {
 		return list
 	}
 	if !isProse(key) && key != "argument-hint" {
