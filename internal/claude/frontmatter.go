@@ -19,8 +19,8 @@ type Document struct {
 	Head           string // between the fences; it starts on line 2
 	Body           string
 	BodyLine       int
-	Fields         *tree.Node            // nil without frontmatter, or if it is lost
-	Fault          *yamlfile.SyntaxError // why it is lost
+	Fields         *tree.Node      // nil without frontmatter, or if it is lost
+	Fault          *yamlfile.Fault // why it is lost
 }
 
 // ReadDocument splits a file where Claude Code does: frontmatter opens on the
@@ -28,32 +28,35 @@ type Document struct {
 func ReadDocument(data []byte) Document {
 	d := Document{Body: string(text.Clean(data)), BodyLine: 1}
 	first, rest, hasMore := strings.Cut(d.Body, "\n")
-	if d.Opened = hasMore && strings.TrimRight(first, " \t") == Fence; !d.Opened {
+	d.Opened = hasMore && strings.TrimRight(first, " \t") == Fence
+	if !d.Opened {
 		return d
 	}
 	head, body, closed := strings.Cut(rest, Fence)
 	if !closed {
 		return d
 	}
-	d.Closed, d.Head, d.Body, d.BodyLine = true, head, body, 2+strings.Count(head, "\n")
+	d.Closed = true
+	d.Head, d.Body = head, body
+	d.BodyLine = 2 + strings.Count(head, "\n")
 	d.Fields, d.Fault = ParseFields(head)
 	return d
 }
 
 // ParseFields reads frontmatter as YAML, and failing that, once more after
 // Claude Code's own repair. Lines count from the opening fence.
-func ParseFields(head string) (*tree.Node, *yamlfile.SyntaxError) {
+func ParseFields(head string) (*tree.Node, *yamlfile.Fault) {
 	head = "\n" + head
 	fields, fault := yamlfile.Tree(head)
 	if fault != nil {
-		var again *yamlfile.SyntaxError
+		var again *yamlfile.Fault
 		if fields, again = yamlfile.Tree(loosen(head)); again != nil {
 			// The repair can break lines that were right, so the first fault is the one to tell of.
 			return nil, fault
 		}
 	}
 	if fields.Given() && !fields.Is(tree.Map) {
-		return nil, &yamlfile.SyntaxError{Line: fields.Line, Cause: "expected lines of the form key: value"}
+		return nil, &yamlfile.Fault{Line: fields.Line, Cause: "expected lines of the form key: value"}
 	}
 	return fields, nil
 }
@@ -110,7 +113,7 @@ func Entries(n *tree.Node, separators, brackets string) []Entry {
 			continue
 		}
 		depth := 0
-		for part := range strings.FieldsFuncSeq(item.Text, func(r rune) bool {
+		separates := func(r rune) bool {
 			switch r {
 			case rune(brackets[0]):
 				depth++
@@ -118,7 +121,8 @@ func Entries(n *tree.Node, separators, brackets string) []Entry {
 				depth = max(0, depth-1)
 			}
 			return depth == 0 && strings.ContainsRune(separators, r)
-		}) {
+		}
+		for part := range strings.FieldsFuncSeq(item.Text, separates) {
 			if part = strings.TrimSpace(part); part != "" {
 				entries = append(entries, Entry{part, item})
 			}
@@ -134,4 +138,4 @@ func NameList(n *tree.Node) []Entry { return Entries(n, ", ", "()") }
 func PathList(n *tree.Node) []Entry { return Entries(n, ",", "{}") }
 
 // IsTrue reads a skill's switch.
-func IsTrue(n *tree.Node) bool { return Truths.Has(strings.ToLower(n.Scalar())) }
+func IsTrue(n *tree.Node) bool { return truths.Has(strings.ToLower(n.Scalar())) }

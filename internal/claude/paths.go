@@ -15,7 +15,8 @@ func PatternFlaw(pattern string) *Flaw {
 	escaped := false
 	for i, segment := range segments {
 		if isRouteParameter(segment) {
-			segments[i], escaped = strings.NewReplacer("[", `\[`, "]", `\]`).Replace(segment), true
+			segments[i] = strings.NewReplacer("[", `\[`, "]", `\]`).Replace(segment)
+			escaped = true
 		}
 	}
 	switch rest, dotted := strings.CutPrefix(pattern, "./"); {
@@ -44,9 +45,14 @@ func syntaxFlaw(pattern string) *Flaw {
 	case strings.Contains(pattern, `\`) && !strings.ContainsAny(pattern, "/[]()"):
 		return &Flaw{Why: "has backslashes between its folders", Better: strings.ReplaceAll(pattern, `\`, "/")}
 	case strings.Contains(pattern, "|") && strings.Contains(pattern, "("):
-		return &Flaw{Why: "has alternatives in parentheses", Better: strings.NewReplacer("@(", "{", "+(", "{", "(", "{", "|", ",", ")", "}").Replace(pattern)}
+		return &Flaw{
+			Why:    "has alternatives in parentheses",
+			Better: strings.NewReplacer("@(", "{", "+(", "{", "(", "{", "|", ",", ")", "}").Replace(pattern),
+		}
 	}
-	if words := strings.Fields(pattern); len(words) > 1 && strings.Contains(words[0], "*") && strings.Contains(words[1], "*") && !strings.Contains(pattern, "{") {
+	words := strings.Fields(pattern)
+	if len(words) > 1 && strings.Contains(words[0], "*") && strings.Contains(words[1], "*") &&
+		!strings.Contains(pattern, "{") {
 		return &Flaw{Why: "is several patterns with spaces between them", Better: strings.Join(words, ", ")}
 	}
 	return nil

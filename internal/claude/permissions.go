@@ -58,7 +58,8 @@ func PermissionFlaw(rule string, allows bool) *Flaw {
 	case !Tools.Has(p.Tool) && Tools.Spelling(p.Tool) != "":
 		p.Tool = Tools.Spelling(p.Tool)
 		return &Flaw{"names no tool, since names are case-sensitive", p.String(), true}
-	case strings.ContainsFunc(p.Tool, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) || unicode.IsLower(rune(p.Tool[0])):
+	case strings.ContainsFunc(p.Tool, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) ||
+		unicode.IsLower(rune(p.Tool[0])):
 		return &Flaw{Why: "does not start with the name of one tool", Better: "Bash(git push *)"}
 	case p.Scoped && p.Spec != "*":
 		return specFlaw(p)
@@ -108,7 +109,10 @@ func specFlaw(p Permission) *Flaw {
 			return &Flaw{Why: "has no command before :*", Better: "Bash"}
 		}
 		if strings.Contains(p.Spec, ":* ") {
-			return &Flaw{Why: "has :* before its end, where the colon is taken literally", Better: with(p.Tool, strings.ReplaceAll(p.Spec, ":* ", " * "))}
+			return &Flaw{
+				Why:    "has :* before its end, where the colon is taken literally",
+				Better: with(p.Tool, strings.ReplaceAll(p.Spec, ":* ", " * ")),
+			}
 		}
 	case "WebFetch":
 		if !strings.HasPrefix(p.Spec, "domain:") || strings.Contains(p.Spec, "://") {

@@ -39,7 +39,8 @@ func (s Shape) Check(n *tree.Node, path string) []Misfit { return s.check(Misfit
 
 func (s Shape) check(at Misfit) []Misfit {
 	n := at.Node
-	if at.Want = s; !s.fits(n) {
+	at.Want = s
+	if !s.fits(n) {
 		return []Misfit{at}
 	}
 	var misfits []Misfit

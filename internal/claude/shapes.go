@@ -74,8 +74,9 @@ func HookGroupShape() Shape {
 
 // HookShape is one hook, by its type.
 func HookShape(hookType string) Shape {
-	required, fields := Names("type"), map[Names]Shape{
-		"type":             oneOf(HookTypes),
+	required := Names("type")
+	fields := map[Names]Shape{
+		"type":             oneOf(hookTypes),
 		"timeout":          {Kinds: []tree.Kind{tree.Number}, Positive: true},
 		"if statusMessage": is(tree.String),
 		"once":             is(tree.Bool),
@@ -83,14 +84,18 @@ func HookShape(hookType string) Shape {
 	switch hookType {
 	case "command":
 		required += " command"
-		fields["command"], fields["args"], fields["shell"] = is(tree.String), stringsIn(tree.List), oneOf(HookShells)
-		fields["async asyncRewake"], fields["onFailure"] = is(tree.Bool), oneOf("continue block")
+		fields["command"] = is(tree.String)
+		fields["args"] = stringsIn(tree.List)
+		fields["shell"] = oneOf(HookShells)
+		fields["async asyncRewake"] = is(tree.Bool)
+		fields["onFailure"] = oneOf("continue block")
 	case "prompt", "agent":
 		required += " prompt"
 		fields["prompt model"] = is(tree.String)
 	case "http":
 		required += " url"
-		fields["url"], fields["headers"] = Shape{Kinds: []tree.Kind{tree.String}, URL: true}, stringsIn(tree.Map)
+		fields["url"] = Shape{Kinds: []tree.Kind{tree.String}, URL: true}
+		fields["headers"] = stringsIn(tree.Map)
 	case "mcp_tool":
 		required += " server tool"
 		fields["server tool"] = is(tree.String)
@@ -100,15 +105,18 @@ func HookShape(hookType string) Shape {
 
 // ServerShape is one MCP server, by its type.
 func ServerShape(transport string) Shape {
-	fields := map[Names]Shape{"type": oneOf("stdio " + RemoteTransports), "timeout": is(tree.Number)}
+	fields := map[Names]Shape{"type": oneOf("stdio " + remoteTransports), "timeout": is(tree.Number)}
 	switch {
-	case RemoteTransports.Has(transport):
-		fields["url"], fields["headers"], fields["oauth"] = is(tree.String), stringsIn(tree.Map), is(tree.Map)
+	case remoteTransports.Has(transport):
+		fields["url"] = is(tree.String)
+		fields["headers"] = stringsIn(tree.Map)
+		fields["oauth"] = is(tree.Map)
 		return object("url", fields)
 	case transport != "" && transport != "stdio":
 		return object("", fields)
 	}
 	fields["command"] = Shape{Kinds: []tree.Kind{tree.String}, Filled: true}
-	fields["args"], fields["env"] = stringsIn(tree.List), stringsIn(tree.Map)
+	fields["args"] = stringsIn(tree.List)
+	fields["env"] = stringsIn(tree.Map)
 	return object("command", fields)
 }

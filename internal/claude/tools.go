@@ -56,7 +56,7 @@ func InheritsTools(fields *tree.Node) bool {
 func ListedTools(fields *tree.Node, servers []string) []string {
 	var tools []string
 	if InheritsTools(fields) {
-		tools = SubagentTools.All()
+		tools = subagentTools.All()
 		for _, server := range servers {
 			tools = append(tools, wholeServer(server))
 		}

@@ -45,14 +45,14 @@ func fold(name string) string {
 
 // Tools.
 const (
-	// SubagentTools are what an agent without a tools list gets.
-	SubagentTools Names = "Agent Bash CronCreate CronDelete CronList Edit EnterWorktree ExitWorktree ListAgents Monitor " +
+	// subagentTools are what an agent without a tools list gets.
+	subagentTools Names = "Agent Bash CronCreate CronDelete CronList Edit EnterWorktree ExitWorktree ListAgents Monitor " +
 		"NotebookEdit Read ReportFindings SendMessage Skill TaskStop ToolSearch WebFetch WebSearch Write"
 	// conditionalTools depend on the thread, the model, the login or the platform.
 	conditionalTools Names = "Grep Glob PowerShell ScheduleWakeup Workflow TaskCreate TaskGet TaskList TaskUpdate TodoWrite " +
 		"AskUserQuestion EnterPlanMode ExitPlanMode LSP ListMcpResourcesTool ReadMcpResourceTool Artifact"
 	// Tools are all the names that stand for a built-in tool.
-	Tools = SubagentTools + " " + conditionalTools + " Task KillShell"
+	Tools = subagentTools + " " + conditionalTools + " Task KillShell"
 	// RetiredTools once were tools, and yield nothing now.
 	RetiredTools Names = "MultiEdit LS NotebookRead TodoRead BashOutput TaskOutput SlashCommand"
 
@@ -84,7 +84,7 @@ const (
 		"Stop StopFailure Interrupt SubagentStart SubagentStop PreCompact PostCompact PreModelSwitch PostModelSwitch Setup " +
 		"TeammateIdle TaskCreated TaskCompleted Elicitation ElicitationResult ConfigChange WorktreeCreate WorktreeRemove " +
 		"InstructionsLoaded CwdChanged FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand"
-	HookTypes Names = "command prompt agent http mcp_tool"
+	hookTypes Names = "command prompt agent http mcp_tool"
 	// InventedVariables are those that guides say a hook gets. It gets JSON on stdin instead.
 	InventedVariables Names = "CLAUDE_TOOL_INPUT CLAUDE_TOOL_NAME CLAUDE_TOOL_OUTPUT CLAUDE_TOOL_ARGS CLAUDE_TOOL_RESULT " +
 		"CLAUDE_FILE_PATH CLAUDE_BASH_COMMAND TOOL_INPUT TOOL_NAME TOOL_OUTPUT"
@@ -107,7 +107,7 @@ const (
 	Isolations    Names = "worktree remote"
 	Colors        Names = "red blue green yellow purple orange pink cyan"
 	HookShells    Names = "bash powershell"
-	Truths        Names = "true yes on 1"
+	truths        Names = "true yes on 1"
 	Falsehoods    Names = "false no off 0"
 )
 
@@ -116,7 +116,7 @@ const (
 	BuiltinAgents Names = "claude Explore general-purpose Plan statusline-setup claude-code-guide"
 	BundledSkills Names = "batch claude-api code-review dataviz debug deep-research doctor fewer-permission-prompts loop " +
 		"plugin-authoring run run-skill-generator security-review simplify update-config verify workflow-authoring"
-	RemoteTransports Names = "http streamable-http sse ws"
+	remoteTransports Names = "http streamable-http sse ws"
 )
 
 // Claude Code's limits.

@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -60,7 +61,7 @@ func InFile(name string, err error) error {
 	if !strings.HasPrefix(message, name) {
 		message = name + ":1: " + message
 	}
-	return fmt.Errorf("%s", message)
+	return errors.New(message)
 }
 
 // At puts before a fault the line on which the value at keys is, or the nearest above it.

@@ -12,19 +12,17 @@ import (
 	"loadout/internal/tree"
 )
 
-// SyntaxError is a fault in YAML, with its line counted from 1.
-type SyntaxError struct {
+// Fault is what makes YAML invalid, with its line counted from 1.
+type Fault struct {
 	Line  int
 	Cause string
 }
-
-func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
 
 // maxNodes bounds what aliases may expand to.
 const maxNodes = 50000
 
 // Tree parses one YAML 1.2 document with LF line endings. An empty one gives nil.
-func Tree(source string) (*tree.Node, *SyntaxError) {
+func Tree(source string) (*tree.Node, *Fault) {
 	// A question mark that stands alone is YAML's own.
 	source = strings.ReplaceAll(strings.Map(standIn, source), ": "+questionMark+" ", ": ? ")
 	decoder := yaml.NewDecoder(strings.NewReader(source))
@@ -33,12 +31,12 @@ func Tree(source string) (*tree.Node, *SyntaxError) {
 	case errors.Is(err, io.EOF):
 		return nil, nil
 	case err != nil:
-		return nil, syntaxError(err)
+		return nil, faultOf(err)
 	}
 	if err := decoder.Decode(&second); err == nil {
-		return nil, &SyntaxError{second.Line, "a second document starts here"}
+		return nil, &Fault{second.Line, "a second document starts here"}
 	} else if !errors.Is(err, io.EOF) {
-		return nil, syntaxError(err)
+		return nil, faultOf(err)
 	}
 	c := converter{lines: strings.Split(source, "\n")}
 	return c.convert(document.Content[0]), c.fault
@@ -55,25 +53,26 @@ func standIn(r rune) rune {
 	return r
 }
 
-func syntaxError(err error) *SyntaxError {
+func faultOf(err error) *Fault {
 	message := reword(err).Error()
 	place, cause, _ := strings.Cut(message, ": ")
 	if line, err := strconv.Atoi(strings.TrimPrefix(place, "line ")); err == nil {
-		return &SyntaxError{line, cause}
+		return &Fault{line, cause}
 	}
-	return &SyntaxError{1, message}
+	return &Fault{1, message}
 }
 
 type converter struct {
 	lines []string
 	nodes int
-	fault *SyntaxError
+	fault *Fault
 }
 
 func (c *converter) convert(y *yaml.Node) *tree.Node {
 	n := &tree.Node{Kind: tree.Null, Line: y.Line}
-	if c.nodes++; c.nodes > maxNodes {
-		c.fault = &SyntaxError{y.Line, fmt.Sprintf("more than %d values", maxNodes)}
+	c.nodes++
+	if c.nodes > maxNodes {
+		c.fault = &Fault{y.Line, fmt.Sprintf("more than %d values", maxNodes)}
 		return n
 	}
 	switch y.Kind {
@@ -88,7 +87,8 @@ func (c *converter) convert(y *yaml.Node) *tree.Node {
 		n.Kind = tree.Map
 		c.members(n, y)
 	default:
-		n.Kind, n.Text = scalarKind(y), strings.ReplaceAll(y.Value, questionMark, "?")
+		n.Kind = scalarKind(y)
+		n.Text = strings.ReplaceAll(y.Value, questionMark, "?")
 		if y.Style == 0 {
 			n.Comment = strings.ReplaceAll(y.LineComment, questionMark, "?")
 		}
@@ -103,7 +103,8 @@ func (c *converter) members(n *tree.Node, y *yaml.Node) {
 			n.Items = append(value.Items, n.Items...)
 			continue
 		}
-		if value.Key = c.convert(key); value.Is(tree.Null) {
+		value.Key = c.convert(key)
+		if value.Is(tree.Null) {
 			value.Line = key.Line
 		}
 		if y.Style&yaml.FlowStyle == 0 {
@@ -128,14 +129,14 @@ func (c *converter) checkQuoted(key, value *yaml.Node) {
 	for line := value.Line; ; line++ {
 		end := closingQuote(rest, quote)
 		if quote == '"' && strings.Contains(strings.ReplaceAll(rest[:end], `\\`, ""), `\'`) {
-			c.fault = &SyntaxError{line, `\' is no escape`}
+			c.fault = &Fault{line, `\' is no escape`}
 		}
 		if end < len(rest) || line == len(c.lines) {
 			return
 		}
 		rest = c.lines[line]
 		if content := strings.TrimLeft(rest, " "); content != "" && len(rest)-len(content) < key.Column {
-			c.fault = &SyntaxError{line + 1, "a quoted value runs on over a line that is not indented"}
+			c.fault = &Fault{line + 1, "a quoted value runs on over a line that is not indented"}
 			return
 		}
 	}
