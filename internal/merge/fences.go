@@ -36,8 +36,10 @@ func (f fences) scan(lines []string) ([]span, *lineError) {
 		case current != nil && (word != "end" || id != current.ID):
 			return nil, unclosed()
 		case current != nil:
-			current.end, current.Value = n+1, joinLines(lines[current.start+1:n])
-			spans, current = append(spans, *current), nil
+			current.end = n + 1
+			current.Value = joinLines(lines[current.start+1 : n])
+			spans = append(spans, *current)
+			current = nil
 		case word == "end":
 			return nil, &lineError{n + 1, fmt.Sprintf("this block has no beginning\nPut the line %q back before it", f.line("begin", id))}
 		case slices.ContainsFunc(spans, func(s span) bool { return s.ID == id }):

@@ -82,7 +82,9 @@ func (d *jsonDocument) Put(entry Entry, _ func(string) bool) error {
 // reach returns the object or list at path, making what is missing on the way.
 func (d *jsonDocument) reach(path []string, kind byte) (*node, layout, error) {
 	if d.root.value == nil {
-		d.root.value, d.root.trail, d.made[""] = &node{kind: '{'}, d.layout.eol, true
+		d.root.value = &node{kind: '{'}
+		d.root.trail = d.layout.eol
+		d.made[""] = true
 	} else if len(d.root.value.items) == 0 {
 		d.noteEmpty(nil, d.root.value)
 	}
@@ -95,10 +97,15 @@ func (d *jsonDocument) reach(path []string, kind byte) (*node, layout, error) {
 		child := n.member(key)
 		switch {
 		case child == nil:
-			child, d.made[pointer(here)] = d.insert(n, l, path[:depth], key, &node{kind: want}).value, true
+			child = d.insert(n, l, path[:depth], key, &node{kind: want}).value
+			d.made[pointer(here)] = true
 		case child.kind != want:
-			return nil, l, fmt.Errorf("%s:%d: %s must be %s\nChange it and run the command again", d.name,
-				text.LineAt(d.data, child.offset), strings.Join(here, "."), map[byte]string{'{': "an object: {…}", '[': "a list: […]"}[want])
+			form := "an object: {…}"
+			if want == '[' {
+				form = "a list: […]"
+			}
+			return nil, l, fmt.Errorf("%s:%d: %s must be %s\nChange it and run the command again",
+				d.name, text.LineAt(d.data, child.offset), strings.Join(here, "."), form)
 		case len(child.items) == 0:
 			d.noteEmpty(here, child)
 		}
@@ -129,18 +136,19 @@ func (d *jsonDocument) insert(n *node, l layout, path []string, key string, valu
 
 // compareKeys sorts by name, but for the top-level keys whose order is customary.
 func compareKeys(top bool, a, b string) int {
-	rank := func(key string) int {
-		customary := [...]string{"$schema", "name", "version", "private", "type", "packageManager", "engines",
-			"scripts", "dependencies", "devDependencies", "env", "permissions", "hooks", "mcpServers"}
-		if i := slices.Index(customary[:], key); top && i >= 0 {
-			return i
-		}
-		return len(customary)
-	}
 	if !top {
 		return strings.Compare(a, b)
 	}
-	return cmp.Or(rank(a)-rank(b), strings.Compare(a, b))
+	return cmp.Or(customaryRank(a)-customaryRank(b), strings.Compare(a, b))
+}
+
+func customaryRank(key string) int {
+	order := [...]string{"$schema", "name", "version", "private", "type", "packageManager", "engines",
+		"scripts", "dependencies", "devDependencies", "env", "permissions", "hooks", "mcpServers"}
+	if i := slices.Index(order[:], key); i >= 0 {
+		return i
+	}
+	return len(order)
 }
 
 func (d *jsonDocument) Remove(id string) {

@@ -99,7 +99,10 @@ func OnlyLostKeys(value string, shipped func() Entry) bool {
 	}
 	base := shipped().json
 	root, err := parseJSON("", []byte(value))
-	return err == nil && base != nil && base.group != nil && !slices.ContainsFunc(root.value.items, func(it *item) bool {
+	if err != nil || base == nil || base.group == nil {
+		return false
+	}
+	return !slices.ContainsFunc(root.value.items, func(it *item) bool {
 		was := base.item.value.member(it.key)
 		return was == nil || was.canonical() != it.value.canonical()
 	})

@@ -37,7 +37,8 @@ func (r *jsonReader) read(v hujson.Value) *tree.Node {
 	n := &tree.Node{Line: r.line, Start: v.StartOffset, End: v.EndOffset}
 	switch value := v.Value.(type) {
 	case hujson.Literal:
-		n.Kind, n.Text = literalKind(value), decode(string(value))
+		n.Kind = literalKind(value)
+		n.Text = decode(string(value))
 	case *hujson.Array:
 		n.Kind = tree.List
 		for _, e := range value.Elements {
@@ -76,18 +77,22 @@ func StripJSON(data []byte) []byte {
 		switch c := data[i]; {
 		case c == '"':
 			end := stringEnd(data, i)
-			out, i, comma = append(out, data[i:end]...), end-1, -1
+			out = append(out, data[i:end]...)
+			i = end - 1
+			comma = -1
 		case commentEnd(data, i) > i:
 			out, i = dropComment(out, data, commentEnd(data, i))
 		case c == ',':
-			out, comma = append(out, c), len(out)
+			comma = len(out)
+			out = append(out, c)
 		case c == ' ' || c == '\t' || c == '\r' || c == '\n':
 			out = append(out, c)
 		default:
 			if (c == '}' || c == ']') && comma >= 0 {
 				out = append(out[:comma], out[comma+1:]...)
 			}
-			out, comma = append(out, c), -1
+			out = append(out, c)
+			comma = -1
 		}
 	}
 	return out

@@ -50,7 +50,8 @@ func CheckJSON(name string, data []byte) error {
 	case strings.Contains(cause, "character '/'"):
 		cause = "a comment, which JSON does not allow"
 	case bytes.HasSuffix(before, []byte(",")) && (data[at] == '}' || data[at] == ']'):
-		cause, at = "a trailing comma, which JSON does not allow", bytes.LastIndexByte(data[:at], ',')
+		cause = "a trailing comma, which JSON does not allow"
+		at = bytes.LastIndexByte(data[:at], ',')
 	}
 	return fmt.Errorf("%s:%d: not valid JSON: %s\nFix that line and run the command again", name, text.LineAt(data, at), cause)
 }
@@ -76,9 +77,11 @@ func element(v hujson.Value) *item {
 	it := &item{lead: string(v.BeforeExtra), value: n, trail: string(v.AfterExtra)}
 	switch value := v.Value.(type) {
 	case hujson.Literal:
-		n.literal, it.key = string(value), decode(string(value))
+		n.literal = string(value)
+		it.key = decode(string(value))
 	case *hujson.Array:
-		n.kind, n.tail = '[', string(value.AfterExtra)
+		n.kind = '['
+		n.tail = string(value.AfterExtra)
 		for _, e := range value.Elements {
 			child := element(e)
 			if child.value.kind != 0 {
@@ -87,12 +90,14 @@ func element(v hujson.Value) *item {
 			n.items = append(n.items, child)
 		}
 	case *hujson.Object:
-		n.kind, n.tail = '{', string(value.AfterExtra)
+		n.kind = '{'
+		n.tail = string(value.AfterExtra)
 		for _, m := range value.Members {
 			child := element(m.Value)
 			name, _ := m.Name.Value.(hujson.Literal)
 			child.name = string(name) + string(m.Name.AfterExtra) + ":" + child.lead
-			child.lead, child.key = string(m.Name.BeforeExtra), decode(string(name))
+			child.lead = string(m.Name.BeforeExtra)
+			child.key = decode(string(name))
 			n.items = append(n.items, child)
 		}
 	}
@@ -109,8 +114,12 @@ func decode(literal string) string {
 
 func quote(s string) string { return string(hujson.String(s)) }
 
-// closer relies on ASCII, where each closing bracket is two after its opening one.
-func (n *node) closer() byte { return n.kind + 2 }
+func (n *node) closer() byte {
+	if n.kind == '{' {
+		return '}'
+	}
+	return ']'
+}
 
 func (n *node) write(out *bytes.Buffer) {
 	if n.kind == 0 {
@@ -141,7 +150,8 @@ func (n *node) canonical() string {
 	}
 	parts := make([]string, len(n.items))
 	for i, it := range n.items {
-		if parts[i] = it.value.canonical(); n.kind == '{' {
+		parts[i] = it.value.canonical()
+		if n.kind == '{' {
 			parts[i] = quote(it.key) + ":" + parts[i]
 		}
 	}
@@ -159,79 +169,4 @@ func (n *node) member(key string) *node {
 		}
 	}
 	return nil
-}
-
-// layout is how a document sets out a value on a line that starts with indent.
-type layout struct {
-	eol, unit, indent string
-	inline            bool
-}
-
-// at returns the layout of an item that has this lead.
-func (l layout) at(lead string) layout {
-	i := strings.LastIndexByte(lead, '\n')
-	if l.inline = i < 0; !l.inline {
-		l.indent = lead[i+1:]
-	}
-	return l
-}
-
-// inside returns the layout of n's items. It is the same for all of them, so
-// that it does not depend on which was inserted first.
-func (l layout) inside(n *node) layout { return l.at(l.separator(n)) }
-
-// copyOf returns n set out in this layout.
-func (l layout) copyOf(n *node) *node {
-	out := &node{kind: n.kind, literal: n.literal}
-	for _, it := range n.items {
-		l.insert(out, len(out.items), it.key, it.value)
-	}
-	return out
-}
-
-// insert puts a copy of value into n at index i, laid out like its neighbours.
-func (l layout) insert(n *node, i int, key string, value *node) *item {
-	it := &item{key: key, lead: l.separator(n), value: l.inside(n).copyOf(value)}
-	if n.kind == '{' {
-		it.name = quote(key) + ": "
-	}
-	switch {
-	case len(n.items) == 0 && l.inline:
-		it.lead = ""
-	case len(n.items) == 0:
-		// White space that the new lines do not hold anyway stays where it is.
-		if closing := l.eol + l.indent; strings.Contains(it.lead+closing, n.tail) {
-			n.tail = closing
-		}
-	case i == 0:
-		it.lead, n.items[0].lead = n.items[0].lead, it.lead
-	}
-	n.items = slices.Insert(n.items, i, it)
-	return it
-}
-
-// separator returns the white space that n has, or would have, after a comma.
-func (l layout) separator(n *node) string {
-	if len(n.items) > 0 {
-		sample := n.items[min(1, len(n.items)-1)].lead
-		if l = l.at(sample); !l.inline {
-			return l.eol + l.indent
-		}
-		if len(n.items) > 1 {
-			return sample
-		}
-	}
-	if l.inline {
-		return " "
-	}
-	return l.eol + l.indent + l.unit
-}
-
-// remove undoes insert.
-func (n *node) remove(it *item) {
-	i := slices.Index(n.items, it)
-	if i == 0 && len(n.items) > 1 {
-		n.items[1].lead = it.lead
-	}
-	n.items = slices.Delete(n.items, i, i+1)
 }

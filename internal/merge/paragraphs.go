@@ -74,7 +74,8 @@ func (p *paragraphs) Put(e Entry, follows func(id string) bool) error {
 	defer p.keepEnding()()
 	if i := p.find(e.ID); i >= 0 {
 		p.splice(p.spans[i].start, p.spans[i].end, body)
-		p.spans[i].Entry, p.spans[i].end = e, p.spans[i].start+len(body)
+		p.spans[i].Entry = e
+		p.spans[i].end = p.spans[i].start + len(body)
 		return nil
 	}
 	i := slices.IndexFunc(p.spans, func(s span) bool { return follows(s.ID) })
