@@ -66,7 +66,8 @@ func (w *writer) offer(p *project.Project, appDir string) ([]string, error) {
 	var fitting []string
 	for _, o := range offers {
 		if o.Found != "" {
-			o.Summary, fitting = "found "+o.Found+": "+o.Summary, append(fitting, o.Name)
+			o.Summary = "found " + o.Found + ": " + o.Summary
+			fitting = append(fitting, o.Name)
 		}
 		choices = append(choices, prompt.Choice{Value: o.Name, About: o.Summary})
 	}
@@ -80,11 +81,7 @@ func (w *writer) askAdd(p *project.Project, request *project.Addition, makePlan 
 		return err
 	}
 	if apps := d.Apps(); len(apps) > 1 && !request.LayerOnly {
-		var choices []prompt.Choice
-		for _, dir := range apps {
-			choices = append(choices, prompt.Choice{Value: dir})
-		}
-		if request.App, err = w.prompter().Select("Which app?", choices, apps[0]); err != nil {
+		if request.App, err = w.prompter().Select("Which app?", prompt.Plain(apps), apps[0]); err != nil {
 			return err
 		}
 	}

@@ -36,10 +36,11 @@ a folder or a git URL with batteries or presets, or a preset's file. Ctrl-C ends
 		if err != nil {
 			return err
 		}
-		if !a.json {
+		err = a.print(map[string]string{"url": listener.URL()}, func() {
 			a.ui.Out.Line("The builder is at %s", listener.URL())
 			a.ui.Progress("Ctrl-C ends it.")
-		} else if err := a.ui.JSON(map[string]string{"url": listener.URL()}); err != nil {
+		})
+		if err != nil {
 			return errors.Join(err, listener.Close())
 		}
 		if !noOpen {

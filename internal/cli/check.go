@@ -27,14 +27,10 @@ must restore every byte. Nothing of the battery's is run, unless with --deep.`,
 				output = a.ui.Err.Writer
 			}
 			report, err := author.Check(ctx, env, args[0], output)
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case a.json:
-				err = a.ui.JSON(report)
-			default:
-				a.ui.Checked(report)
 			}
+			err = a.print(report, func() { a.ui.Checked(report) })
 			if err == nil && report.Failed() {
 				return errReported
 			}

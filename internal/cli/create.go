@@ -14,6 +14,7 @@ import (
 	"loadout/internal/pm"
 	"loadout/internal/project"
 	"loadout/internal/quote"
+	"loadout/internal/ui"
 	"loadout/presets"
 )
 
@@ -96,7 +97,8 @@ func (c *creation) recipe(env project.Env) (project.Recipe, error) {
 	if r.Title, err = project.Title(cmp.Or(c.name, c.folderName(env))); err != nil {
 		return r, err
 	}
-	if c.folder = cmp.Or(c.folder, project.PackageName(r.Title)); r.Manager == "" {
+	c.folder = cmp.Or(c.folder, project.PackageName(r.Title))
+	if r.Manager == "" {
 		r.Manager = pm.Default()
 	}
 	r.Preset, err = env.Catalog.Preset(cmp.Or(c.preset, presets.Default))
@@ -110,7 +112,8 @@ func (c *creation) write(ctx context.Context, env project.Env, p *project.Projec
 	}
 	with := ", with " + string(recipe.Manager)
 	if d.Facts.PM == "" {
-		if with = ""; c.manager != "" {
+		with = ""
+		if c.manager != "" {
 			d.Notices = append(d.Notices, "--pm "+c.manager+" is not used: this project has no JavaScript packages.")
 		}
 	}
@@ -148,19 +151,28 @@ func (c *creation) summarise(p *project.Project, d *project.Draft, left []string
 		r.Command = command
 		return c.ui.JSON(r)
 	}
-	var next [][2]string
+	var next []ui.NextStep
 	for _, step := range left {
-		next = append(next, [2]string{step})
+		next = append(next, ui.NextStep{Command: step})
 	}
 	if dev := d.Facts.Commands["dev"]; dev != "" {
-		next = append(next, [2]string{dev, "the app, with no account or key"})
+		next = append(next, ui.NextStep{Command: dev, About: "the app, with no account or key"})
 	}
-	c.ui.Created(d, c.folder, append(next, [2]string{"claude", "Claude Code, with this project's agents"}), command)
+	next = append(next, ui.NextStep{Command: "claude", About: "Claude Code, with this project's agents"})
+	c.ui.Created(d, c.folder, next, command)
 	return nil
 }
 
 // command returns the command line that makes the same choices without a question.
 func (c *creation) command(env project.Env, r project.Recipe, d *project.Draft) string {
-	return project.Command{Recipe: r, Dir: c.dir, Folder: c.folder, FolderName: c.folderName(env), PresetRef: c.preset,
-		Trust: c.trust, NoInstall: c.noInstall, NoGit: c.noGit}.Line(d)
+	return project.Command{
+		Recipe:     r,
+		Dir:        c.dir,
+		Folder:     c.folder,
+		FolderName: c.folderName(env),
+		PresetRef:  c.preset,
+		Trust:      c.trust,
+		NoInstall:  c.noInstall,
+		NoGit:      c.noGit,
+	}.Line(d)
 }

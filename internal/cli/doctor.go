@@ -105,7 +105,12 @@ func (e *examination) treat(ctx context.Context, p *project.Patient) (*treatment
 	if err != nil {
 		return nil, err
 	}
-	t := &treatment{Written: !e.dryRun && !cure.Draft.Plan.Empty(), Repaired: list(cure.Repaired), Withheld: list(cure.Withheld), Changes: []change{}}
+	t := &treatment{
+		Written:  !e.dryRun && !cure.Draft.Plan.Empty(),
+		Repaired: orEmpty(cure.Repaired),
+		Withheld: orEmpty(cure.Withheld),
+		Changes:  []change{},
+	}
 	shown := ui.Redacted(cure.Draft.Plan)
 	for _, c := range shown.Changes {
 		t.Changes = append(t.Changes, change{Path: c.Path, Action: ui.Action(c), Diff: ui.Diff(c)})

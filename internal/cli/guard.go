@@ -58,7 +58,8 @@ func (a *app) keepBinary(ctx context.Context, p *project.Project) {
 	}
 	if err := install.Keep(ctx, version.String()); err != nil {
 		if _, found := install.Find(); !found {
-			a.ui.Progress("The guard has no binary to run (" + err.Error() + "): put loadout on PATH. Until then, restricted agents can only read files.")
+			a.ui.Progress("The guard has no binary to run (" + err.Error() +
+				"): put loadout on PATH. Until then, restricted agents can only read files.")
 		}
 	}
 }

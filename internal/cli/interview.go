@@ -104,22 +104,21 @@ func (c *creation) askBatteries(env project.Env, preset *catalog.Preset, start [
 			all = append(slices.DeleteFunc(all, func(b *catalog.Battery) bool { return b.Name == m.Name }), m.Battery)
 		}
 	}
-	inPreset := func(name string) bool {
-		return slices.ContainsFunc(start, func(m resolve.Member) bool { return m.Name == name })
-	}
+	inPreset := func(name string) bool { return resolve.Find(start, name) >= 0 }
 	var designs, others []prompt.Choice
 	var design string
 	var ticked []string
 	for _, b := range catalog.ByCategory(all) {
-		switch b.Category {
-		case "design":
-			if designs = append(designs, prompt.Choice{Value: b.Name, About: b.Summary}); inPreset(b.Name) {
+		if b.Category == "design" {
+			designs = append(designs, prompt.Choice{Value: b.Name, About: b.Summary})
+			if inPreset(b.Name) {
 				design = b.Name
 			}
-		default:
-			if others = append(others, prompt.Choice{Value: b.Name, About: b.Category + ": " + b.Summary}); inPreset(b.Name) {
-				ticked = append(ticked, b.Name)
-			}
+			continue
+		}
+		others = append(others, prompt.Choice{Value: b.Name, About: b.Category + ": " + b.Summary})
+		if inPreset(b.Name) {
+			ticked = append(ticked, b.Name)
 		}
 	}
 	if design != "" {
@@ -155,14 +154,11 @@ func (w *writer) askOptions(b *catalog.Battery, defaults map[string]string) erro
 		if _, given := w.set[key]; given {
 			continue
 		}
-		question, fallback := cmp.Or(option.Prompt, key), cmp.Or(defaults[key], option.Default)
-		var choices []prompt.Choice
-		for _, value := range option.Choices {
-			choices = append(choices, prompt.Choice{Value: value})
-		}
+		question := cmp.Or(option.Prompt, key)
+		fallback := cmp.Or(defaults[key], option.Default)
 		var err error
-		if len(choices) > 0 {
-			w.set[key], err = w.prompter().Select(question, choices, fallback)
+		if len(option.Choices) > 0 {
+			w.set[key], err = w.prompter().Select(question, prompt.Plain(option.Choices), fallback)
 		} else {
 			w.set[key], err = w.prompter().Input(question, fallback, nil)
 		}

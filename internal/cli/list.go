@@ -31,8 +31,19 @@ type batteryJSON struct {
 }
 
 func batteryJSONOf(b *catalog.Battery) batteryJSON {
-	return batteryJSON{b.Name, b.Summary, b.Category, b.Version, b.Description,
-		list(b.Provides), list(b.Conflicts), list(b.Requires), list(b.App.Requires), list(b.Uses), b.Options}
+	return batteryJSON{
+		Name:        b.Name,
+		Summary:     b.Summary,
+		Category:    b.Category,
+		Version:     b.Version,
+		Description: b.Description,
+		Provides:    orEmpty(b.Provides),
+		Conflicts:   orEmpty(b.Conflicts),
+		Requires:    orEmpty(b.Requires),
+		AppRequires: orEmpty(b.App.Requires),
+		Uses:        orEmpty(b.Uses),
+		Options:     b.Options,
+	}
 }
 
 // presetJSONOf lists the batteries that a preset comes to, with those that they need.

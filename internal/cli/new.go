@@ -40,7 +40,8 @@ func (a *app) newCommand() *cobra.Command {
 			return author.NewBattery(ctx, path, from)
 		}),
 	}
-	battery.Flags().StringVar(&from, "from", "", "take the agents, rules, skills, hooks and MCP servers of the repo in `REPO`, without its secrets")
+	battery.Flags().StringVar(&from, "from", "",
+		"take the agents, rules, skills, hooks and MCP servers of the repo in `REPO`, without its secrets")
 	cmd := &cobra.Command{
 		Use:     "new battery|preset PATH",
 		Short:   "Scaffold a battery or a preset of your own",
@@ -75,7 +76,7 @@ func (a *app) scaffolded(s *author.Scaffold, typed string, dryRun bool) error {
 		for _, c := range s.Plan.Changes {
 			files = append(files, c.Path)
 		}
-		return a.ui.JSON(map[string]any{"name": s.Name, "root": s.Dir, "written": !dryRun, "files": files, "notices": list(s.Notices)})
+		return a.ui.JSON(map[string]any{"name": s.Name, "root": s.Dir, "written": !dryRun, "files": files, "notices": orEmpty(s.Notices)})
 	}
 	a.ui.Plan(&project.Draft{Plan: s.Plan, Notices: s.Notices}, true)
 	if dryRun {

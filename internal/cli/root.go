@@ -55,7 +55,8 @@ func Main(args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
-	switch err = cmp.Or(err, a.ui.Lost()); {
+	err = cmp.Or(err, a.ui.Lost())
+	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, errReported):
@@ -132,6 +133,15 @@ func (a *app) env() (project.Env, error) {
 	home, _ := os.UserHomeDir() // without one, there is no home folder to keep out of
 	cat, err := catalog.New(templates.FS(), presets.FS(), dir)
 	return project.Env{Dir: dir, Home: home, Catalog: cat, Tell: a.ui.Progress}, err
+}
+
+// print gives a result as JSON if that is asked for, and otherwise calls forPeople.
+func (a *app) print(result any, forPeople func()) error {
+	if a.json {
+		return a.ui.JSON(result)
+	}
+	forPeople()
+	return nil
 }
 
 // asks reports whether there is a person to ask.

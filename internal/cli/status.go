@@ -19,14 +19,10 @@ func (a *app) statusCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
 			status, err := p.Status(ctx)
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case a.json:
-				err = a.ui.JSON(status)
-			default:
-				a.ui.Status(status)
 			}
+			err = a.print(status, func() { a.ui.Status(status) })
 			if err == nil && check && !status.Current {
 				return errReported
 			}

@@ -49,7 +49,8 @@ func (w *writer) askGained(request *project.Update, makePlan func() (*project.Dr
 	}
 	var choices []prompt.Choice
 	for _, o := range d.Gained {
-		choices, request.Decline = append(choices, prompt.Choice{Value: o.Name, About: o.Summary}), append(request.Decline, o.Name)
+		choices = append(choices, prompt.Choice{Value: o.Name, About: o.Summary})
+		request.Decline = append(request.Decline, o.Name)
 	}
 	request.Accept, err = w.prompter().MultiSelect("The preset has gained these. Add them?", choices, request.Decline)
 	return err

@@ -10,11 +10,9 @@ func (a *app) versionCommand() *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if a.started = true; a.json {
-				return a.ui.JSON(map[string]string{"version": cmd.Root().Version})
-			}
-			a.ui.Out.Line("loadout %s", cmd.Root().Version)
-			return nil
+			a.started = true
+			version := cmd.Root().Version
+			return a.print(map[string]string{"version": version}, func() { a.ui.Out.Line("loadout %s", version) })
 		},
 	}
 }

@@ -11,8 +11,6 @@ import (
 	"loadout/internal/plan"
 	"loadout/internal/project"
 	"loadout/internal/prompt"
-	"loadout/internal/trust"
-	"loadout/internal/ui"
 )
 
 // writer is the flags and the steps that all writing commands share.
@@ -32,7 +30,8 @@ func (a *app) writer(cmd *cobra.Command) *writer {
 	flags.BoolVar(&w.trust, "trust", false, "consent to the hooks, settings, servers and code of batteries that are not built in")
 	flags.Var(w.set, "set", "set a battery's option (repeatable)")
 	completeFlag(cmd, "set", a.complete(optionValues))
-	addOneOf(cmd, &w.conflict, "conflict", "where your edit and the battery's conflict: keep yours (ours), take the battery's (theirs), or mark both",
+	addOneOf(cmd, &w.conflict, "conflict",
+		"where your edit and the battery's conflict: keep yours (ours), take the battery's (theirs), or mark both",
 		string(plan.Ours), string(plan.Theirs), string(plan.Markers))
 	return w
 }
@@ -44,47 +43,6 @@ func (w *writer) choices() project.Choices {
 		}
 		return plan.Side(w.conflict)
 	}}
-}
-
-// result is what --json prints for a writing command.
-type result struct {
-	Root      string          `json:"root"`
-	Written   bool            `json:"written"`
-	Batteries []project.Move  `json:"batteries"`
-	Changes   []change        `json:"changes"`
-	Kept      []plan.Note     `json:"kept"`
-	Conflicts []plan.Conflict `json:"conflicts"`
-	Ignored   []string        `json:"ignored"`
-	Notices   []string        `json:"notices"`
-	Trust     []trust.Item    `json:"trust"`
-	Gained    []project.Offer `json:"gained,omitempty"`
-	Wires     []project.Wire  `json:"wires"`
-	ToDo      []string        `json:"todo"`
-	Command   string          `json:"command,omitempty"`
-}
-
-type change struct {
-	Path   string `json:"path"`
-	Action string `json:"action"`
-	Diff   string `json:"diff,omitempty"`
-}
-
-// list is a slice that encodes as [] when it is empty.
-func list[T any](items []T) []T { return append([]T{}, items...) }
-
-func (w *writer) resultOf(p *project.Project, d *project.Draft, written bool, todo []string) result {
-	r := result{Root: p.Root, Written: written, Batteries: list(d.Moves), Changes: []change{}, Kept: list(d.Plan.Notes),
-		Conflicts: list(d.Plan.Conflicts), Ignored: list(d.Plan.Ignored), Notices: list(d.Notices), Wires: list(d.Wires),
-		Trust: list(p.Consent(d)), Gained: d.Gained, ToDo: list(todo)}
-	for _, c := range d.Plan.Changes {
-		if !c.IsLock() {
-			r.Changes = append(r.Changes, change{Path: c.Path, Action: ui.Action(c)})
-			if w.dryRun {
-				r.Changes[len(r.Changes)-1].Diff = ui.Diff(c)
-			}
-		}
-	}
-	return r
 }
 
 // change runs add, remove or update: it plans, shows, asks and applies.
@@ -174,7 +132,10 @@ func (w *writer) present(p *project.Project, d *project.Draft, listFiles bool, q
 func (w *writer) askConflicts(conflicts []plan.Conflict) error {
 	for _, c := range conflicts {
 		w.ui.Conflict(c)
-		choices := []prompt.Choice{{Value: string(plan.Ours), About: "keep your lines"}, {Value: string(plan.Theirs), About: "take the battery's lines"}}
+		choices := []prompt.Choice{
+			{Value: string(plan.Ours), About: "keep your lines"},
+			{Value: string(plan.Theirs), About: "take the battery's lines"},
+		}
 		if c.CanMark {
 			choices = append(choices, prompt.Choice{Value: string(plan.Markers), About: "write both, to settle in your editor"})
 		}

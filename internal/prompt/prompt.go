@@ -26,6 +26,15 @@ func New(colour bool) Terminal {
 // Choice is one answer on offer.
 type Choice struct{ Value, About string }
 
+// Plain returns choices that need no description.
+func Plain(values []string) []Choice {
+	choices := make([]Choice, len(values))
+	for i, value := range values {
+		choices[i].Value = value
+	}
+	return choices
+}
+
 func ask(p survey.Prompt, answer any, options ...survey.AskOpt) error {
 	err := survey.AskOne(p, answer, append(options, survey.WithStdio(os.Stdin, os.Stderr, os.Stderr), survey.WithPageSize(15))...)
 	if errors.Is(err, terminal.InterruptErr) || errors.Is(err, io.EOF) {
@@ -77,7 +86,8 @@ func split(choices []Choice) (values []string, about func(string, int) string) {
 	}
 	return values, func(value string, i int) string {
 		const decoration = len("> [x]  " + " - " + " ")
-		description, room := []rune(choices[i].About), max(0, width-decoration-len(value)-1)
+		description := []rune(choices[i].About)
+		room := max(0, width-decoration-len(value)-1)
 		if len(description) > room {
 			return string(description[:room]) + "…"
 		}

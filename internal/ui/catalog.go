@@ -34,13 +34,21 @@ func (u *UI) Battery(b *catalog.Battery, c project.Contents) {
 	if b.Description != "" {
 		out.Line("\n%s", out.wrapped(b.Description, 0))
 	}
-	u.facts("Place", [][2]string{{"category", b.Category}, {"provides", strings.Join(b.Provides, ", ")},
-		{"rules out", strings.Join(b.Conflicts, ", ")}, {"requires", strings.Join(b.Requires, ", ")}, {"its app code requires", strings.Join(b.App.Requires, ", ")},
-		{"adapts to", strings.Join(b.Uses, ", ")}})
+	u.facts("Place", [][2]string{
+		{"category", b.Category},
+		{"provides", strings.Join(b.Provides, ", ")},
+		{"rules out", strings.Join(b.Conflicts, ", ")},
+		{"requires", strings.Join(b.Requires, ", ")},
+		{"its app code requires", strings.Join(b.App.Requires, ", ")},
+		{"adapts to", strings.Join(b.Uses, ", ")},
+	})
 	var options [][2]string
 	for _, name := range slices.Sorted(maps.Keys(b.Options)) {
 		o := b.Options[name]
-		options = append(options, [2]string{"--set " + b.Name + "." + name + "=" + strings.Join(o.Choices, "|"), fmt.Sprintf("%s Default: %q.", o.Prompt, o.Default)})
+		options = append(options, [2]string{
+			"--set " + b.Name + "." + name + "=" + strings.Join(o.Choices, "|"),
+			fmt.Sprintf("%s Default: %q.", o.Prompt, o.Default),
+		})
 	}
 	u.facts("Options", options)
 	u.contents(c)
@@ -73,8 +81,16 @@ func (u *UI) contents(c project.Contents) {
 	if c.Permissions > 0 {
 		permissions = count(c.Permissions, "rule", "rules")
 	}
-	u.facts("Settings", [][2]string{{"MCP servers", strings.Join(c.Servers, ", ")}, {"hooks", strings.Join(c.Hooks, ", ")}, {"permissions", permissions}})
-	u.facts("App", [][2]string{{"packages", strings.Join(c.Dependencies, ", ")}, {"scripts", strings.Join(c.Scripts, ", ")}, {"environment", strings.Join(c.Env, ", ")}})
+	u.facts("Settings", [][2]string{
+		{"MCP servers", strings.Join(c.Servers, ", ")},
+		{"hooks", strings.Join(c.Hooks, ", ")},
+		{"permissions", permissions},
+	})
+	u.facts("App", [][2]string{
+		{"packages", strings.Join(c.Dependencies, ", ")},
+		{"scripts", strings.Join(c.Scripts, ", ")},
+		{"environment", strings.Join(c.Env, ", ")},
+	})
 }
 
 func (u *UI) items(heading string, items []project.Item) {
@@ -102,7 +118,8 @@ func (u *UI) Offers(offers []project.Offer) {
 			others = append(others, [2]string{o.Name, o.Summary})
 			continue
 		}
-		fitting, names = append(fitting, [2]string{o.Name, o.Summary + " (found " + o.Found + ")"}), append(names, o.Name)
+		fitting = append(fitting, [2]string{o.Name, o.Summary + " (found " + o.Found + ")"})
+		names = append(names, o.Name)
 	}
 	u.facts("These fit this repo", fitting)
 	u.facts("Not installed", others)

@@ -22,6 +22,10 @@ func (u *UI) Checked(r *author.Report) {
 	if r.Failed() {
 		verdict = u.Out.paint(red, "Failed:")
 	}
-	u.Out.Line("%s %s and %s in %s; %s, %s.", verdict, count(len(r.Batteries), "battery", "batteries"), count(len(r.Presets), "preset", "presets"),
-		count(r.Trials, "trial", "trials"), count(counts[lint.Error], "error", "errors"), count(counts[lint.Warning], "warning", "warnings"))
+	u.Out.Line("%s %s and %s in %s; %s, %s.", verdict,
+		count(len(r.Batteries), "battery", "batteries"),
+		count(len(r.Presets), "preset", "presets"),
+		count(r.Trials, "trial", "trials"),
+		count(counts[lint.Error], "error", "errors"),
+		count(counts[lint.Warning], "warning", "warnings"))
 }

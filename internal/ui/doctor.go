@@ -48,12 +48,14 @@ func (s Stream) findings(findings []lint.Finding, severity lint.Severity, st sty
 	var kinds []lint.Finding
 	places := map[[2]string][]string{}
 	for _, f := range findings {
-		if key := [2]string{f.Message, f.Fix}; f.Severity == severity {
-			if places[key] == nil {
-				kinds = append(kinds, f)
-			}
-			places[key] = append(places[key], fmt.Sprintf("%s:%d", harmless(f.File), f.Line))
+		if f.Severity != severity {
+			continue
 		}
+		key := [2]string{f.Message, f.Fix}
+		if places[key] == nil {
+			kinds = append(kinds, f)
+		}
+		places[key] = append(places[key], fmt.Sprintf("%s:%d", harmless(f.File), f.Line))
 	}
 	for _, f := range kinds {
 		for _, place := range places[[2]string{f.Message, f.Fix}] {
@@ -65,8 +67,10 @@ func (s Stream) findings(findings []lint.Finding, severity lint.Severity, st sty
 }
 
 func summary(r *lint.Report, fixed bool) string {
-	line := strings.Join([]string{count(r.Count(lint.Error), "error", "errors"), count(r.Count(lint.Warning), "warning", "warnings"),
-		count(r.Count(lint.Hint), "hint", "hints")}, ", ")
+	line := fmt.Sprintf("%s, %s, %s",
+		count(r.Count(lint.Error), "error", "errors"),
+		count(r.Count(lint.Warning), "warning", "warnings"),
+		count(r.Count(lint.Hint), "hint", "hints"))
 	if len(r.Findings) == 0 {
 		line = "No findings"
 	}
@@ -122,7 +126,8 @@ func (s Stream) context(c lint.Context) {
 func Redacted(p *plan.Plan) *plan.Plan {
 	shown := &plan.Plan{}
 	for _, c := range p.Changes {
-		c.Old, c.New = []byte(lint.Redact(string(c.Old))), []byte(lint.Redact(string(c.New)))
+		c.Old = []byte(lint.Redact(string(c.Old)))
+		c.New = []byte(lint.Redact(string(c.New)))
 		shown.Changes = append(shown.Changes, c)
 	}
 	return shown

@@ -37,10 +37,10 @@ func (u *UI) Plan(d *project.Draft, files bool) {
 		out.table(rows)
 	}
 	var lines strings.Builder
+	signs := map[string]string{"create": out.paint(green, "+"), "change": out.paint(yellow, "~"), "delete": out.paint(red, "-")}
 	for _, c := range d.Plan.Changes {
 		if !c.IsLock() && (files || c.Existed) {
-			sign := map[string]string{"create": out.paint(green, "+"), "change": out.paint(yellow, "~"), "delete": out.paint(red, "-")}[Action(c)]
-			lines.WriteString("  " + sign + " " + c.Path + "\n")
+			lines.WriteString("  " + signs[Action(c)] + " " + c.Path + "\n")
 		}
 	}
 	if lines.Len() > 0 {
@@ -62,9 +62,11 @@ func moveRow(m project.Move) [2]string {
 	case m.To == "":
 		label, about = "- "+m.Name, "removed"
 	case m.From == m.To:
-		label, about = "~ "+m.Name, "changed, at "+m.To
+		label = "~ " + m.Name
+		about = "changed, at " + m.To
 	case m.From != "":
-		label, about = "~ "+m.Name, m.From+" → "+m.To
+		label = "~ " + m.Name
+		about = m.From + " → " + m.To
 	}
 	var remarks []string
 	if m.Why != "" {
@@ -73,7 +75,8 @@ func moveRow(m project.Move) [2]string {
 	if m.Source != "" {
 		remarks = append(remarks, strings.TrimSuffix(fmt.Sprintf("from %s at %.7s", m.Source, m.Commit), " at "))
 	}
-	if remarks = append(remarks, slices.DeleteFunc(settings(m.Options), isUnset)...); len(remarks) > 0 {
+	remarks = append(remarks, slices.DeleteFunc(settings(m.Options), isUnset)...)
+	if len(remarks) > 0 {
 		about += " (" + strings.Join(remarks, ", ") + ")"
 	}
 	return [2]string{label, about}
@@ -120,12 +123,13 @@ func Diff(c plan.Change) string {
 // Diffs prints every change but those to the lock.
 func (u *UI) Diffs(p *plan.Plan) {
 	var out strings.Builder
+	styles := map[byte]style{'+': green, '-': red, '@': cyan}
 	for _, c := range p.Changes {
 		if c.IsLock() {
 			continue
 		}
 		for line := range strings.Lines(visible(Diff(c))) {
-			if st, marked := map[byte]style{'+': green, '-': red, '@': cyan}[line[0]]; marked {
+			if st, marked := styles[line[0]]; marked {
 				line = u.Out.paint(st, strings.TrimSuffix(line, "\n")) + "\n"
 			}
 			out.WriteString(line)
@@ -153,8 +157,11 @@ func (u *UI) Done(d *project.Draft, todo []string) {
 	u.Wires(d.Wires)
 }
 
+// NextStep is a command for the user to run, and what it gives.
+type NextStep struct{ Command, About string }
+
 // Created closes a create.
-func (u *UI) Created(d *project.Draft, dir string, next [][2]string, command string) {
+func (u *UI) Created(d *project.Draft, dir string, next []NextStep, command string) {
 	out, c := u.Out, d.Contents(false)
 	what := d.Facts.Name
 	if dir != what {
@@ -165,21 +172,26 @@ func (u *UI) Created(d *project.Draft, dir string, next [][2]string, command str
 	out.heading("Next")
 	column := 16
 	for _, step := range next {
-		if step[1] != "" {
-			column = max(column, len(step[0])+2)
+		if step.About != "" {
+			column = max(column, len(step.Command)+2)
 		}
 	}
 	for _, step := range next {
-		if step[1] != "" {
-			step[1] = strings.Repeat(" ", column-len(step[0])) + out.paint(dim, "# "+step[1])
+		comment := ""
+		if step.About != "" {
+			comment = strings.Repeat(" ", column-len(step.Command)) + out.paint(dim, "# "+step.About)
 		}
-		out.Line("  %s%s", out.paint(cyan, step[0]), step[1])
+		out.Line("  %s%s", out.paint(cyan, step.Command), comment)
 	}
 	out.heading("The same project again")
 	out.Line("  %s", command)
 }
 
 func layerSummary(c project.Contents) string {
-	return strings.Join([]string{count(len(c.Agents), "agent", "agents"), count(len(c.Rules), "rule file", "rule files"),
-		count(len(c.Skills), "skill", "skills"), count(len(c.Hooks), "hook", "hooks")}, ", ") + " and " + count(len(c.Servers), "MCP server", "MCP servers")
+	return fmt.Sprintf("%s, %s, %s, %s and %s",
+		count(len(c.Agents), "agent", "agents"),
+		count(len(c.Rules), "rule file", "rule files"),
+		count(len(c.Skills), "skill", "skills"),
+		count(len(c.Hooks), "hook", "hooks"),
+		count(len(c.Servers), "MCP server", "MCP servers"))
 }

@@ -10,7 +10,9 @@ import (
 func (u *UI) SARIF(r *lint.Report, version string) error {
 	type object = map[string]any
 	levels := map[lint.Severity]string{lint.Error: "error", lint.Warning: "warning", lint.Hint: "note"}
-	rules, results, index := []object{}, []object{}, map[lint.Code]int{}
+	rules := []object{}
+	results := []object{}
+	index := map[lint.Code]int{}
 	for i, rule := range lint.Rules() {
 		index[rule.Code] = i
 		rules = append(rules, object{"id": rule.Code, "shortDescription": object{"text": rule.Summary},

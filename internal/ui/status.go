@@ -19,10 +19,12 @@ func (u *UI) Status(s *project.Status) {
 	var edits, conflicts []string
 	waiting, deleted := len(s.Pending)+len(s.Conflicts) > 0, false
 	for _, b := range s.Batteries {
-		rows, waiting = append(rows, [2]string{b.Name, describe(b)}), waiting || b.Update != ""
+		rows = append(rows, [2]string{b.Name, describe(b)})
+		waiting = waiting || b.Update != ""
 		for _, e := range b.Edits {
 			edits = append(edits, place(e.Path, e.Entry)+": "+e.State)
-			waiting, deleted = waiting || e.State == plan.NotArrived, deleted || e.State == plan.Deleted
+			waiting = waiting || e.State == plan.NotArrived
+			deleted = deleted || e.State == plan.Deleted
 		}
 	}
 	for _, c := range s.Conflicts {

@@ -61,7 +61,8 @@ func New(out, errOut io.Writer) *UI {
 func wrap(w io.Writer) Stream {
 	s := Stream{Writer: w, width: 100}
 	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
-		s.Terminal, s.Colour = true, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		s.Terminal = true
+		s.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 		if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
 			s.width = min(width, s.width)
 		}

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"loadout/internal/plan"
+	"loadout/internal/project"
+	"loadout/internal/trust"
+	"loadout/internal/ui"
+)
+
+// result is what --json prints for a writing command.
+type result struct {
+	Root      string          `json:"root"`
+	Written   bool            `json:"written"`
+	Batteries []project.Move  `json:"batteries"`
+	Changes   []change        `json:"changes"`
+	Kept      []plan.Note     `json:"kept"`
+	Conflicts []plan.Conflict `json:"conflicts"`
+	Ignored   []string        `json:"ignored"`
+	Notices   []string        `json:"notices"`
+	Trust     []trust.Item    `json:"trust"`
+	Gained    []project.Offer `json:"gained,omitempty"`
+	Wires     []project.Wire  `json:"wires"`
+	ToDo      []string        `json:"todo"`
+	Command   string          `json:"command,omitempty"`
+}
+
+type change struct {
+	Path   string `json:"path"`
+	Action string `json:"action"`
+	Diff   string `json:"diff,omitempty"`
+}
+
+// orEmpty makes a nil slice encode as [], and not as null.
+func orEmpty[T any](items []T) []T { return append([]T{}, items...) }
+
+func (w *writer) resultOf(p *project.Project, d *project.Draft, written bool, todo []string) result {
+	changes := []change{}
+	for _, c := range d.Plan.Changes {
+		if c.IsLock() {
+			continue
+		}
+		listed := change{Path: c.Path, Action: ui.Action(c)}
+		if w.dryRun {
+			listed.Diff = ui.Diff(c)
+		}
+		changes = append(changes, listed)
+	}
+	return result{
+		Root:      p.Root,
+		Written:   written,
+		Batteries: orEmpty(d.Moves),
+		Changes:   changes,
+		Kept:      orEmpty(d.Plan.Notes),
+		Conflicts: orEmpty(d.Plan.Conflicts),
+		Ignored:   orEmpty(d.Plan.Ignored),
+		Notices:   orEmpty(d.Notices),
+		Trust:     orEmpty(p.Consent(d)),
+		Gained:    d.Gained,
+		Wires:     orEmpty(d.Wires),
+		ToDo:      orEmpty(todo),
+	}
+}
