@@ -28,29 +28,14 @@ func Fetch(ctx context.Context, bare, url, ref string, mayAsk bool) (commit stri
 	if _, err := run(ctx, "", "", "init", "--quiet", "--bare", "--template=", bare); err != nil {
 		return "", err
 	}
-	fetch := func(args ...string) error {
-		limited := ctx
-		if !mayAsk {
-			var cancel func()
-			limited, cancel = context.WithTimeout(ctx, fetchTimeout)
-			defer cancel()
-		}
-		cmd := command(limited, bare, append([]string{"--git-dir=.", "-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=30", "-c", "gc.auto=0",
-			"-c", "maintenance.auto=false", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"}, args...)...)
-		if cmd.Env = append(cmd.Env, "LC_ALL=C"); !mayAsk {
-			cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never")
-			detach(cmd)
-		}
-		_, err := output(limited, cmd)
-		return err
-	}
 	name := "refs/fetched"
-	err = fetch("--depth=1", "--", url, "+"+cmp.Or(ref, "HEAD")+":"+name)
-	missing := err != nil && (strings.Contains(err.Error(), "find remote ref") || strings.Contains(err.Error(), "not our ref") || strings.Contains(err.Error(), "unadvertised"))
+	err = runFetch(ctx, bare, mayAsk, "--depth=1", "--", url, "+"+cmp.Or(ref, "HEAD")+":"+name)
+	missing := isMissingRef(err)
 	switch {
 	case missing && len(ref) >= 7 && strings.Trim(ref, "0123456789abcdef") == "":
 		// A server gives no commit by a short id, and some give none by any.
-		name, err = ref, fetch("--", url, "+refs/heads/*:refs/all/heads/*", "+refs/tags/*:refs/all/tags/*")
+		name = ref
+		err = runFetch(ctx, bare, mayAsk, "--", url, "+refs/heads/*:refs/all/heads/*", "+refs/tags/*:refs/all/tags/*")
 	case missing:
 		return "", ErrNoRef
 	}
@@ -64,6 +49,32 @@ func Fetch(ctx context.Context, bare, url, ref string, mayAsk bool) (commit stri
 		err = ErrNoRef
 	}
 	return strings.TrimSpace(string(out)), err
+}
+
+func runFetch(ctx context.Context, bare string, mayAsk bool, args ...string) error {
+	if !mayAsk {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, fetchTimeout)
+		defer cancel()
+	}
+	fetch := []string{
+		"--git-dir=.", "-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=30", "-c", "gc.auto=0", "-c", "maintenance.auto=false",
+		"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
+	}
+	cmd := command(ctx, bare, append(fetch, args...)...)
+	cmd.Env = append(cmd.Env, "LC_ALL=C")
+	if !mayAsk {
+		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS=", "SSH_ASKPASS_REQUIRE=never",
+			"GCM_INTERACTIVE=never")
+		detach(cmd)
+	}
+	_, err := output(ctx, cmd)
+	return err
+}
+
+func isMissingRef(err error) bool {
+	says := func(words string) bool { return strings.Contains(err.Error(), words) }
+	return err != nil && (says("find remote ref") || says("not our ref") || says("unadvertised"))
 }
 
 // TreeSize counts a commit's files and their bytes. It stops past most files:
@@ -100,7 +111,8 @@ func Unpack(ctx context.Context, bare, commit, dir string) error {
 			return err
 		}
 	}
-	if err := os.WriteFile(filepath.Join(bare, "info", "attributes"), []byte("* -filter -text -ident -working-tree-encoding\n"), 0o600); err != nil {
+	const verbatim = "* -filter -text -ident -working-tree-encoding\n"
+	if err := os.WriteFile(filepath.Join(bare, "info", "attributes"), []byte(verbatim), 0o600); err != nil {
 		return err
 	}
 	_, err := run(ctx, dir, "", "--git-dir="+bare, "--work-tree=.", "-c", "core.fsmonitor=false", "-c", "core.hooksPath="+os.DevNull,

@@ -97,7 +97,8 @@ func HasIdentity(ctx context.Context, dir string) bool {
 func Commit(ctx context.Context, dir, message string, paths []string) error {
 	ignored := Ignored(ctx, dir, paths)
 	paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return ignored[name] })
-	if _, err := run(ctx, dir, strings.Join(paths, "\x00"), "--literal-pathspecs", "add", "--pathspec-from-file=-", "--pathspec-file-nul"); err != nil {
+	list := strings.Join(paths, "\x00")
+	if _, err := run(ctx, dir, list, "--literal-pathspecs", "add", "--pathspec-from-file=-", "--pathspec-file-nul"); err != nil {
 		return err
 	}
 	_, err := run(ctx, dir, "", "commit", "--quiet", "--message", message)
@@ -111,8 +112,11 @@ func HasChanges(ctx context.Context, dir, name string, untracked bool) bool {
 		mode = "--untracked-files=normal"
 	}
 	// No lock is taken and no file monitor started: this is only a look.
-	out, _ := run(ctx, dir, "", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false", "status", "--porcelain", mode, "--", name)
-	return slices.ContainsFunc(strings.Split(string(out), "\n"), func(line string) bool { return len(line) > 2 && !strings.Contains(line[:2], "D") })
+	out, _ := run(ctx, dir, "", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false", "status", "--porcelain",
+		mode, "--", name)
+	return slices.ContainsFunc(strings.Split(string(out), "\n"), func(line string) bool {
+		return len(line) > 2 && !strings.Contains(line[:2], "D")
+	})
 }
 
 // Branch returns the branch that a ref such as HEAD or refs/remotes/origin/HEAD names, or "".

@@ -35,7 +35,8 @@ func (l Location) String() string {
 // Join returns the location at a relative path from this one. A git source's stays inside its repository.
 func (l Location) Join(relative string) (Location, error) {
 	from := l
-	if l.Path = filepath.Join(l.Path, filepath.FromSlash(relative)); l.Commit == "" {
+	l.Path = filepath.Join(l.Path, filepath.FromSlash(relative))
+	if l.Commit == "" {
 		return l, nil
 	}
 	if l.Remote.Path = path.Join(l.Remote.Path, relative); !fs.ValidPath(l.Remote.Path) {

@@ -39,7 +39,8 @@ func ParseRemote(ref string) (Remote, error) {
 	if i := strings.Index(rest[min(1, len(rest)):], "//"); i >= 0 {
 		rest, r.Path = rest[:i+1], rest[i+3:]
 	}
-	if r.Path = path.Clean(r.Path); hasScheme {
+	r.Path = path.Clean(r.Path)
+	if hasScheme {
 		scheme = strings.ToLower(scheme) + "://"
 	}
 	r.given = scheme + login + rest
@@ -47,7 +48,8 @@ func ParseRemote(ref string) (Remote, error) {
 	if user, _, _ := strings.Cut(strings.TrimSuffix(login, "@"), ":"); login != "" && (scheme == "" || scheme == "ssh://") {
 		rest = user + "@" + rest // ssh needs the user's name, which is no secret
 	}
-	switch r.URL = scheme + strings.TrimSuffix(rest, "/"); {
+	r.URL = scheme + strings.TrimSuffix(rest, "/")
+	switch {
 	case scheme != "" && scheme != "https://" && scheme != "ssh://" && scheme != "file://":
 		return r, fmt.Errorf("%s: a git source uses https, ssh or file", r.URL)
 	case rest == "" || strings.HasPrefix(rest, "-") || strings.HasPrefix(r.Ref, "-") || strings.ContainsAny(r.Ref, " :+*^~?[\\"):

@@ -41,7 +41,8 @@ func IsYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(nam
 
 // IsStray reports whether a file or folder of this name is one that tools leave behind.
 func IsStray(name string) bool {
-	return slices.Contains([]string{".DS_Store", "Thumbs.db", "desktop.ini", "node_modules", ".git", "__pycache__"}, name) || strings.HasPrefix(name, "._")
+	return slices.Contains([]string{".DS_Store", "Thumbs.db", "desktop.ini", "node_modules", ".git", "__pycache__"}, name) ||
+		strings.HasPrefix(name, "._")
 }
 
 // ReadManifest returns a plain file of at most MaxManifest bytes.
@@ -77,7 +78,8 @@ func Read(fsys fs.FS, folders ...string) ([]File, error) {
 		if err != nil {
 			return err
 		}
-		if entries++; !entry.IsDir() {
+		entries++
+		if !entry.IsDir() {
 			size += info.Size()
 		}
 		switch {

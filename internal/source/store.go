@@ -26,7 +26,7 @@ const (
 // Store finds sources, and keeps each fetched commit in the user's cache.
 type Store struct {
 	dir      string // what a relative path starts from
-	fetch    func(bare, url, ref string) (string, error)
+	mayAsk   bool
 	ctx      context.Context
 	tell     func(string)
 	mutex    sync.Mutex
@@ -42,8 +42,7 @@ type fetched struct {
 
 // NewStore returns a store. With mayAsk, git may ask for a password.
 func NewStore(ctx context.Context, dir string, mayAsk bool, tell func(string)) *Store {
-	return &Store{dir: dir, ctx: ctx, tell: tell, resolved: map[[2]string]fetched{}, logins: map[string]string{},
-		fetch: func(bare, url, ref string) (string, error) { return git.Fetch(ctx, bare, url, ref, mayAsk) }}
+	return &Store{dir: dir, mayAsk: mayAsk, ctx: ctx, tell: tell, resolved: map[[2]string]fetched{}, logins: map[string]string{}}
 }
 
 // Locate returns where a path or a git source is now. One that cannot be reached comes from the cache.
@@ -86,7 +85,13 @@ func (s *Store) locate(ref, commit string) (Location, error) {
 	}
 	got := s.resolved[key]
 	checkout := filepath.Join(home, got.commit)
-	return Location{Path: filepath.Join(checkout, remote.Path), Remote: remote, Commit: got.commit, Stale: got.stale, checkout: checkout}, got.err
+	return Location{
+		Path:     filepath.Join(checkout, remote.Path),
+		Remote:   remote,
+		Commit:   got.commit,
+		Stale:    got.stale,
+		checkout: checkout,
+	}, got.err
 }
 
 // IsCommit reports whether s is a commit's whole id.
@@ -116,7 +121,8 @@ func (s *Store) resolve(home string, r Remote) fetched {
 		s.tell(fmt.Sprintf("Cannot reach %s, so it comes from the cache.", r.URL))
 		return fetched{commit: string(known), stale: true}
 	}
-	return fetched{err: fmt.Errorf("cannot fetch %s: %s\nCheck the address, and that `git ls-remote %[1]s` works here", r.URL, r.scrub(err.Error()))}
+	return fetched{err: fmt.Errorf("cannot fetch %s: %s\nCheck the address, and that `git ls-remote %[1]s` works here", r.URL,
+		r.scrub(err.Error()))}
 }
 
 // download fetches a ref and unpacks its commit, which appears in the cache by one rename.
@@ -135,22 +141,23 @@ func (s *Store) download(home string, r Remote) (commit string, err error) {
 		return "", err
 	}
 	defer os.RemoveAll(scratch)
-	bare, files := filepath.Join(scratch, "git"), filepath.Join(scratch, "files")
-	if commit, err = s.fetch(bare, r.given, r.Ref); err != nil {
+	bare := filepath.Join(scratch, "git")
+	files := filepath.Join(scratch, "files")
+	if commit, err = git.Fetch(s.ctx, bare, r.given, r.Ref, s.mayAsk); err != nil {
 		return "", err
 	}
 	if _, err := os.Stat(filepath.Join(home, commit)); err == nil {
 		return commit, nil
 	}
 	count, size, err := git.TreeSize(s.ctx, bare, commit, MaxRepoFiles)
-	if err == nil && (count > MaxRepoFiles || size > MaxRepoBytes) {
-		err = fmt.Errorf("a source holds at most %d files and %d MiB", MaxRepoFiles, MaxRepoBytes>>20)
+	if err != nil {
+		return "", err
 	}
-	if err == nil {
-		err = git.Unpack(s.ctx, bare, commit, files)
+	if count > MaxRepoFiles || size > MaxRepoBytes {
+		return "", fmt.Errorf("a source holds at most %d files and %d MiB", MaxRepoFiles, MaxRepoBytes>>20)
 	}
-	if err == nil {
-		err = os.Rename(files, filepath.Join(home, commit))
+	if err := git.Unpack(s.ctx, bare, commit, files); err != nil {
+		return "", err
 	}
-	return commit, err
+	return commit, os.Rename(files, filepath.Join(home, commit))
 }
