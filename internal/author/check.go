@@ -84,12 +84,14 @@ func Check(ctx context.Context, env project.Env, ref string, deep io.Writer) (*R
 	for _, b := range c.batteries {
 		c.report.Batteries = append(c.report.Batteries, b.Name)
 		faults := c.inspect(b)
-		if c.report.add(faults...); !slices.ContainsFunc(faults, isError) {
+		c.report.add(faults...)
+		if !slices.ContainsFunc(faults, isError) {
 			trials = append(trials, c.batteryTrials(b)...)
 		}
 	}
 	for _, p := range presets {
-		c.report.Presets, trials = append(c.report.Presets, p.Name), append(trials, c.presetTrials(p)...)
+		c.report.Presets = append(c.report.Presets, p.Name)
+		trials = append(trials, c.presetTrials(p)...)
 	}
 	c.run(ctx, trials)
 	return c.report, ctx.Err()
@@ -144,18 +146,22 @@ func (c *checker) inspect(b *catalog.Battery) (findings []Finding) {
 	offered, slots := slices.Collect(maps.Keys(b.Links)), []string{}
 	linked, _ := c.env.Catalog.Batteries(slices.Collect(maps.Values(b.Links))) // the trials report what cannot be read
 	for _, other := range append(all, linked...) {
-		offered, slots = append(append(offered, other.Name), other.Provides...), slices.AppendSeq(slots, maps.Keys(other.App.Defines))
+		offered = append(offered, other.Name)
+		offered = append(offered, other.Provides...)
+		slots = slices.AppendSeq(slots, maps.Keys(other.App.Defines))
 	}
 	var files, targets []string
 	for _, file := range content.Files {
 		target, _ := render.Target(file.Path)
-		files, targets = append(files, file.Path), append(targets, target)
+		files = append(files, file.Path)
+		targets = append(targets, target)
 	}
 	check := func(severity lint.Severity, kind string, names, valid []string, keys ...string) {
 		valid = slices.Compact(slices.Sorted(slices.Values(valid)))
 		for _, name := range names {
 			if !slices.ContainsFunc(valid, func(v string) bool { return repopath.Under(v, name) }) {
-				findings = append(findings, Finding{b.Name, severity, b.Fault(suggest.Unknown(kind, name, valid), append(keys, name)...).Error(), ""})
+				err := b.Fault(suggest.Unknown(kind, name, valid), append(keys, name)...)
+				findings = append(findings, Finding{Subject: b.Name, Severity: severity, Message: err.Error()})
 			}
 		}
 	}
@@ -187,7 +193,8 @@ func (c *checker) run(ctx context.Context, trials []trial) {
 		if t.deep && c.report.Failed() {
 			continue
 		}
-		if c.report.Trials++; t.deep {
+		c.report.Trials++
+		if t.deep {
 			c.report.add(c.try(ctx, t, i)...)
 		}
 	}

@@ -82,10 +82,11 @@ func (l *lifted) take(name string, depth int) error {
 	switch base := strings.ToLower(path.Base(name)); {
 	case errors.Is(err, fs.ErrNotExist) || source.IsStray(path.Base(name)) || l.owner(name) != "":
 		return nil
-	case err != nil || depth > 20 || repopath.Check(name) != nil || strings.Contains("/"+name, "/dot_") || (!info.IsDir() && !info.Mode().IsRegular()):
+	case err != nil || depth > 20 || repopath.Check(name) != nil || strings.Contains("/"+name, "/dot_") ||
+		(!info.IsDir() && !info.Mode().IsRegular()):
 		l.notef("%s is left out: it leads out of the repo, or a battery cannot have a file of that name or kind.", name)
 		return nil
-	case policy.Paths([]string{".env", ".env.*", "*.env", "*.local", "*.local.*", "*.{pem,key,p12,pfx,log}", "id_*", "*credentials*.json", ".npmrc", ".netrc", "!*.example"}, base):
+	case isPrivate(base):
 		l.notef("%s is left out: it is local, or may hold secrets.", name)
 		return nil
 	case info.IsDir():
@@ -95,8 +96,10 @@ func (l *lifted) take(name string, depth int) error {
 		}
 		return err
 	}
-	if l.size += int(info.Size()); l.size > source.MaxBytes || len(l.files) >= source.MaxFiles {
-		return fmt.Errorf("%s: a battery holds at most %d files and %d MiB\nLift a copy of the repo that has less", name, source.MaxFiles, source.MaxBytes>>20)
+	l.size += int(info.Size())
+	if l.size > source.MaxBytes || len(l.files) >= source.MaxFiles {
+		return fmt.Errorf("%s: a battery holds at most %d files and %d MiB\nLift a copy of the repo that has less", name, source.MaxFiles,
+			source.MaxBytes>>20)
 	}
 	data, err := fs.ReadFile(l.fsys, name)
 	if data = text.Clean(data); !text.IsBinary(data) {
@@ -108,6 +111,13 @@ func (l *lifted) take(name string, depth int) error {
 	l.put(name, data)
 	l.names = append(l.names, name)
 	return err
+}
+
+func isPrivate(base string) bool {
+	return policy.Paths([]string{
+		".env", ".env.*", "*.env", "*.local", "*.local.*", "*.{pem,key,p12,pfx,log}",
+		"id_*", "*credentials*.json", ".npmrc", ".netrc", "!*.example",
+	}, base)
 }
 
 // redact is strict in data, and in prose and code, which are full of samples and names, takes only what doctor would.
@@ -153,7 +163,8 @@ func inLayer(name string) string {
 }
 
 func (l *lifted) put(name string, data []byte) {
-	if l.files[inLayer(name)] = data; strings.HasSuffix(name, ".tmpl") {
+	l.files[inLayer(name)] = data
+	if strings.HasSuffix(name, ".tmpl") {
 		l.verbatim = append(l.verbatim, inLayer(name))
 	}
 }

@@ -80,7 +80,8 @@ func (l *lifted) settings() error {
 	all, err := l.own(claude.SettingsFile)
 	for _, key := range slices.Sorted(maps.Keys(all)) {
 		if key != "hooks" && key != "permissions" {
-			if delete(all, key); key != "$schema" {
+			delete(all, key)
+			if key != "$schema" {
 				l.notef("%s: %s is left out; only hooks and permissions are lifted.", claude.SettingsFile, key)
 			}
 		}
@@ -102,7 +103,8 @@ func (l *lifted) takeScripts(v any) error {
 		name := path.Clean("./" + strings.NewReplacer("${CLAUDE_PROJECT_DIR}", "", "$CLAUDE_PROJECT_DIR", "").Replace(word))
 		info, err := fs.Stat(l.fsys, name)
 		isScript := policy.Word(".sh|.bash|.py|.js|.mjs|.cjs|.ts|.rb|.ps1", path.Ext(name)) || (err == nil && info.Mode()&0o100 != 0)
-		if err == nil && info.Mode().IsRegular() && isScript && !strings.HasPrefix(name, claude.HookDir+"/") && !strings.Contains(name, "node_modules") {
+		if err == nil && info.Mode().IsRegular() && isScript && !strings.HasPrefix(name, claude.HookDir+"/") &&
+			!strings.Contains(name, "node_modules") {
 			if err := l.take(name, 0); err != nil {
 				return err
 			}
@@ -117,7 +119,8 @@ func (l *lifted) servers() error {
 	for _, name := range slices.Sorted(maps.Keys(servers)) {
 		server, _ := servers[name].(map[string]any)
 		before := len(l.notices)
-		if l.toVariables(name, server); l.secrets.in(server) {
+		l.toVariables(name, server)
+		if l.secrets.in(server) {
 			l.notices = l.notices[:before]
 			delete(servers, name)
 			l.notef("%s: the server %s is left out, because it may hold a secret.", claude.MCPFile, name)
@@ -166,7 +169,8 @@ func (l *lifted) toVariables(name string, server map[string]any) {
 		case strings.HasPrefix(word, "-"):
 			flag = word
 		case word != "":
-			args[i], flag = hide(flag, word, name+" "+flag+" secret"), ""
+			args[i] = hide(flag, word, name+" "+flag+" secret")
+			flag = ""
 		}
 	}
 	if address, ok := server["url"].(string); ok {
@@ -177,8 +181,10 @@ func (l *lifted) toVariables(name string, server map[string]any) {
 				pairs[i] = pair(word)
 			}
 		}
-		if server["url"] = hide("", base, name+" url"); hasQuery {
-			server["url"] = server["url"].(string) + "?" + strings.Join(pairs, "&")
+		address = hide("", base, name+" url")
+		if hasQuery {
+			address += "?" + strings.Join(pairs, "&")
 		}
+		server["url"] = address
 	}
 }

@@ -47,9 +47,15 @@ func nameFor(path string) (string, error) {
 	return name, nil
 }
 
+func manifestHead(name, summary string) []byte {
+	return part("battery.yaml", "NAME", name, "SUMMARY", summary)
+}
+
 func example(name string) files {
-	out := files{catalog.ManifestFile: append(part("battery.yaml", "NAME", name, "SUMMARY", "How our team commits"), part("battery-example.yaml")...),
-		BatterySchemaFile: BatterySchema()}
+	out := files{
+		catalog.ManifestFile: append(manifestHead(name, "How our team commits"), part("battery-example.yaml")...),
+		BatterySchemaFile:    BatterySchema(),
+	}
 	folder, _ := fs.Sub(scaffold, "scaffold/battery") // the name is valid
 	layer, _ := source.Read(folder, "layer")          // it is embedded
 	for _, file := range layer {
@@ -65,7 +71,8 @@ func NewBattery(ctx context.Context, dir, from string) (*Scaffold, error) {
 		return nil, err
 	}
 	if found := catalog.PresetFiles(os.DirFS(dir)); len(found) > 0 {
-		return nil, fmt.Errorf("%s holds a preset, %s\nGive the battery a folder of its own, such as %s", dir, found[0], filepath.Join(dir, "batteries", "NAME"))
+		return nil, fmt.Errorf("%s holds a preset, %s\nGive the battery a folder of its own, such as %s", dir, found[0],
+			filepath.Join(dir, "batteries", "NAME"))
 	}
 	if from == "" {
 		return planned(dir, name, example(name), nil)
@@ -74,7 +81,7 @@ func NewBattery(ctx context.Context, dir, from string) (*Scaffold, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.files[catalog.ManifestFile] = append(part("battery.yaml", "NAME", name, "SUMMARY", "Our agents, rules, skills, hooks and MCP servers"), l.manifest()...)
+	l.files[catalog.ManifestFile] = append(manifestHead(name, "Our agents, rules, skills, hooks and MCP servers"), l.manifest()...)
 	l.files[BatterySchemaFile] = BatterySchema()
 	return planned(dir, name, l.files, l.notices)
 }

@@ -23,7 +23,8 @@ func PresetSchema() []byte { return document("Loadout preset", reflect.TypeFor[c
 
 func document(title string, t reflect.Type) []byte {
 	schema := schemaOf(t, false)
-	schema["$schema"], schema["title"] = "http://json-schema.org/draft-07/schema#", title
+	schema["$schema"] = "http://json-schema.org/draft-07/schema#"
+	schema["title"] = title
 	data, _ := json.MarshalIndent(schema, "", "  ") // maps, lists and strings always encode
 	return append(data, '\n')
 }
@@ -43,7 +44,9 @@ func schemaOf(t reflect.Type, anyScalar bool) map[string]any {
 		properties, required := map[string]any{}, []string{}
 		for _, field := range yamlfile.Fields(t) {
 			property := schemaOf(field.Type, slices.Contains([]string{"version", "choices", "default", "set"}, field.Name))
-			if property["description"], properties[field.Name] = field.Doc, property; field.Required {
+			property["description"] = field.Doc
+			properties[field.Name] = property
+			if field.Required {
 				required = append(required, field.Name)
 			}
 		}

@@ -41,8 +41,10 @@ func (s secrets) redact(text string) string {
 	text = lint.Redact(text)
 	for _, form := range s.forms {
 		for _, match := range slices.Backward(form.FindAllStringSubmatchIndex(text, -1)) {
-			if secret := text[match[2]:match[3]]; !slices.Contains([]string{"bearer", "basic", "token", "true", "false"}, strings.ToLower(secret)) && !isPort(text, match[2], match[3]) {
-				text = text[:match[2]] + "[secret]" + text[match[3]:]
+			start, end := match[2], match[3]
+			isWord := slices.Contains([]string{"bearer", "basic", "token", "true", "false"}, strings.ToLower(text[start:end]))
+			if !isWord && !isPort(text, start, end) {
+				text = text[:start] + "[secret]" + text[end:]
 			}
 		}
 	}

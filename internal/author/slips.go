@@ -37,14 +37,18 @@ func slips(b *catalog.Battery, content catalog.Content, others []*catalog.Batter
 	action := regexp.MustCompile(`\{\{[^{}]*\.(Options|Project|Has)\.\w`)
 	for _, file := range content.Files {
 		if at := action.FindIndex(file.Data); at != nil && !strings.HasSuffix(file.Path, ".tmpl") {
-			add(lint.Error, fmt.Errorf("%s:%d: this is copied as it is, braces and all; add .tmpl to the file's name", b.File(file.Path), text.LineAt(file.Data, at[0])))
+			add(lint.Error, fmt.Errorf("%s:%d: this is copied as it is, braces and all; add .tmpl to the file's name", b.File(file.Path),
+				text.LineAt(file.Data, at[0])))
 		}
 	}
 	for _, slot := range slices.Sorted(maps.Keys(b.App.Slots)) {
 		for _, entry := range b.App.Slots[slot] {
 			from, _ := entry["from"].(string)
-			if module, aliased := strings.CutPrefix(from, "@/"); aliased && !strings.Contains(from, "{{") && !ships(others, render.OwnSrc+module) {
-				add(lint.Error, b.Fault(fmt.Errorf("no battery ships %s; add it as app/%s%s.ts", from, render.OwnSrc, module), "app", "slots", slot))
+			module, aliased := strings.CutPrefix(from, "@/")
+			if aliased && !strings.Contains(from, "{{") &&
+				!ships(others, render.OwnSrc+module) {
+				add(lint.Error, b.Fault(fmt.Errorf("no battery ships %s; add it as app/%s%s.ts", from, render.OwnSrc, module), "app",
+					"slots", slot))
 			}
 		}
 	}
