@@ -60,14 +60,15 @@ func (p *Package) Dependency(names []string) string {
 
 // Script returns the package's script for one of Loadout's command names, or "".
 func (p *Package) Script(command string) string {
+	if p == nil {
+		return ""
+	}
 	names := []string{command}
 	if command == "typecheck" {
 		names = append(names, "type-check", "check-types")
 	}
 	for _, name := range names {
-		if p == nil {
-			break
-		}
+
 		// `npm init` writes a test script that only fails.
 		if script, _ := p.Scripts[name].(string); script != "" && !strings.Contains(script, "no test specified") {
 			return name

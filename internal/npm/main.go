@@ -45,7 +45,8 @@ type manifest struct {
 type artifact struct{ Type, Name, Path, Goos, Goarch string }
 
 func main() {
-	if log.SetFlags(0); len(os.Args) != 3 {
+	log.SetFlags(0)
+	if len(os.Args) != 3 {
 		log.Fatal("usage: npm DIST THIRD-PARTY-LICENCES, from the repository's root")
 	}
 	if err := packAll(os.Args[1], os.Args[2]); err != nil {
@@ -78,17 +79,23 @@ func packAll(dist, notices string) error {
 
 func platformManifest(m manifest, b artifact) manifest {
 	npmWords := strings.NewReplacer("windows", "win32", "amd64", "x64")
-	system, cpu := npmWords.Replace(b.Goos), npmWords.Replace(b.Goarch)
-	m.Name, m.Description = launcherName+"-"+system+"-"+cpu, fmt.Sprintf("Loadout's binary for %s on %s. Install %s instead.", system, cpu, launcherName)
-	m.OS, m.CPU, m.PreferUnplugged = []string{system}, []string{cpu}, true
+	system := npmWords.Replace(b.Goos)
+	cpu := npmWords.Replace(b.Goarch)
+	m.Name = launcherName + "-" + system + "-" + cpu
+	m.Description = fmt.Sprintf("Loadout's binary for %s on %s. Install %s instead.", system, cpu, launcherName)
+	m.OS = []string{system}
+	m.CPU = []string{cpu}
+	m.PreferUnplugged = true
 	return m
 }
 
 func packLauncher(dist string, common manifest, binaries []artifact) error {
 	m := common
-	m.Name, m.Description = launcherName, "Create a working app with the Claude Code layer that fits it"
+	m.Name = launcherName
+	m.Description = "Create a working app with the Claude Code layer that fits it"
 	m.Bin = map[string]string{launcherName: launcherName + ".js", "loadout": "loadout.js"}
-	m.Engines, m.OptionalDependencies = map[string]string{"node": ">=18"}, map[string]string{}
+	m.Engines = map[string]string{"node": ">=18"}
+	m.OptionalDependencies = map[string]string{}
 	for _, b := range binaries {
 		m.OptionalDependencies[platformManifest(common, b).Name] = m.Version
 	}
@@ -134,7 +141,12 @@ func pack(dist string, m manifest, files map[string][]byte, executables ...strin
 	zipped := gzip.NewWriter(out)
 	archive := tar.NewWriter(zipped)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		header := &tar.Header{Name: "package/" + name, Size: int64(len(files[name])), Mode: 0o644, ModTime: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
+		header := &tar.Header{
+			Name:    "package/" + name,
+			Size:    int64(len(files[name])),
+			Mode:    0o644,
+			ModTime: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC),
+		}
 		if slices.Contains(executables, name) {
 			header.Mode = 0o755
 		}

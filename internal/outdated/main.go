@@ -70,7 +70,8 @@ func latestOnRegistry(name string) (string, error) {
 
 func report(out io.Writer, pins map[pin][]string, latestOf func(name string) (string, error)) error {
 	sorted := slices.SortedFunc(maps.Keys(pins), func(a, b pin) int { return strings.Compare(a.name+" "+a.version, b.name+" "+b.version) })
-	latest, errs := make([]*semver.Version, len(sorted)), make([]error, len(sorted))
+	latest := make([]*semver.Version, len(sorted))
+	errs := make([]error, len(sorted))
 	var asking sync.WaitGroup
 	turns := make(chan struct{}, 6)
 	for i, p := range sorted {

@@ -87,7 +87,8 @@ func (m Manager) Command(folder, subcommand string) string {
 	if folder == "" || folder == "." {
 		return string(m) + " " + subcommand
 	}
-	switch folder = shellquote.Join(folder); m {
+	folder = shellquote.Join(folder)
+	switch m {
 	case "bun":
 		return "bun " + subcommand + " --cwd " + folder
 	case "pnpm":

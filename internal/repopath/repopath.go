@@ -4,6 +4,7 @@ package repopath
 import (
 	"fmt"
 	"io/fs"
+	"iter"
 	"path"
 	"strings"
 )
@@ -45,10 +46,12 @@ func Under(p, dir string) bool {
 }
 
 // Parents yields the folders that hold p, innermost first, without the root.
-func Parents(p string) func(yield func(string) bool) {
+func Parents(p string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for dir := path.Dir(p); dir != "." && yield(dir); {
-			dir = path.Dir(dir)
+		for dir := path.Dir(p); dir != "."; dir = path.Dir(dir) {
+			if !yield(dir) {
+				return
+			}
 		}
 	}
 }

@@ -70,7 +70,8 @@ func LineAt(data []byte, offset int) int {
 func ConflictLine(data []byte) int {
 	n := 0
 	for line := range bytes.Lines(data) {
-		if n++; bytes.HasPrefix(line, []byte("<<<<<<< ")) {
+		n++
+		if bytes.HasPrefix(line, []byte("<<<<<<< ")) {
 			return n
 		}
 	}

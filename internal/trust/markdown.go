@@ -14,7 +14,8 @@ import (
 // markdownChange returns the parts of a Markdown file that act, if they are new
 // or changed, and its frontmatter if that now limits less than it did.
 func markdownChange(c plan.Contribution, exists func(string) bool) string {
-	is, was := acting(c.Path, c.New, exists), acting(c.Path, c.Old, exists)
+	is := acting(c.Path, c.New, exists)
+	was := acting(c.Path, c.Old, exists)
 	if next := claude.ReadDocument(c.New); limitsLess(claude.ReadDocument(c.Old), next) {
 		return "(it limits less than before)\n" + strings.TrimSpace(next.Head) + "\n" + is
 	}
@@ -33,7 +34,8 @@ func limitsLess(old, next claude.Document) bool {
 		})
 	}
 	lost := func(key string) bool { return old.Fields.Get(key).Given() && !next.Fields.Get(key).Given() }
-	return lost("hooks") || lost("tools") || (old.Fields.Get("tools").Given() && gains(old, next, "tools")) || gains(next, old, "disallowedTools")
+	return lost("hooks") || lost("tools") || (old.Fields.Get("tools").Given() && gains(old, next, "tools")) ||
+		gains(next, old, "disallowedTools")
 }
 
 // grants lists the frontmatter keys with which Markdown runs something or widens what may be done.
@@ -76,7 +78,8 @@ func inlineShell(body string) (commands []string) {
 		}
 		start := i + len(closer) + 1
 		command, _, _ := strings.Cut(body[start:], closer)
-		commands, i = append(commands, body[i:start]+command+closer), start-1
+		commands = append(commands, body[i:start]+command+closer)
+		i = start - 1
 	}
 	return commands
 }

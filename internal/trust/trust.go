@@ -104,7 +104,8 @@ func recordItems(old, r *lock.Record) (items []Item) {
 		add(r.Source, "slot "+name, "", old.Slots[name], r.Slots[name])
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Defines)) {
-		if slot, was := r.Defines[name], old.Defines[name]; slot.Wire == nil && (slot.File != was.File || slot.Template != was.Template) {
+		slot, was := r.Defines[name], old.Defines[name]
+		if slot.Wire == nil && (slot.File != was.File || slot.Template != was.Template) {
 			items = append(items, Item{Battery: r.Name, Source: r.Source, Path: slot.File, Entry: "template", Text: slot.Template})
 		}
 	}
