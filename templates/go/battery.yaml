@@ -11,6 +11,7 @@ category: stack
 order: 10
 provides: [stack, scripts]
 requires: [guard]
+uses: [core]
 options:
   module: {default: "", prompt: "Module path (empty for example.com/NAME)"}
 detect:

@@ -10,6 +10,7 @@ category: jobs
 order: 54
 provides: [job-queue]
 minimum: {postgres: 1.1.0}
+uses: [vercel]
 detect:
   dependencies: [pg-boss, graphile-worker]
 shared: [docs/onboard.md]

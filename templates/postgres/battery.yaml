@@ -9,6 +9,7 @@ description: >-
 category: database
 order: 30
 provides: [database]
+uses: [vercel]
 detect:
   dependencies: [drizzle-orm, drizzle-kit]
   files: [drizzle.config.ts]
