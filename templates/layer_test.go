@@ -18,7 +18,6 @@ import (
 	"loadout/internal/project/projecttest"
 	"loadout/internal/resolve"
 	"loadout/internal/testrepo"
-	"loadout/internal/yamlfile"
 )
 
 func add(t *testing.T, files map[string]string, refs ...string) string {
@@ -46,7 +45,9 @@ func prose(t *testing.T, dir string) (docs map[string]string, paths []string) {
 // checkReferences holds the layer to the repo that it is in: each path, script and rule id that it names exists.
 func checkReferences(t *testing.T, dir, manager, app string) {
 	docs, paths := prose(t, dir)
-	checkAgents(t, docs)
+	checkRoles(t, docs, paths)
+	checkMentions(t, docs, paths)
+	checkSymbols(t, dir, docs, paths)
 	var pkg struct{ Scripts map[string]string }
 	if data, err := os.ReadFile(filepath.Join(dir, app, "package.json")); err == nil {
 		testrepo.Must(t, json.Unmarshal(data, &pkg))
@@ -71,7 +72,7 @@ func checkReferences(t *testing.T, dir, manager, app string) {
 				t.Errorf("%s names `%s`, which does not run here", name, match[0])
 			}
 		}
-		for _, id := range regexp.MustCompile(`\b[A-Z]{2,5}-\d{1,2}\b`).FindAllString(text, -1) {
+		for _, id := range regexp.MustCompile(`\b[A-Z][A-Z0-9]{1,5}-\d{1,2}\b`).FindAllString(text, -1) {
 			if !strings.Contains(rules, "**"+id) && !strings.Contains(rules, "# "+id) && id != "UTF-8" {
 				t.Errorf("%s cites %s, which no rule has", name, id)
 			}
@@ -88,6 +89,9 @@ func TestTheLayerIsTrueInEveryProjectOfOurs(t *testing.T) {
 			checkReferences(t, projecttest.Create(t, "indie-saas", project.Recipe{Without: strings.Split(without, ","), Manager: "bun"}), "bun", "")
 		})
 	}
+	t.Run("Go without core", func(t *testing.T) {
+		checkReferences(t, projecttest.Create(t, "go-service", project.Recipe{Without: []string{"core"}}), "", "")
+	})
 	for _, name := range projecttest.Env(t, ".").Catalog.Names() {
 		t.Run(name+" alone", func(t *testing.T) {
 			checkReferences(t, projecttest.Create(t, "", project.Recipe{With: []string{name}, Manager: "pnpm"}), "pnpm", "")
@@ -153,6 +157,7 @@ func TestEachPresetIsTrueAndFitsTheContextBudget(t *testing.T) {
 			manager := pm.Offered()[i%3]
 			dir := projecttest.Create(t, preset, project.Recipe{Manager: pm.Manager(manager)})
 			checkReferences(t, dir, manager, "")
+			checkScopes(t, dir)
 			if n := lint.Check(os.DirFS(dir), lint.Machine{}).Context.Characters; n >= contextBudget {
 				t.Errorf("%d characters are always in context; the budget is %d", n, contextBudget)
 			}
@@ -168,22 +173,5 @@ func TestIndieSaaSHasItsSevenAgents(t *testing.T) {
 	want := []string{"db-inspector", "designer", "documentarian", "pr-reviewer", "product-analyst", "security-auditor", "system-manager"}
 	if slices.Sort(agents); !slices.Equal(agents, want) {
 		t.Errorf("agents: %v", agents)
-	}
-}
-
-// checkAgents wants of each agent its file's name, a model picked on purpose and a list of tools.
-func checkAgents(t *testing.T, docs map[string]string) {
-	for file, text := range docs {
-		if kind, name := claude.Classify(file); kind == claude.Agent {
-			var fields struct {
-				Name, Model string
-				Tools       any
-			}
-			frontmatter, _, _ := strings.Cut(strings.TrimPrefix(text, "---\n"), "\n---")
-			testrepo.Must(t, yamlfile.Loose([]byte(frontmatter), &fields))
-			if fields.Name != name || fields.Model == "" || fields.Tools == nil {
-				t.Errorf("%s needs its own name, a model and a tool list", file)
-			}
-		}
 	}
 }
