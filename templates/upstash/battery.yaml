@@ -10,7 +10,7 @@ category: rate-limit
 order: 52
 provides: [rate-limit]
 minimum: {better-auth: 1.1.0}
-uses: [auth]
+uses: [auth, api-keys]
 detect:
   dependencies: ["@upstash/ratelimit"]
 shared: [docs/onboard.md]
