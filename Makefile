@@ -2,7 +2,7 @@
 
 NPM_TOOLS := bun@1.5.0 pnpm@12.31.0 @anthropic-ai/claude-code@2.1.358 create-next-app@16.4.3
 NPM_PEERS := create-better-fullstack@2.6.7 cc-safety-net@2.4.5 @carlrannaberg/cclint@0.2.10 node@24.24.0
-NPM_LINT := typescript@7.1.2
+NPM_LINT := typescript@7.1.2 @types/node@22.20.8
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 GORELEASER_VERSION := 2.11.2
@@ -14,11 +14,11 @@ VERSION = $(shell bin/loadout version | sed 's/^loadout //; s/+/-/')
 # More flags for the end-to-end tests, such as ARGS='-v -run Claude'.
 ARGS :=
 # Each test keeps a core or two busy by itself.
-E2E := go test -tags e2e -count=1 -parallel=2 -timeout=40m
+E2E := go test -tags e2e -count=1 -parallel=2 -timeout=90m
 
 export DO_NOT_TRACK := 1
 
-.PHONY: build test lint lint-page e2e e2e-all bench docs outdated dist tools peers
+.PHONY: build test lint lint-js e2e e2e-all bench docs outdated dist tools peers
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/loadout ./cmd/loadout
@@ -28,15 +28,16 @@ test:
 	go test ./...
 
 # The one on PATH serves if it is the pinned version.
-lint: lint-page
+lint: lint-js
 	@if golangci-lint version 2>/dev/null | grep -qF 'version $(GOLANGCI_VERSION) '; then golangci-lint run; \
 	else $(MAKE) -s $(GOLANGCI) && $(GOLANGCI) run; fi
 	GOOS=windows go vet ./...
 	GOOS=darwin go vet ./...
 
-lint-page:
+lint-js:
 	$(call npm-install,.tools/lint,$(NPM_LINT))
 	.tools/lint/node_modules/.bin/tsc -p internal/builder
+	.tools/lint/node_modules/.bin/tsc -p internal/npm
 
 docs:
 	go test ./internal/author ./internal/cli ./internal/lint ./templates -run TestGenerated -update

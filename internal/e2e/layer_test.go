@@ -120,7 +120,7 @@ func TestClaudeListsTheLayer(t *testing.T) {
 }
 
 func listsTheLayer(t *testing.T, repo string, builtIn report) {
-	got := session{Dir: repo}.run(t)
+	got := session{Dir: repo, Env: []string{"npm_config_offline=true"}}.run(t) // a server that npx starts is listed without being fetched
 
 	var agents, skills, hosts []string
 	for _, agent := range documents(t, repo, ".claude/agents/*") {
