@@ -39,6 +39,31 @@ func TestTheInterviewMakesTheChoices(t *testing.T) {
 	}
 }
 
+func TestTheInterviewOffersOnlyWhatCanBeChosen(t *testing.T) {
+	t.Parallel()
+	dir := testrepo.Dir(t, nil)
+	flags := []string{"--no-git", "--no-install", "--name", "Shop", "--set", "posthog.region=eu", "--pm", "npm"}
+	screen, exit := testrepo.Converse(t, loadout(t, dir, append([]string{"create", "a", "--preset", "indie-saas"}, flags...)...),
+		"(y/N) ", "y"+enter, "daylight - ", enter, "core - ", "stripe supabase "+enter, "(Y/n) ", enter)
+	if exit != 0 || strings.Contains(screen, "payments-base") || !strings.Contains(screen, "neon is left out") {
+		t.Errorf("exit %d:\n%s", exit, screen)
+	}
+	screen, _ = testrepo.Converse(t, loadout(t, dir, "create", "b", "--preset", "go-service", "--name", "Shop"), "(y/N) ", "y"+enter, "github-actions - ", ctrlC)
+	if strings.Contains(screen, "postgres") || strings.Contains(screen, "nextjs") {
+		t.Errorf("Next.js batteries are offered for Go:\n%s", screen)
+	}
+}
+
+func TestAddSwapsARivalThatIsPicked(t *testing.T) {
+	t.Parallel()
+	dir := testrepo.Dir(t, nil)
+	testrepo.Must(t, loadout(t, dir, "create", ".", "--preset", "minimal", "--pm", "npm", "--no-git", "--no-install").Run())
+	screen, exit := testrepo.Converse(t, loadout(t, dir, "add", "--no-install"), "In place of daylight", "paper "+enter, "(Y/n) ", enter)
+	if exit != 0 || testrepo.Read(t, dir, lock.RecordFile("paper")) == "" {
+		t.Errorf("exit %d:\n%s", exit, screen)
+	}
+}
+
 func TestAStackWithItsOwnInstallIsAskedForNoManager(t *testing.T) {
 	t.Parallel()
 	cmd := loadout(t, testrepo.Dir(t, nil), "create", "shop", "--preset", "go-service", "--no-git", "--no-install")

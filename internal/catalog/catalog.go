@@ -118,6 +118,18 @@ func ByCategory(batteries []*Battery) []*Battery {
 	return slices.SortedStableFunc(slices.Values(batteries), func(a, b *Battery) int { return first(a) - first(b) })
 }
 
+// Choices leaves out the batteries that are nothing alone, but the common part of a capability's
+// providers: one needs the capability, a provider requires it, and so it comes and goes with that.
+func Choices(batteries []*Battery) []*Battery {
+	return slices.DeleteFunc(slices.Clone(batteries), func(b *Battery) bool {
+		needs := b.Needs(true)
+		return slices.ContainsFunc(batteries, func(provider *Battery) bool {
+			return slices.Contains(provider.Requires, b.Name) &&
+				slices.ContainsFunc(provider.Provides, func(capability string) bool { return slices.Contains(needs, capability) })
+		})
+	})
+}
+
 // Providers returns the batteries that provide a capability.
 func (c *Catalog) Providers(capability string) ([]*Battery, error) {
 	all, err := c.All()

@@ -37,6 +37,7 @@ your own code is never edited. No other battery's version moves.`,
 			if request.Refs, err = w.offer(p, request.App); len(request.Refs) == 0 {
 				return err
 			}
+			request.Replace = true // the list said what each one replaces, and the plan is shown before it is written
 		}
 		request.Choices = w.choices()
 		makePlan := func() (*project.Draft, error) { return p.PlanAdd(ctx, request) }
@@ -69,7 +70,7 @@ func (w *writer) offer(p *project.Project, appDir string) ([]string, error) {
 			o.Summary = "found " + o.Found + ": " + o.Summary
 			fitting = append(fitting, o.Name)
 		}
-		choices = append(choices, prompt.Choice{Value: o.Name, About: o.Summary})
+		choices = append(choices, prompt.Choice{Value: o.Name, About: o.About()})
 	}
 	return w.prompter().MultiSelect("Batteries to add", choices, fitting)
 }

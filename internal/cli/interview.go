@@ -105,6 +105,9 @@ func (c *creation) askBatteries(env project.Env, preset *catalog.Preset, start [
 		}
 	}
 	inPreset := func(name string) bool { return resolve.Find(start, name) >= 0 }
+	all = slices.DeleteFunc(catalog.Choices(all), func(b *catalog.Battery) bool {
+		return !inPreset(b.Name) && !resolve.Suits(env.Catalog, start, b)
+	})
 	var designs, others []prompt.Choice
 	var design string
 	var ticked []string
@@ -141,9 +144,19 @@ func (c *creation) askBatteries(env project.Env, preset *catalog.Preset, start [
 		}
 		members, err := resolve.Preset(env.Catalog, preset, c.with, c.without)
 		if err == nil {
+			c.tellSwaps(ticked, members)
 			return members, nil
 		}
 		c.ui.Error(err)
+	}
+}
+
+// tellSwaps names each ticked battery that has made way for a rival.
+func (c *creation) tellSwaps(ticked []string, members []resolve.Member) {
+	for _, name := range ticked {
+		if !slices.ContainsFunc(members, func(m resolve.Member) bool { return m.Name == name }) {
+			c.ui.Progress("  " + name + " is left out: your other choices replace it, or no longer need it.")
+		}
 	}
 }
 

@@ -37,7 +37,11 @@ func (a *app) newCommand() *cobra.Command {
 			if from != "" {
 				from = absolute(env, from)
 			}
-			return author.NewBattery(ctx, path, from)
+			s, err := author.NewBattery(ctx, path, from)
+			if err == nil && env.Catalog.Has(s.Name) {
+				s.Notices = append(s.Notices, "The catalog has a "+s.Name+" too, and a project can have only one of the two. To use both, give yours another name.")
+			}
+			return s, err
 		}),
 	}
 	battery.Flags().StringVar(&from, "from", "",

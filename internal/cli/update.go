@@ -16,7 +16,8 @@ func (a *app) updateCommand() *cobra.Command {
 		Long: `Move batteries to the version in this binary, or at their source, and rebuild the slot wiring.
 
 Files that you have not edited are refreshed, edited ones are merged, and deleted ones
-stay deleted. A conflict writes nothing until you settle it.`,
+stay deleted. A conflict writes nothing until you settle it. In a git merge, it joins
+what the two branches' batteries put in the shared files.`,
 		Example: `  loadout update
   loadout update core --dry-run
   loadout update posthog --set posthog.region=eu

@@ -34,6 +34,10 @@ func ReadPackage(fsys fs.FS, dir string) (*Package, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
+	// In a git merge, either side tells what kind of repo this is. A plan that writes the file joins the two.
+	if ours, _ := merge.Sides(data); json.Valid(text.Clean(ours)) {
+		data = ours
+	}
 	if err == nil {
 		err = merge.CheckJSON(name, data)
 	}

@@ -85,6 +85,9 @@ type Record struct {
 	Slots        map[string][]catalog.Entry `json:"slots,omitempty"`
 	Source       string                     `json:"source"`
 	Version      string                     `json:"version"`
+
+	// Theirs is set while a git merge has left the record in conflict: it is then our side, and this the other.
+	Theirs *Record `json:"-"`
 }
 
 // File is a managed or a seed file.

@@ -1,6 +1,7 @@
 package lock
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -74,6 +75,8 @@ func decode(fsys fs.FS, name string, v any, format *int) error {
 	switch err = json.Unmarshal(text.Clean(data), v); {
 	case *format > Format:
 		return fmt.Errorf("%s has format %d, which is newer than this Loadout reads (%d)\nUpgrade Loadout", name, *format, Format)
+	case err != nil && bytes.Contains(data, []byte("\n<<<<<<<")):
+		return takeOurs(name, text.Clean(data), v)
 	case err != nil:
 		if syntax := merge.CheckJSON(name, data); syntax != nil {
 			return syntax

@@ -15,9 +15,6 @@ const (
 	TheirsLabel = "theirs (the battery's version)"
 )
 
-// HasMarkers reports whether data holds a conflict that Loadout left open.
-func HasMarkers(data []byte) bool { return bytes.Contains(data, []byte("<<<<<<< "+OursLabel)) }
-
 // combine merges text that both sides changed. If it cannot be settled, the
 // conflict goes into the plan.
 func (b *builder) combine(name, entry string, base, ours, theirs []byte) (merged []byte, settled bool, err error) {

@@ -90,7 +90,7 @@ func appendEdit(edits []Edit, edit Edit, shipped, disk string, data []byte) []Ed
 		return edits
 	case disk == "":
 		edit.State = Deleted
-	case HasMarkers(text.Clean(data)):
+	case text.ConflictLine(text.Clean(data)) > 0:
 		edit.State = Conflicted
 	default:
 		edit.State = Edited

@@ -98,6 +98,9 @@ func (b *builder) ship(battery string, next render.File, old held) (lock.File, e
 	if err != nil {
 		return record, err
 	}
+	if !next.Seed && !old.Users {
+		f = b.dropRendering(old, f)
+	}
 	disk, sameOwner := f.hash(), b.continues(handover{old.battery, battery})
 	switch {
 	case !f.exists && (!sameOwner || (b.Restore && !next.Seed) || (!old.Users && b.neverArrived(battery, next.Path, f))):

@@ -50,6 +50,8 @@ type Input struct {
 	Settle func(path, entry string) Side
 	// Merge is a three-way text merge.
 	Merge func(base, ours, theirs []byte, side Side) (merged []byte, clean bool, err error)
+	// Unmerged reports whether git has the path in conflict, with the version that both branches started from and the other branch's.
+	Unmerged func(path string) (base, theirs []byte, unmerged bool)
 	// Ignored returns those of the paths that git ignores.
 	Ignored func(paths []string) map[string]bool
 }

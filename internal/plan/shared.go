@@ -28,6 +28,7 @@ type sharedFile struct {
 	file    file
 	doc     merge.Document
 	created bool
+	joined  bool // doc holds the merge of two branches, and the disk still their conflict
 	// leaves and stays hold the old claims of the leaving and the staying batteries.
 	leaves, stays map[string]claim
 	// placed holds the entries that this plan has dealt with.
@@ -103,7 +104,11 @@ func (b *builder) openShared(name string) (*sharedFile, error) {
 			}
 		}
 	}
-	data := f.data
+	data, err := b.joinBranches(name, f)
+	if err != nil {
+		return nil, err
+	}
+	s.joined = !bytes.Equal(data, f.data)
 	if !f.exists && name == "CLAUDE.md" && b.exists("AGENTS.md") && !b.exists(".claude/CLAUDE.md") {
 		data = []byte(agentsImport)
 	}
@@ -132,7 +137,7 @@ func (s *sharedFile) run() error {
 		s.withdraw(id, s.leaves[id])
 	}
 	switch after := s.keepIgnoring(before, s.doc.Bytes()); {
-	case bytes.Equal(before, after):
+	case bytes.Equal(before, after) && !s.joined:
 	case s.created && (len(text.Clean(after)) == 0 || string(text.Clean(after)) == agentsImport):
 		s.delete(s.file)
 	default:

@@ -113,6 +113,7 @@ func (p *Project) planInput(ctx context.Context) plan.Input {
 				OursLabel: plan.OursLabel, TheirsLabel: plan.TheirsLabel, Favour: string(side)}.Run(ctx)
 		}}
 	if p.disk != nil && git.Root(p.Root) != "" {
+		in.Unmerged = func(path string) ([]byte, []byte, bool) { return git.Unmerged(ctx, p.Root, path) }
 		in.Ignored = func(paths []string) map[string]bool { return git.Ignored(ctx, p.Root, paths) }
 	}
 	return in

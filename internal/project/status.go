@@ -52,7 +52,7 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 		if i := slices.IndexFunc(d.Moves, func(m Move) bool { return m.Name == r.Name }); i >= 0 {
 			b.Update = d.Moves[i].To
 		}
-		s.Current = s.Current && !slices.ContainsFunc(b.Edits, func(e plan.Edit) bool { return e.State == plan.Conflicted })
+		s.Current = s.Current && r.Theirs == nil && !slices.ContainsFunc(b.Edits, func(e plan.Edit) bool { return e.State == plan.Conflicted })
 		s.Batteries = append(s.Batteries, b)
 	}
 	for _, change := range d.Plan.Changes {

@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,7 +57,10 @@ func (p *Project) PlanUpdate(ctx context.Context, u Update) (*Draft, error) {
 	gained = settle(&sel.site.project, gained, slices.Concat(u.Accept, u.Decline))
 	resolver := resolve.Resolver{Catalog: p.env.Catalog, Satisfied: s.satisfied(),
 		App: func(b *catalog.Battery) bool { return takesApp(b) && !onlyLayersNeed(members, b.Name) }}
-	if members, err = resolver.Close(members); err != nil {
+	if members, err = resolver.Close(members); errors.Is(err, resolve.ErrRivals) {
+		return nil, fmt.Errorf("%w\nIn a git merge, abort it, give both branches the same one with `loadout add NAME --replace`, and merge again.\n"+
+			"Otherwise `loadout remove` one, and run `loadout update --restore` with the other's name", err)
+	} else if err != nil {
 		return nil, err
 	}
 	sel.members = resolve.Sweep(members)

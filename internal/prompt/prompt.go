@@ -36,11 +36,26 @@ func Plain(values []string) []Choice {
 }
 
 func ask(p survey.Prompt, answer any, options ...survey.AskOpt) error {
-	err := survey.AskOne(p, answer, append(options, survey.WithStdio(os.Stdin, os.Stderr, os.Stderr), survey.WithPageSize(15))...)
+	err := survey.AskOne(p, answer, append(options, survey.WithStdio(os.Stdin, os.Stderr, os.Stderr), survey.WithPageSize(pageSize()))...)
 	if errors.Is(err, terminal.InterruptErr) || errors.Is(err, io.EOF) {
 		return context.Canceled
 	}
 	return err
+}
+
+// size returns the terminal's columns and rows.
+func size() (width, height int) {
+	width, height, err := term.GetSize(int(os.Stderr.Fd()))
+	if err != nil || width == 0 || height == 0 {
+		return 80, 24
+	}
+	return width, height
+}
+
+// pageSize leaves room for a question that wraps: survey cannot redraw what has scrolled away.
+func pageSize() int {
+	_, height := size()
+	return max(3, height-5)
 }
 
 // Input asks for a line of text, until check, if there is one, accepts it.
@@ -62,32 +77,31 @@ func (Terminal) Confirm(question string, fallback bool) (answer bool, err error)
 
 // Select asks for one of the choices.
 func (Terminal) Select(question string, choices []Choice, fallback string) (answer string, err error) {
-	values, about := split(choices)
+	values, about := split(choices, "> ")
 	err = ask(&survey.Select{Message: question, Options: values, Default: fallback, Description: about}, &answer)
 	return answer, err
 }
 
 // MultiSelect asks for any number of the choices.
 func (Terminal) MultiSelect(question string, choices []Choice, fallback []string) (answer []string, err error) {
-	values, about := split(choices)
+	values, about := split(choices, "> [x]  ")
+	if len(choices) > pageSize() {
+		question += fmt.Sprintf(" (%d, scroll for more)", len(choices))
+	}
 	err = ask(&survey.MultiSelect{Message: question, Options: values, Default: fallback, Description: about}, &answer,
 		survey.WithRemoveSelectAll(), survey.WithRemoveSelectNone())
 	return answer, err
 }
 
 // split cuts each description to the terminal's width: survey redraws a list wrongly once a line wraps.
-func split(choices []Choice) (values []string, about func(string, int) string) {
+func split(choices []Choice, marker string) (values []string, about func(string, int) string) {
 	for _, c := range choices {
 		values = append(values, c.Value)
 	}
-	width, _, err := term.GetSize(int(os.Stderr.Fd()))
-	if err != nil || width == 0 {
-		width = 80
-	}
+	width, _ := size()
 	return values, func(value string, i int) string {
-		const decoration = len("> [x]  " + " - " + " ")
 		description := []rune(choices[i].About)
-		room := max(0, width-decoration-len(value)-1)
+		room := max(0, width-len(marker+value+" - ")-2)
 		if len(description) > room {
 			return string(description[:room]) + "…"
 		}

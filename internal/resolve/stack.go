@@ -43,6 +43,11 @@ func OtherStack(cat *catalog.Catalog, members []Member, b *catalog.Battery) stri
 	return ""
 }
 
+// Suits reports whether b can have its app code on the members' stack: it is no other stack, and builds on none.
+func Suits(cat *catalog.Catalog, members []Member, b *catalog.Battery) bool {
+	return StackOf(members) == nil || (!slices.Contains(b.Provides, Stack) && OtherStack(cat, members, b) == "")
+}
+
 // checkStack refuses, by the name that was chosen, a battery that would bring a second stack in.
 func checkStack(cat *catalog.Catalog, chosen []Member) error {
 	for _, m := range chosen {

@@ -115,7 +115,7 @@ func (u *UI) Offers(offers []project.Offer) {
 	var names []string
 	for _, o := range offers {
 		if o.Found == "" {
-			others = append(others, [2]string{o.Name, o.Summary})
+			others = append(others, [2]string{o.Name, o.About()})
 			continue
 		}
 		fitting = append(fitting, [2]string{o.Name, o.Summary + " (found " + o.Found + ")"})
