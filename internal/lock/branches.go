@@ -16,6 +16,8 @@ func takeOurs(name string, data []byte, v any) error {
 	ours, isRecord := v.(*Record)
 	theirs := new(Record)
 	switch {
+	case text.ConflictLine(first) > 0:
+		return merge.CheckJSON(name, data) // the markers are half deleted
 	case !isRecord:
 	// Git takes a swap of rivals for a rename, and mixes two batteries' records under longer markers.
 	case text.ConflictLine(data) == 0 || json.Unmarshal(first, ours) != nil || json.Unmarshal(second, theirs) != nil || ours.Name != theirs.Name:
