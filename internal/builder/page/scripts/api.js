@@ -66,7 +66,7 @@ export const getMenu = () => get("/api/menu");
  * @param {string} file
  * @returns {Promise<{preview: Preview} | {conflict: Conflict}>}
  */
-export const getPreview = (query, file) => get(`/api/preview?${query}&file=${encodeURIComponent(file)}`);
+export const getPreview = (query, file) => get(`/api/preview?file=${encodeURIComponent(file)}&${query}`);
 
 /**
  * @param {string} query

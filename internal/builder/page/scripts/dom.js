@@ -25,6 +25,20 @@ export function fill(parent, ...children) {
 }
 
 /**
+ * Like fill, but keeps each child that is equal to the new one in its place, so that it is not laid out again.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+export function patch(parent, children) {
+  const old = [...parent.children];
+  children.forEach((child, i) => {
+    if (!old[i]) parent.append(child);
+    else if (!old[i].isEqualNode(child)) old[i].replaceWith(child);
+  });
+  for (const extra of old.slice(children.length)) extra.remove();
+}
+
+/**
  * Leaves the page alone if it has this text already.
  * @param {Element} element
  * @param {string} text

@@ -11,7 +11,10 @@ import { choose, isTyping, onChange } from "./session.js";
  * @param {(preview: Preview) => string} current
  */
 function bindText(place, field, key, current) {
-  field.addEventListener("input", () => choose(place, (query) => query.set(key, field.value), field));
+  field.addEventListener("input", () => {
+    const { value } = field;
+    choose(place, (query) => query.set(key, value), field);
+  });
   onChange((preview) => {
     if (!isTyping(field)) field.value = current(preview);
   });

@@ -11,10 +11,11 @@ import { mountTabs } from "./tabs.js";
 import { mountTree } from "./tree.js";
 import { mountViewer } from "./viewer.js";
 
+const title = /** @type {Element} */ (document.querySelector("title"));
 onChange(({ name, switches, files }) => {
   const batteries = Object.values(switches).filter(({ on }) => on).length;
   setText(byId("summary"), `${count(batteries, "battery", "batteries")}, ${count(files.length, "file")}`);
-  document.title = `${name} · Loadout builder`;
+  setText(title, `${name} · Loadout builder`);
   document.body.classList.add("ready");
 });
 

@@ -60,10 +60,10 @@ function fragment() {
  * @param {HTMLInputElement} [field] If the choice is being typed.
  */
 export function choose(place, edit, field) {
+  const amends = field !== undefined && field === typedIn;
+  typedIn = field;
   enqueue(place, async () => {
     const query = new URLSearchParams(preview.query);
-    const amends = field !== undefined && field === typedIn;
-    typedIn = field;
     const answer = await getPreview(String(edit(query) ?? query), view.file);
     if ("conflict" in answer) {
       const { message, action, query: resolved } = answer.conflict;
@@ -110,10 +110,10 @@ function readFragment() {
 
 /** Shows the selection that the URL holds. If it holds none that works, it says why and shows the default. */
 export function followURL() {
+  typedIn = undefined;
   enqueue(header, async () => {
     closeNote();
     readFragment();
-    typedIn = undefined;
     const load = async (/** @type {string} */ query) => {
       const answer = await getPreview(query, view.file);
       if ("conflict" in answer) throw new Error(answer.conflict.message);

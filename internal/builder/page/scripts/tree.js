@@ -1,5 +1,5 @@
 // The file tree. The focus stays on the tree itself, which names its current row.
-import { byId, fill, h } from "./dom.js";
+import { byId, h, patch } from "./dom.js";
 import { look, onChange, view } from "./session.js";
 
 /**
@@ -66,7 +66,7 @@ function draw() {
     rows.findIndex(({ path }) => path === current),
   );
   current = rows[at].path;
-  fill(
+  patch(
     tree,
     rows.map(({ path, name, level, isFolder, place, of }, i) => {
       const row = h(

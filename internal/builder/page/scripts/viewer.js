@@ -1,5 +1,5 @@
 // The open file.
-import { byId, count, fill, h } from "./dom.js";
+import { byId, count, fill, h, patch } from "./dom.js";
 import { onChange, view } from "./session.js";
 
 /** @import {Content} from "./api.js" */
@@ -20,7 +20,7 @@ function body(file) {
   const lines = file.text.replace(/\n$/, "").split("\n");
   return [
     ...lines.slice(0, MOST_LINES).map((line, i) => h("div", { "data-line": String(i + 1) }, `${line}\n`)),
-    (file.cut || lines.length > MOST_LINES) && remark("The rest is too long to show. The zip has all of it."),
+    ...(file.cut || lines.length > MOST_LINES ? [remark("The rest is too long to show. The zip has all of it.")] : []),
   ];
 }
 
@@ -31,7 +31,7 @@ export function mountViewer() {
   onChange(({ open }) => {
     fill(byId("file-title"), h("strong", {}, view.file), " ", open ? h("span", {}, facts(open)) : false);
     if (shown.path === view.file && shown.text === open?.text) return;
-    fill(text, body(open));
+    patch(text, body(open));
     if (shown.path !== view.file) text.scrollTop = 0;
     shown = { path: view.file, text: open?.text };
   });
