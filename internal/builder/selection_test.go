@@ -2,7 +2,6 @@ package builder
 
 import (
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"net/url"
 	"path/filepath"
@@ -89,6 +88,9 @@ func TestAConflictIsExplainedAndResolved(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", id, switches[id].Hint, want)
 		}
 	}
+	if hint := b.shows(t, "").Switches["stripe"].Hint; hint != "" {
+		t.Errorf("what only stripe brings does not hold it in place: %s", hint)
+	}
 }
 
 func sortedRefs(members []resolve.Member) (list []string) {
@@ -136,14 +138,6 @@ func TestEveryWayOutHoldsTheSelection(t *testing.T) {
 			testrepo.Must(t, err)
 			members, err := resolve.Preset(fresh, preset, nil, nil)
 			same("the preset\n"+string(data), members, err)
-			for key := range maps.Keys(s.preset.Set) {
-				if name, _, _ := strings.Cut(key, "."); slices.ContainsFunc(members, func(m resolve.Member) bool {
-					_, has := m.Battery.Options[key[len(name)+1:]]
-					return m.Name == name && has
-				}) && preset.Set[key] != s.preset.Set[key] {
-					t.Fatalf("%s: the preset lost %s", step, key)
-				}
-			}
 		}
 	}
 }

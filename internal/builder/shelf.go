@@ -38,7 +38,7 @@ func (s *items[T]) get(id string) (item T, err error) {
 	if i := slices.Index(s.ids, strings.ToLower(id)); i >= 0 {
 		return s.all[i], nil
 	}
-	return item, suggest.Unknown(s.kind, id, s.ids)
+	return item, fmt.Errorf("unknown %s %q%s", s.kind, id, suggest.Hint(id, s.ids)) // the page lists them all
 }
 
 func (s *items[T]) id(item T) string { return s.ids[slices.Index(s.all, item)] }

@@ -107,10 +107,10 @@ func whyGone(added *catalog.Battery, next, gone []resolve.Member) string {
 	return strings.Join(sentences, " ")
 }
 
-// dependants names the members with a need that the battery meets.
+// dependants names the members with a need that the battery meets, but for those that are only there for its sake.
 func dependants(members []resolve.Member, battery *catalog.Battery) (list []string) {
-	for _, m := range members {
-		if !m.Is(battery) && slices.ContainsFunc(m.Needs, func(need string) bool {
+	for _, m := range resolve.Sweep(slices.DeleteFunc(slices.Clone(members), func(m resolve.Member) bool { return m.Is(battery) })) {
+		if slices.ContainsFunc(m.Needs, func(need string) bool {
 			i := resolve.Find(members, need)
 			return i >= 0 && members[i].Is(battery)
 		}) {

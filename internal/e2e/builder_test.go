@@ -110,6 +110,7 @@ func (p builderPage) download(selector, folder string) {
 func TestBuilderFromPresetToZip(t *testing.T) {
 	t.Parallel()
 	p := openBuilder(t, nil)
+	p.holds(`getComputedStyle(document.body).backgroundImage !== "none"`)
 	p.press(`[data-preset="minimal"]`)
 	p.shows("#command", "--preset minimal --pm")
 	p.press(`[data-battery="midnight"] input`)
@@ -162,7 +163,7 @@ func TestBuilderByKeyboardOnAPhoneWithAnOutsideBattery(t *testing.T) {
 	p.do("narrowing", chromedp.EmulateViewport(390, 844))
 	const postgres = `[data-battery="postgres"] input`
 	p.do("focusing", chromedp.Focus(chromedp.CSS(postgres)))
-	p.keys(" ", kb.Tab, kb.Tab, kb.Enter)
+	p.keys(" ", kb.Tab, kb.Enter)
 	p.holds(`document.activeElement.matches('` + postgres + `:not(:checked)')`)
 
 	p.do("focusing", chromedp.Focus(chromedp.CSS(`[data-battery="kit"] input`)))

@@ -21,7 +21,7 @@ export function showNote(under, message, wayOut) {
   closeNote();
   const element = h(
     "div",
-    { class: "note", role: "alert" },
+    { class: "note", role: "alert", tabindex: "-1" },
     h("p", {}, prose(message)),
     h(
       "div",
@@ -32,6 +32,7 @@ export function showNote(under, message, wayOut) {
   );
   shown = { element, origin: document.activeElement };
   under.after(element);
+  if (wayOut) element.focus({ preventScroll: true }); // so that the way out is the next stop
   element.scrollIntoView({ block: "nearest" });
 }
 
