@@ -1,4 +1,7 @@
-import { generateDrizzleJson, generateMigration } from "drizzle-kit/api";
+import { createRequire } from "node:module";
+
+// Required, because tsx takes several times as long to import this 3 MB file, before every `dev`.
+const kit: typeof import("drizzle-kit/api") = createRequire(import.meta.url)("drizzle-kit/api");
 
 type Named = Record<string, unknown>;
 type Table = { columns: Named; policies?: Named };
@@ -16,7 +19,7 @@ const additive =
   /^(CREATE |ALTER TYPE \S+ ADD VALUE |ALTER TABLE \S+ ADD (COLUMN|CONSTRAINT) |ALTER TABLE \S+ ENABLE ROW LEVEL)/;
 
 export function snapshotOf(schema: Record<string, unknown>): Snapshot {
-  return generateDrizzleJson(schema);
+  return kit.generateDrizzleJson(schema);
 }
 
 /** Whether the step from one snapshot to the next only adds things. It never prompts. */
@@ -28,7 +31,7 @@ export async function compareSchemas(before: Snapshot, after: Snapshot): Promise
   if (gone.length > 0) {
     return { kind: "needs-review", reasons: gone.map((name) => `${name} is gone or renamed`) };
   }
-  const statements = await generateMigration(before, after);
+  const statements = await kit.generateMigration(before, after);
   if (statements.length === 0) return { kind: "none" };
   const reasons = statements.flatMap((statement) => {
     if (!additive.test(statement)) return [statement];

@@ -1,7 +1,8 @@
-import { spawnSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { migrationSteps } from "@/generated/migration-steps";
 import * as schema from "@/generated/schema";
 import { withClient } from "@/lib/db/connection";
@@ -15,18 +16,24 @@ import { compareSchemas, type Snapshot, snapshotOf } from "./schema-change";
 export async function setUpDatabase(): Promise<void> {
   try {
     const target = targetFrom("DATABASE_URL");
-    const written = await writeMigration();
-    if (target.kind === "embedded") await migrateEmbedded(target.folder);
-    else if (written) console.log(`To apply it to your database: ${project.run} db:migrate`);
+    const name = await nameOfNextMigration();
+    const writing = name ? writeMigration(name) : undefined;
+    await Promise.all([
+      writing,
+      target.kind === "embedded" && migrateEmbedded(target.folder, writing),
+    ]);
+    if (name && target.kind === "server") {
+      console.log(`To apply it to your database: ${project.run} db:migrate`);
+    }
   } catch (error) {
     throw new Error(explainError(error));
   }
 }
 
-async function writeMigration(): Promise<boolean> {
-  const count = readJournal().length;
+async function nameOfNextMigration(): Promise<string | undefined> {
+  const isFirst = readJournal().length === 0;
   const change = await compareSchemas(latestSnapshot(), snapshotOf(schema));
-  if (change.kind === "none") return false;
+  if (change.kind === "none") return undefined;
   if (change.kind === "needs-review") {
     console.warn(
       [
@@ -35,19 +42,23 @@ async function writeMigration(): Promise<boolean> {
         `If you mean it, run \`${project.run} db:generate\`, read the SQL, then \`${project.run} db:migrate\`.`,
       ].join("\n"),
     );
-    return false;
+    return undefined;
   }
+  return isFirst ? "initial" : change.name;
+}
+
+async function writeMigration(name: string): Promise<void> {
+  const count = readJournal().length;
   const kit = path.dirname(createRequire(import.meta.url).resolve("drizzle-kit"));
-  const run = spawnSync(
-    process.execPath,
-    [path.join(kit, "bin.cjs"), "generate", "--name", count === 0 ? "initial" : change.name],
-    { encoding: "utf8", stdio: ["ignore", "pipe", "pipe"], timeout: 120_000 },
-  );
+  const args = [path.join(kit, "bin.cjs"), "generate", "--name", name];
+  const output = await new Promise<string>((resolve) => {
+    const done = (_: unknown, stdout: string, stderr: string) => resolve(stdout + stderr);
+    execFile(process.execPath, args, { timeout: 120_000 }, done).stdin?.end();
+  });
   // drizzle-kit exits with 0 when it fails, so the journal is the evidence.
   const entry = readJournal()[count];
-  if (!entry) throw new Error(`drizzle-kit wrote no migration:\n${run.stdout}${run.stderr}`);
+  if (!entry) throw new Error(`drizzle-kit wrote no migration:\n${output}`);
   console.log(`Wrote ${migrationsFolder}/${entry.tag}.sql`);
-  return true;
 }
 
 function latestSnapshot(): Snapshot {
@@ -60,15 +71,21 @@ function latestSnapshot(): Snapshot {
   return latest ? JSON.parse(readFileSync(`${meta}/${latest}`, "utf8")) : snapshotOf({});
 }
 
-async function migrateEmbedded(folder: string): Promise<void> {
+/** The database opens while drizzle-kit is still `writing`. */
+async function migrateEmbedded(folder: string, writing?: Promise<void>): Promise<void> {
   // Opening the database takes a second or two, which `dev` should not pay on every start.
   const stamp = `${folder}/migrated`;
-  const wanted = JSON.stringify([...readJournal(), ...migrationSteps.map(({ run }) => run.name)]);
+  const wanted = () =>
+    JSON.stringify([...readJournal(), ...migrationSteps.map(({ run }) => run.name)]);
   const known = existsSync(stamp) && existsSync(`${folder}/data`);
-  if (known && readFileSync(stamp, "utf8") === wanted) return;
+  if (!writing && known && readFileSync(stamp, "utf8") === wanted()) return;
+  // V8 would spend seconds optimising PGlite's WebAssembly for a process that is about to end.
+  setFlagsFromString("--liftoff-only");
   const applied = await withClient({ kind: "embedded", folder }, async (client) => {
+    await writing;
+    const current = wanted();
     const names = await applyMigrations(client);
-    writeFileSync(stamp, wanted);
+    writeFileSync(stamp, current);
     return names;
   });
   if (applied.length > 0) console.log(`Applied ${applied.join(", ")} to the embedded database`);
