@@ -1,6 +1,6 @@
 format: 1
 name: posthog
-version: 1.0.0
+version: 1.1.0
 summary: Product analytics with a typed event catalogue
 description: >-
   Sends page views and product events to PostHog from the browser and the server. Every event is declared in one

@@ -9,7 +9,8 @@ let loading: Promise<PostHog> | undefined;
 /** Downloads the SDK on first use. Calls made in the meantime run afterwards, in order. */
 function withPostHog(action: (posthog: PostHog) => void): void {
   const config = posthogConfig();
-  if (!config || typeof window === "undefined") return;
+  // The key is spelt out so that, while it is empty, the bundler does not compile the SDK.
+  if (!process.env.NEXT_PUBLIC_POSTHOG_KEY || !config || typeof window === "undefined") return;
   loading ??= import("./browser-sdk").then((sdk) => sdk.startPostHog(config));
   loading.then(action).catch((error: unknown) => console.warn("PostHog was not reached.", error));
 }

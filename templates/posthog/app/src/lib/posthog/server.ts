@@ -35,7 +35,8 @@ export async function sendToPostHog({ name, userId, properties }: ServerEvent): 
     throw new Error(`The event ${name} is not in the catalogue, lib/posthog/events.ts.`);
   }
   const config = posthogConfig();
-  if (!config) return;
+  // The key is spelt out so that, while it is empty, the bundler does not compile the SDK.
+  if (!process.env.NEXT_PUBLIC_POSTHOG_KEY || !config) return;
 
   const { PostHog } = await import("posthog-node");
   // The SDK reports failures to a listener. A client for each event tells us whose failure it is.
