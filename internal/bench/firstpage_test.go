@@ -3,7 +3,9 @@
 package bench
 
 import (
-	"fmt"
+	"context"
+	"errors"
+	"io"
 	"net"
 	"net/http"
 	"os"
@@ -51,11 +53,12 @@ func BenchmarkFirstPage(b *testing.B) {
 
 // withRegistry gives the package managers their settings and caches. No package's install script runs.
 func (s bench) withRegistry() bench {
-	s.env = append(os.Environ(), "CI=1", "DO_NOT_TRACK=1", "BFS_SKIP_BUILDER_PROMPT=1", "XDG_CACHE_HOME="+filepath.Join(s.dir, "home"),
-		"npm_config_ignore_scripts=true", "npm_config_audit=false", "npm_config_fund=false")
+	s.env = append(os.Environ(), "CI=1", "DO_NOT_TRACK=1", "NEXT_TELEMETRY_DISABLED=1", "BFS_SKIP_BUILDER_PROMPT=1",
+		"XDG_CACHE_HOME="+filepath.Join(s.dir, "home"), "npm_config_ignore_scripts=true", "npm_config_audit=false", "npm_config_fund=false")
 	return s
 }
 
+// serveFirstPage runs dev without the network, so a page that asks for a web font gets its fallback.
 func (s bench) serveFirstPage(dir, manager string) time.Duration {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	testrepo.Must(s, err)
@@ -64,20 +67,44 @@ func (s bench) serveFirstPage(dir, manager string) time.Duration {
 	cmd := exec.Command(manager, "run", "dev", "--", "--hostname", host, "--port", port)
 	cmd.Dir, cmd.Env = filepath.Join(s.dir, dir), append(slices.Clone(s.env), "NO_PROXY=127.0.0.1,localhost")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	start := time.Now()
+	var out strings.Builder
+	cmd.Stdout, cmd.Stderr = &out, &out
+	running, ended := context.WithTimeout(s.Context(), 3*time.Minute)
+	defer ended()
+	start, gone := time.Now(), make(chan struct{})
 	testrepo.Must(s, cmd.Start())
-	defer func() {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it may be gone already
-		_ = cmd.Wait()
+	go func() {
+		_ = cmd.Wait() // it ends by being killed
+		ended()
+		close(gone)
 	}()
-	for ; time.Since(start) < 3*time.Minute; time.Sleep(20 * time.Millisecond) {
-		if response, err := http.Get(fmt.Sprintf("http://%s:%s/", host, port)); err == nil {
-			if response.Body.Close(); response.StatusCode != http.StatusOK {
-				s.Fatalf("%s answered %s", dir, response.Status)
-			}
-			return time.Since(start)
-		}
+	err = awaitPage(running, "http://"+listener.Addr().String())
+	elapsed := time.Since(start)
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it may be gone already
+	if <-gone; err != nil {
+		s.Fatalf("%s served no page: %v\n%s", dir, err, &out)
 	}
-	s.Fatalf("%s served no page", dir)
-	return 0
+	return elapsed
+}
+
+// awaitPage asks until a server answers, and reads the whole page, since its headers may come early.
+func awaitPage(ctx context.Context, url string) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return err
+	}
+	response, err := http.DefaultClient.Do(request)
+	for err != nil && ctx.Err() == nil {
+		time.Sleep(20 * time.Millisecond)
+		response, err = http.DefaultClient.Do(request)
+	}
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return errors.New(response.Status)
+	}
+	_, err = io.Copy(io.Discard, response.Body)
+	return err
 }
