@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -118,6 +119,19 @@ func (m Manager) Install(ctx context.Context, dir string, out io.Writer) error {
 		return m.run(ctx, dir, out, "install", "--no-frozen-lockfile") // its default changes when CI is set
 	}
 	return m.run(ctx, dir, out, "install")
+}
+
+// InstallOwn is Install for a package that Loadout made.
+//
+// With no lockfile, npm reads the whole history of every optional peer, though it installs none of them. A pass that
+// ignores peers spares it that. The usual install follows, so peers are still checked and a missing one is added.
+func (m Manager) InstallOwn(ctx context.Context, dir string, out io.Writer) error {
+	if _, err := os.Stat(filepath.Join(dir, "package-lock.json")); m == "npm" && err != nil {
+		if err := m.run(ctx, dir, out, "install", "--legacy-peer-deps", "--no-audit", "--no-fund"); err != nil {
+			return err
+		}
+	}
+	return m.Install(ctx, dir, out)
 }
 
 // RunScript runs a package.json script in dir.

@@ -36,8 +36,12 @@ func (p *Project) Steps(d *Draft) []Step {
 		steps = append(steps, p.Script(d, "install"))
 	}
 	if manager != "" && (install || (setup && !exists(filepath.Join(dir, "node_modules")))) {
+		run := manager.Install
+		if d.site.ours() {
+			run = manager.InstallOwn
+		}
 		steps = append(steps, Step{manager.Command(d.site.installIn, "install"),
-			func(ctx context.Context, out io.Writer) error { return manager.Install(ctx, dir, out) }})
+			func(ctx context.Context, out io.Writer) error { return run(ctx, dir, out) }})
 	}
 	if setup {
 		steps = append(steps, p.Script(d, "setup"))
