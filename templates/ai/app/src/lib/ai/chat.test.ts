@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { inspect } from "node:util";
 import { eq } from "drizzle-orm";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { POST } from "@/app/api/chat/route";
@@ -278,4 +279,11 @@ it("a deleted account takes its conversations along", async () => {
   expect(await turns()).toBe(1);
   await getDb().delete(user).where(eq(user.id, fake.userId));
   expect(await turns()).toBe(0);
+});
+
+it("a question that cannot be saved stays out of the error, which is logged", async () => {
+  const question = { conversationId, id: "a", text: "Private words" };
+  const error = await beginAttempt("no such user", question).catch(inspect);
+  expect(error).toContain("foreign key");
+  expect(error).not.toContain(question.text);
 });

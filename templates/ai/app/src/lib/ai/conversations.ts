@@ -1,6 +1,6 @@
 import "server-only";
 import { randomUUID } from "node:crypto";
-import { and, desc, eq, sql } from "drizzle-orm";
+import { and, DrizzleQueryError, desc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { type Database, getDb, type Transaction } from "@/lib/db";
 import type { ChatMessage, Turn } from "./messages";
@@ -40,7 +40,16 @@ export async function deleteConversation(userId: string, id: string): Promise<vo
 export type Attempt = { id: string; conversationId: string; question: string; earlier: Turn[] };
 
 /** Saves a question, starting its conversation if need be. The last one may be asked again. */
-export function beginAttempt(
+export async function beginAttempt(userId: string, question: Question) {
+  try {
+    return await saveQuestion(userId, question);
+  } catch (error) {
+    // Drizzle's own error repeats the query's values, and so would put the question in the log.
+    throw error instanceof DrizzleQueryError ? error.cause : error;
+  }
+}
+
+function saveQuestion(
   userId: string,
   { conversationId, id, text }: Question,
 ): Promise<Attempt | "missing" | "full" | "outdated"> {
