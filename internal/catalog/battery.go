@@ -37,7 +37,8 @@ type Content struct {
 func loadBattery(fsys fs.FS, at source.Location, label string) (*Battery, error) {
 	data, err := source.ReadManifest(fsys, ManifestFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is not a battery: it has no %s\nGive the folder that holds one, by exactly that name", label, ManifestFile)
+		return nil, fmt.Errorf("%s is not a battery: it has no %s\nGive the folder that holds one, by exactly that name",
+			label, ManifestFile)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", label, err)
 	}

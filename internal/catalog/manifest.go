@@ -6,6 +6,9 @@ const Format = 1
 // DefaultOrder places a battery or a slot entry that states no order.
 const DefaultOrder = 50
 
+// DesignCategory holds the batteries of which a project picks one by its looks.
+const DesignCategory = "design"
+
 // The doc tags below are the source of the JSON Schemas and of docs/reference.md.
 
 // Manifest is a battery.yaml.

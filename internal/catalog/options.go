@@ -34,9 +34,7 @@ func (m *Manifest) Values(kept, set map[string]string) (map[string]string, error
 				value = given
 			}
 		}
-		if i := slices.IndexFunc(option.Choices, func(c string) bool { return strings.EqualFold(c, value) }); i >= 0 && !slices.Contains(option.Choices, value) {
-			value = option.Choices[i]
-		}
+		value = option.Spelling(value)
 		if err := option.check(value); err != nil {
 			return nil, fmt.Errorf("--set %s.%s: %w", m.Name, name, err)
 		}
@@ -49,9 +47,24 @@ func (m *Manifest) Values(kept, set map[string]string) (map[string]string, error
 func (m *Manifest) Typed(values map[string]string) map[string]any {
 	typed := make(map[string]any, len(values))
 	for name, value := range values {
-		if typed[name] = value; slices.Equal(slices.Sorted(slices.Values(m.Options[name].Choices)), []string{"false", "true"}) {
+		if m.Options[name].isBoolean() {
 			typed[name] = value == "true"
+		} else {
+			typed[name] = value
 		}
 	}
 	return typed
+}
+
+func (o Option) isBoolean() bool {
+	return len(o.Choices) == 2 && slices.Contains(o.Choices, "true") && slices.Contains(o.Choices, "false")
+}
+
+// Spelling returns the choice that differs from value only in letter case, and otherwise value itself.
+func (o Option) Spelling(value string) string {
+	i := slices.IndexFunc(o.Choices, func(choice string) bool { return strings.EqualFold(choice, value) })
+	if i < 0 || slices.Contains(o.Choices, value) {
+		return value
+	}
+	return o.Choices[i]
 }

@@ -107,9 +107,12 @@ func (c *Catalog) extendAt(at source.Location, chain []string) (*Preset, error) 
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the preset: %w\nGive its file, or the folder that holds a %s", err, PresetFile)
 	}
-	if files := PresetFiles(fsys); name == "" && len(files) != 1 {
-		return nil, fmt.Errorf("%s holds %d presets\nGive the path of one preset's file. Found: %s", at, len(files), strings.Join(files, ", "))
-	} else if name == "" {
+	if name == "" {
+		files := PresetFiles(fsys)
+		if len(files) != 1 {
+			return nil, fmt.Errorf("%s holds %d presets\nGive the path of one preset's file. Found: %s", at, len(files),
+				strings.Join(files, ", "))
+		}
 		name = files[0]
 	}
 	file, _ := folder.Join(name)
@@ -136,15 +139,20 @@ func (c *Catalog) readPreset(fsys fs.FS, name string, at source.Location, chain 
 	if !at.IsBuiltin() {
 		label = at.String()
 	}
-	if chain = append(chain, label); slices.Index(chain, label) < len(chain)-1 || len(chain) > maxExtends {
-		return nil, fmt.Errorf("presets extend each other in a circle, or more than %d deep: %s\nRemove one of the extends lines", maxExtends, strings.Join(chain, " → "))
+	circular := slices.Contains(chain, label)
+	chain = append(chain, label)
+	if circular || len(chain) > maxExtends {
+		return nil, fmt.Errorf("presets extend each other in a circle, or more than %d deep: %s\nRemove one of the extends lines",
+			maxExtends, strings.Join(chain, " → "))
 	}
 	data, err := source.ReadManifest(fsys, name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the preset %s: %w", label, err)
 	}
-	p, f := &Preset{Location: at, Set: map[string]string{}, Overrides: map[string]Overrides{}}, &faults{data: data}
-	if err := yamlfile.Strict(data, p); f.header(err, p.Format, p.Name, p.Summary) {
+	p := &Preset{Location: at, Set: map[string]string{}, Overrides: map[string]Overrides{}}
+	f := &faults{data: data}
+	err = yamlfile.Strict(data, p)
+	if f.header(err, p.Format, p.Name, p.Summary) {
 		c.readRefs(p, f)
 		p.readOverrides(fsys, path.Dir(name), f)
 	}
@@ -157,7 +165,8 @@ func (c *Catalog) readPreset(fsys fs.FS, name string, at source.Location, chain 
 			return nil, fmt.Errorf("%s extends %s: %w", p.Name, source.Shown(p.Extends), err)
 		}
 	}
-	if c.inherit(p, parent, f); f.err() != nil {
+	c.inherit(p, parent, f)
+	if f.err() != nil {
 		return nil, yamlfile.InFile(label, f.err())
 	}
 	return p, nil
@@ -176,7 +185,8 @@ func (c *Catalog) readRefs(p *Preset, f *faults) {
 		f.add(err, "batteries", ref)
 	}
 	for _, key := range slices.Sorted(maps.Keys(p.Set)) {
-		if f.printable(key+p.Set[key], "set", key); !strings.Contains(key, ".") {
+		f.printable(key+p.Set[key], "set", key)
+		if !strings.Contains(key, ".") {
 			f.addf([]string{"set", key}, "write %q as battery.option", key)
 		}
 	}
@@ -189,7 +199,8 @@ func (p *Preset) readOverrides(fsys fs.FS, folder string, f *faults) {
 		for _, target := range slices.Sorted(maps.Keys(p.Replace[battery])) {
 			name := path.Join(folder, p.Replace[battery][target])
 			data, err := source.ReadManifest(fsys, name)
-			if size += len(data); size > source.MaxBytes {
+			size += len(data)
+			if size > source.MaxBytes {
 				f.addf([]string{"replace"}, "these files are larger than %d MiB together", source.MaxBytes>>20)
 				return
 			}
@@ -209,12 +220,14 @@ func (p *Preset) readOverrides(fsys fs.FS, folder string, f *faults) {
 func (c *Catalog) inherit(p, parent *Preset, f *faults) {
 	if len(p.Without) > 0 {
 		inherited, err := c.Batteries(parent.Batteries)
-		if f.add(err, "extends"); err != nil {
+		f.add(err, "extends")
+		if err != nil {
 			return
 		}
 		var names, kept []string
 		for i, b := range inherited {
-			if names = append(names, b.Name); !slices.Contains(p.Without, b.Name) {
+			names = append(names, b.Name)
+			if !slices.Contains(p.Without, b.Name) {
 				kept = append(kept, parent.Batteries[i])
 			}
 		}
@@ -226,7 +239,8 @@ func (c *Catalog) inherit(p, parent *Preset, f *faults) {
 		}
 		parent.Batteries = kept
 	}
-	p.Batteries, p.Without = append(parent.Batteries, p.Batteries...), append(parent.Without, p.Without...)
+	p.Batteries = append(parent.Batteries, p.Batteries...)
+	p.Without = append(parent.Without, p.Without...)
 	maps.Copy(parent.Set, p.Set)
 	for battery, own := range p.Overrides {
 		replaced := map[string]source.File{}

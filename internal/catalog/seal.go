@@ -27,7 +27,8 @@ func (c *Catalog) Seal(refs []string) ([]*Battery, error) {
 			if _, err := b.Content(); err != nil {
 				return nil, err
 			}
-			sealed[b.Ref()], read = b, append(read, b)
+			sealed[b.Ref()] = b
+			read = append(read, b)
 			queue = append(queue, slices.Sorted(maps.Values(b.Links))...)
 		}
 		sealed[ref] = sealed[b.Ref()]

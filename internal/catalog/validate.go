@@ -75,7 +75,8 @@ func ValidName(name string) bool {
 }
 
 func parseManifest(data []byte) (Manifest, error) {
-	m, f := Manifest{Order: DefaultOrder, Category: "other"}, &faults{data: data}
+	m := Manifest{Order: DefaultOrder, Category: "other"}
+	f := &faults{data: data}
 	if err := yamlfile.Strict(data, &m); !f.header(err, m.Format, m.Name, m.Summary) {
 		return m, f.err()
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"iter"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -43,6 +44,11 @@ func isDevice(part string) bool {
 func Under(p, dir string) bool {
 	dir = strings.TrimSuffix(dir, "/")
 	return strings.HasPrefix(p, dir) && (len(p) == len(dir) || p[len(dir)] == '/')
+}
+
+// UnderAny reports whether p is one of dirs or lies inside one.
+func UnderAny(p string, dirs ...string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return Under(p, dir) })
 }
 
 // Parents yields the folders that hold p, innermost first, without the root.

@@ -18,15 +18,8 @@ func Preset(cat *catalog.Catalog, preset *catalog.Preset, with, without []string
 	if err != nil {
 		return nil, err
 	}
-	pick := func(n int, cause string) (picked []Member) {
-		for _, b := range batteries[:n] {
-			picked = append(picked, Pick(b, true, true, cause))
-		}
-		batteries = batteries[n:]
-		return picked
-	}
-	inherited := pick(len(preset.Batteries), "from the preset "+preset.Name)
-	added := pick(len(with), "from --with")
+	inherited := pickAll(batteries[:len(preset.Batteries)], "from the preset "+preset.Name)
+	added := pickAll(batteries[len(preset.Batteries):], "from --with")
 	dropped, err := drops(cat, inherited, without)
 	if err := cmp.Or(err, checkRivals(added)); err != nil {
 		return nil, err
@@ -34,13 +27,14 @@ func Preset(cat *catalog.Catalog, preset *catalog.Preset, with, without []string
 
 	var members, swapped []Member
 	for _, m := range slices.Concat(inherited, added) {
-		if slices.ContainsFunc(dropped, func(drop Member) bool { return drop.Battery.Ref() == m.Battery.Ref() }) {
-			if slices.ContainsFunc(added, func(add Member) bool { return add.Battery.Ref() == m.Battery.Ref() }) {
+		isSame := func(other Member) bool { return other.Battery.Ref() == m.Battery.Ref() }
+		if slices.ContainsFunc(dropped, isSame) {
+			if slices.ContainsFunc(added, isSame) {
 				return nil, fmt.Errorf("%s is in both --with and --without\nTake it out of one", m.Name)
 			}
 			continue
 		}
-		if i := slices.IndexFunc(members, func(old Member) bool { return old.Name == m.Name }); i >= 0 && members[i].Battery.Ref() != m.Battery.Ref() {
+		if i := Index(members, m.Name); i >= 0 && members[i].Battery.Ref() != m.Battery.Ref() {
 			return nil, fmt.Errorf("two batteries are named %s: %s (%s) and %s (%s)\nRename one, or leave the first out with --without or the preset's without",
 				m.Name, origin(members[i].Battery), members[i].Cause, origin(m.Battery), m.Cause)
 		}
@@ -61,6 +55,13 @@ func Preset(cat *catalog.Catalog, preset *catalog.Preset, with, without []string
 	}
 	slices.SortFunc(members, func(a, b Member) int { return catalog.Compare(a.Battery, b.Battery) })
 	return members, err
+}
+
+func pickAll(batteries []*catalog.Battery, cause string) (picked []Member) {
+	for _, b := range batteries {
+		picked = append(picked, Pick(b, true, true, cause))
+	}
+	return picked
 }
 
 // drops finds the batteries to leave out. A name stands for the preset's own battery before the catalog's.

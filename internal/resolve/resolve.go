@@ -18,55 +18,6 @@ var ErrAmbiguous = errors.New("there are several")
 // ErrRivals means that a selection has two batteries of which a project can have one.
 var ErrRivals = errors.New("choose between them")
 
-// Member is a battery in a selection, installed already or about to be.
-type Member struct {
-	Name      string
-	Builtin   bool
-	Provides  []string
-	Conflicts []string
-	Needs     []string // what it cannot do without, as it is installed
-	AppNeeds  []string // those of Needs whose app code it relies on
-	Chosen    bool     // asked for, and not only needed by another
-	Whole     bool     // nothing of it is left out
-	Cause     string   // such as "from the preset minimal" or "needed by stripe"
-	// Battery is what to render. It is nil for a member that stays as it is.
-	Battery *catalog.Battery
-}
-
-// Offers reports whether the member is, or provides, what need names.
-func (m Member) Offers(need string) bool { return m.Name == need || slices.Contains(m.Provides, need) }
-
-// Rivalry says why a project cannot have both members, as in `both provide "design"`, or returns "".
-func (m Member) Rivalry(other Member) string {
-	// A repo can be in two languages: a stack without its app is only rules for one of them.
-	if m.Name == other.Name || (m.Offers(Stack) && other.Offers(Stack) && (!m.Whole || !other.Whole)) {
-		return ""
-	}
-	for _, capability := range m.Provides {
-		if slices.Contains(other.Provides, capability) {
-			return fmt.Sprintf("both provide %q", capability)
-		}
-	}
-	for _, pair := range [][2]Member{{m, other}, {other, m}} {
-		if i := slices.IndexFunc(pair[0].Conflicts, pair[1].Offers); i >= 0 {
-			return fmt.Sprintf("are rivals for %q", pair[0].Conflicts[i])
-		}
-	}
-	return ""
-}
-
-func (m Member) String() string { return fmt.Sprintf("%s (%s)", m.Name, m.Cause) }
-
-// Pick makes a member of b, with or without its app code.
-func Pick(b *catalog.Battery, app, chosen bool, cause string) Member {
-	m := Member{Name: b.Name, Builtin: b.Location.IsBuiltin(), Provides: b.Provides, Conflicts: b.Conflicts,
-		Needs: b.Needs(app), Chosen: chosen, Whole: app || !b.HasApp(), Cause: cause, Battery: b}
-	if app {
-		m.AppNeeds = b.App.Requires
-	}
-	return m
-}
-
 // Resolver completes selections.
 type Resolver struct {
 	Catalog *catalog.Catalog
@@ -108,9 +59,23 @@ func (r Resolver) met(members []Member, by Member, need string) bool {
 	return slices.Contains(r.Satisfied, need) || (i >= 0 && !standsIn)
 }
 
+// Names returns the members' names, in their order.
+func Names(members []Member) []string {
+	names := make([]string, len(members))
+	for i, m := range members {
+		names[i] = m.Name
+	}
+	return names
+}
+
+// Index returns the index of the member that has this name, or -1.
+func Index(members []Member, name string) int {
+	return slices.IndexFunc(members, func(m Member) bool { return m.Name == name })
+}
+
 // Find returns the index of the member that has need as its name, else of one that provides it, or -1.
 func Find(members []Member, need string) int {
-	if i := slices.IndexFunc(members, func(m Member) bool { return m.Name == need }); i >= 0 {
+	if i := Index(members, need); i >= 0 {
 		return i
 	}
 	if i := slices.IndexFunc(members, func(m Member) bool { return m.Whole && m.Offers(need) }); i >= 0 {
@@ -160,7 +125,8 @@ func (r Resolver) provider(by Member, need string) (*catalog.Battery, error) {
 		for _, b := range providers {
 			names = append(names, b.Name)
 		}
-		return nil, fmt.Errorf("%s needs a provider of %q, and %w\nName one beside it: %s", by, need, ErrAmbiguous, strings.Join(names, ", "))
+		return nil, fmt.Errorf("%s needs a provider of %q, and %w\nName one beside it: %s", by, need, ErrAmbiguous,
+			strings.Join(names, ", "))
 	}
 	return providers[0], nil
 }
@@ -170,7 +136,8 @@ func (r Resolver) checkDropped(members []Member) error {
 		var names, causes []string
 		for _, m := range members {
 			if slices.ContainsFunc(m.Needs, func(need string) bool { return dropped.Offers(need) && !r.met(members, m, need) }) {
-				names, causes = append(names, m.Name), append(causes, m.String())
+				names = append(names, m.Name)
+				causes = append(causes, m.String())
 			}
 		}
 		if len(names) > 0 {

@@ -36,7 +36,8 @@ func OtherStack(cat *catalog.Catalog, members []Member, b *catalog.Battery) stri
 			case slices.Contains(provider.Provides, Stack):
 				return provider.Name
 			default:
-				seen[provider.Name], queue = true, append(queue, provider)
+				seen[provider.Name] = true
+				queue = append(queue, provider)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"strings"
 )
 
 // BOM is the UTF-8 byte order mark.
@@ -59,6 +60,12 @@ func Hash(data []byte) string { return ExactHash(Clean(data)) }
 func ExactHash(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:16])
+}
+
+// FirstLine returns s up to its first line break. Of an error, that is the cause without the way out.
+func FirstLine(s string) string {
+	line, _, _ := strings.Cut(s, "\n")
+	return line
 }
 
 // LineAt returns the line, counted from 1, that holds the byte at offset.
