@@ -70,7 +70,8 @@ func markedParts(merged []byte) string {
 	var out strings.Builder
 	inside := false
 	for line := range strings.Lines(string(merged)) {
-		if inside = inside || strings.HasPrefix(line, "<<<<<<< "+OursLabel); inside {
+		inside = inside || strings.HasPrefix(line, "<<<<<<< "+OursLabel)
+		if inside {
 			out.WriteString(line)
 		}
 		inside = inside && !strings.HasPrefix(line, ">>>>>>> "+TheirsLabel)

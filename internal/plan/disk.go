@@ -122,7 +122,8 @@ func (d *disk) read(name string) (file, error) {
 		return f, err
 	}
 	if f.size > source.MaxBytes {
-		return f, fmt.Errorf("%s is larger than %d MiB, the most that Loadout reads\nMove it and run the command again", name, source.MaxBytes>>20)
+		return f, fmt.Errorf("%s is larger than %d MiB, the most that Loadout reads\nMove it and run the command again", name,
+			source.MaxBytes>>20)
 	}
 	f.data, err = fs.ReadFile(d.fsys, f.path)
 	return f, err

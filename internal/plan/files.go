@@ -8,7 +8,6 @@ import (
 
 	"loadout/internal/lock"
 	"loadout/internal/render"
-	"loadout/internal/repopath"
 	"loadout/internal/text"
 )
 
@@ -101,13 +100,15 @@ func (b *builder) ship(battery string, next render.File, old held) (lock.File, e
 	if !next.Seed && !old.Users {
 		f = b.dropRendering(old, f)
 	}
-	disk, sameOwner := f.hash(), b.continues(handover{old.battery, battery})
+	disk := f.hash()
+	sameOwner := b.continues(handover{old.battery, battery})
 	switch {
 	case !f.exists && (!sameOwner || (b.Restore && !next.Seed) || (!old.Users && b.neverArrived(battery, next.Path, f))):
 		record.Users = false
 		b.give(battery, next.Path, f, next.Data, false)
 	case !sameOwner && (old.battery == "" || old.Users || (old.Seed && disk != old.Hash)):
-		if record.Users = true; disk != record.Hash {
+		record.Users = true
+		if disk != record.Hash {
 			b.plan.Notes = append(b.plan.Notes, Note{Path: next.Path, Message: saysUsers(battery), Clash: battery})
 		}
 	// An unedited seed is renewed when it changes its place, since what it was written against has moved too.
@@ -140,7 +141,7 @@ func (b *builder) refresh(battery string, f file, next render.File, old held, wh
 
 // give plans clean text from a battery for the file of that name.
 func (b *builder) give(battery, name string, f file, data []byte, precious bool) {
-	b.plan.Contributions = append(b.plan.Contributions, Contribution{Battery: battery, Path: name, Old: text.Clean(f.data), New: data})
+	b.credit(Contribution{Battery: battery, Path: name, Old: text.Clean(f.data), New: data})
 	b.write(f, f.styled(data), precious)
 }
 
@@ -173,52 +174,8 @@ func (b *builder) retire(name string, old held) error {
 	case f.hash() != old.Hash || f.linked:
 		b.note(name, "", saysEdited)
 	default:
-		b.plan.Contributions = append(b.plan.Contributions, Contribution{Battery: old.battery, Path: name, Old: text.Clean(f.data), Withdrawn: true})
+		b.credit(Contribution{Battery: old.battery, Path: name, Old: text.Clean(f.data), Withdrawn: true})
 		b.delete(f)
 	}
 	return err
-}
-
-// folders records the empty folders that batteries move into, and lists the
-// folders that deletions may leave empty.
-func (b *builder) folders() error {
-	if b.Disk == nil {
-		return nil
-	}
-	users := map[string]bool{}
-	for _, r := range b.Old.Records {
-		for _, folder := range r.EmptyFolders {
-			users[folder] = true
-		}
-	}
-	checked := map[string]bool{}
-	for _, battery := range b.Rendered {
-		own := map[string]bool{}
-		for _, name := range outputPaths(battery.Output) {
-			for parent := range repopath.Parents(name) {
-				f, err := b.disk.locate(parent)
-				if err != nil {
-					return err
-				}
-				if !checked[f.path] {
-					checked[f.path], users[f.path] = true, users[f.path] || b.disk.isEmptyFolder(f)
-				}
-				if users[f.path] {
-					own[f.path] = true
-				}
-			}
-		}
-		battery.Record.EmptyFolders = slices.Sorted(maps.Keys(own))
-	}
-	prune := map[string]bool{}
-	for name, change := range b.changes {
-		for parent := range repopath.Parents(name) {
-			if change.Delete && !users[parent] {
-				prune[parent] = true
-			}
-		}
-	}
-	b.plan.Prune = slices.Sorted(maps.Keys(prune))
-	slices.Reverse(b.plan.Prune)
-	return nil
 }

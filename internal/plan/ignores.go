@@ -16,7 +16,8 @@ func (s *sharedFile) keepIgnoring(before, after []byte) []byte {
 		return after
 	}
 	entries, _ := fs.ReadDir(s.Disk, ".") // it was just read from
-	remaining, style := strings.Split(string(text.Clean(after)), "\n"), text.StyleOf(before)
+	remaining := strings.Split(string(text.Clean(after)), "\n")
+	style := text.StyleOf(before)
 	hides := func(line, name string) bool {
 		matches, _ := path.Match(strings.Trim(strings.TrimSpace(line), "/"), name)
 		return matches
@@ -24,13 +25,15 @@ func (s *sharedFile) keepIgnoring(before, after []byte) []byte {
 	for line := range strings.SplitSeq(string(text.Clean(before)), "\n") {
 		for _, entry := range entries {
 			name := entry.Name()
-			if !hides(line, name) || s.isShipped(name) || slices.ContainsFunc(remaining, func(other string) bool { return hides(other, name) }) {
+			if !hides(line, name) || s.isShipped(name) ||
+				slices.ContainsFunc(remaining, func(other string) bool { return hides(other, name) }) {
 				continue
 			}
 			if len(text.Clean(after)) > 0 && after[len(after)-1] != '\n' {
 				after = append(after, style.EOL...)
 			}
-			after, remaining = append(after, "/"+name+style.EOL...), append(remaining, name)
+			after = append(after, "/"+name+style.EOL...)
+			remaining = append(remaining, name)
 			s.note(s.name, "", name+" is still there, so it stays ignored")
 		}
 	}

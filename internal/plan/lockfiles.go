@@ -59,7 +59,9 @@ func (b *builder) lockFile(name string, data []byte) error {
 
 // encodeRecords returns the records and bases of all but the batteries that stay exactly as they are.
 func (b *builder) encodeRecords() (map[string][]byte, error) {
-	changed := slices.DeleteFunc(slices.Clone(b.Records), func(r *lock.Record) bool { return slices.Contains(b.staying, r) && r.Theirs == nil })
+	changed := slices.DeleteFunc(slices.Clone(b.Records), func(r *lock.Record) bool {
+		return slices.Contains(b.staying, r) && r.Theirs == nil
+	})
 	encoded := make([][]byte, len(changed))
 	err := parallel.Each(len(changed), func(i int) (err error) {
 		encoded[i], err = lock.Encode(changed[i])

@@ -23,7 +23,8 @@ func (b *builder) moves(old map[string]held) error {
 				if err := b.move(name, was, next.Path); err != nil {
 					return err
 				}
-				old[next.Path], b.heirs[handover{was.battery, name}] = was, true
+				b.heirs[handover{was.battery, name}] = true
+				old[next.Path] = was
 				delete(old, from)
 			}
 		}
@@ -41,14 +42,15 @@ func (b *builder) move(battery string, was held, name string) error {
 	case err != nil:
 		return err
 	case from.linked || from.folder:
-		return fmt.Errorf("%s moves %s to %s, but that is a link or a folder\nMove it there yourself and run the command again", battery, was.path, name)
+		return fmt.Errorf("%s moves %s to %s, but that is a link or a folder\nMove it there yourself and run the command again", battery,
+			was.path, name)
 	case to.exists:
-		return fmt.Errorf("%s moves %s to %s, where you have a file already\nRename yours and run the command again", battery, was.path, name)
+		return fmt.Errorf("%s moves %s to %s, where you have a file already\nRename yours and run the command again", battery,
+			was.path, name)
 	}
 	edited, clean := from.hash() != was.Hash, text.Clean(from.data)
-	b.plan.Contributions = append(b.plan.Contributions,
-		Contribution{Battery: was.battery, Path: was.path, Old: clean, Withdrawn: true},
-		Contribution{Battery: battery, Path: name, New: clean})
+	b.credit(Contribution{Battery: was.battery, Path: was.path, Old: clean, Withdrawn: true})
+	b.credit(Contribution{Battery: battery, Path: name, New: clean})
 	b.set(to, Change{New: from.data, Mode: from.mode, Precious: edited})
 	b.delete(from)
 	if edited {

@@ -189,7 +189,7 @@ func (s *sharedFile) put(battery string, e merge.Entry) error {
 	own := slices.IndexFunc(s.Records, func(r *lock.Record) bool { return r.Name == battery })
 	s.rank[e.ID] = own
 	old, _ := s.doc.Value(e.ID)
-	s.plan.Contributions = append(s.plan.Contributions, Contribution{Battery: battery, Path: s.name, Entry: e.ID, Old: []byte(old), New: []byte(e.Value)})
+	s.credit(Contribution{Battery: battery, Path: s.name, Entry: e.ID, Old: []byte(old), New: []byte(e.Value)})
 	return s.doc.Put(e, func(id string) bool { return s.rank[id] > own })
 }
 
@@ -201,7 +201,9 @@ func (s *sharedFile) contribute(record *lock.Record, entries []merge.Entry) erro
 		if next.users, err = s.place(e, next); err != nil {
 			return err
 		}
-		if part.Entries[e.ID], s.placed[e.ID] = next.hash, next; next.users {
+		part.Entries[e.ID] = next.hash
+		s.placed[e.ID] = next
+		if next.users {
 			part.Users = append(part.Users, e.ID)
 		}
 	}
@@ -283,7 +285,7 @@ func (s *sharedFile) withdraw(id string, old claim) {
 	}
 	switch value, disk := s.onDisk(id, old); decide(old.hash, disk, "") {
 	case drop:
-		s.plan.Contributions = append(s.plan.Contributions, Contribution{Battery: old.battery, Path: s.name, Entry: id, Old: []byte(value), Withdrawn: true})
+		s.credit(Contribution{Battery: old.battery, Path: s.name, Entry: id, Old: []byte(value), Withdrawn: true})
 		s.doc.Remove(id)
 	case keepEdit:
 		s.note(s.name, id, saysEdited)

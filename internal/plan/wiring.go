@@ -2,10 +2,10 @@ package plan
 
 import (
 	"bytes"
-	"fmt"
+	"iter"
 	"maps"
 	"slices"
-	"strings"
+	"strconv"
 	"unicode"
 
 	"loadout/internal/text"
@@ -56,7 +56,11 @@ func (b *builder) definer(name string) string {
 
 func (b *builder) setAside(f file) error {
 	for n := 1; ; n++ {
-		aside, err := b.read(strings.TrimSuffix(fmt.Sprintf("%s.edited-%d", f.path, n), "-1"))
+		name := f.path + ".edited"
+		if n > 1 {
+			name += "-" + strconv.Itoa(n)
+		}
+		aside, err := b.read(name)
 		if err != nil {
 			return err
 		}
@@ -71,7 +75,7 @@ func (b *builder) setAside(f file) error {
 // hasOwnWords tells an edit from what a git merge leaves behind, which is
 // conflict markers and a mix of generated lines.
 func hasOwnWords(data, generated []byte) bool {
-	words := func(s []byte) func(func([]byte) bool) {
+	words := func(s []byte) iter.Seq[[]byte] {
 		return bytes.FieldsFuncSeq(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	}
 	known := map[string]bool{}
