@@ -57,7 +57,8 @@ type job struct {
 // Battery renders b, with a preset's changes to its files. host is the stack of
 // an app that is not ours: b then carries the definitions of the host's slots that it fills.
 func (r *Renderer) Battery(b *catalog.Battery, context Context, overrides catalog.Overrides, imports Imports, host *catalog.Battery) (Output, error) {
-	j := &job{r.scope(), b, context, overrides, imports, Output{Fragments: map[string]Fragment{}}}
+	j := &job{scope: r.scope(), battery: b, context: context, overrides: overrides, imports: imports}
+	j.out.Fragments = map[string]Fragment{}
 	err := j.run(host)
 	return j.out, err
 }
@@ -81,7 +82,7 @@ func (j *job) run(host *catalog.Battery) error {
 		return err
 	}
 	for _, file := range content.Files {
-		if under(file.Path, excluded) {
+		if repopath.UnderAny(file.Path, excluded...) {
 			continue
 		}
 		if err := j.file(file); err != nil {
@@ -97,10 +98,6 @@ func (j *job) run(host *catalog.Battery) error {
 	return j.definitions(host)
 }
 
-func under(name string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return repopath.Under(name, folder) })
-}
-
 // excluded returns the source paths whose condition does not hold.
 func (j *job) excluded(files []source.File) ([]string, error) {
 	var paths []string
@@ -110,7 +107,8 @@ func (j *job) excluded(files []source.File) ([]string, error) {
 	verdicts := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(j.battery.When)) {
 		if !slices.ContainsFunc(files, func(f source.File) bool { return repopath.Under(f.Path, name) }) {
-			return nil, j.battery.Fault(fmt.Errorf("the battery has no %s\nGive the path as it is in the battery's folder", name), "when", name)
+			return nil, j.battery.Fault(fmt.Errorf("the battery has no %s\nGive the path as it is in the battery's folder",
+				name), "when", name)
 		}
 		condition := j.battery.When[name]
 		if _, known := verdicts[condition]; !known {
@@ -130,16 +128,21 @@ func (j *job) excluded(files []source.File) ([]string, error) {
 func (j *job) file(file source.File) error {
 	part, _, _ := strings.Cut(file.Path, "/")
 	name, isTemplate := Target(file.Path)
-	if under(name, j.overrides.Omitted) {
+	if repopath.UnderAny(name, j.overrides.Omitted...) {
 		return nil
 	}
-	data, label, delimiters := file.Data, j.battery.File(file.Path), j.delimiters(file.Path)
+	data := file.Data
+	label := j.battery.File(file.Path)
+	delimiters := j.delimiters(file.Path)
 	other, replaced := j.overrides.Replaced[name]
 	if replaced {
 		if _, done := j.out.Fragments[name]; done {
 			return nil
 		}
-		data, label, delimiters, isTemplate = other.Data, other.Path, nil, strings.HasSuffix(other.Path, ".tmpl")
+		data = other.Data
+		label = other.Path
+		delimiters = nil
+		isTemplate = strings.HasSuffix(other.Path, ".tmpl")
 	}
 	if isTemplate {
 		var err error
@@ -157,10 +160,25 @@ func (j *job) file(file source.File) error {
 	if err := repopath.Check(target); err != nil {
 		return fmt.Errorf("%s: %w", label, err)
 	}
-	if !merge.IsShared(name) && !slices.Contains(j.battery.Shared, name) {
-		j.out.Files = append(j.out.Files, File{target, data, under(name, j.battery.Seed) || under(name, j.battery.App.Seed), part == "app", j.formerPaths(part, name)})
-		return nil
+	if j.isShared(name) {
+		return j.fragment(target, label, data)
 	}
+	j.out.Files = append(j.out.Files, File{
+		Path: target,
+		Data: data,
+		Seed: repopath.UnderAny(name, j.battery.Seed...) || repopath.UnderAny(name, j.battery.App.Seed...),
+		App:  part == "app",
+		From: j.formerPaths(part, name),
+	})
+	return nil
+}
+
+func (j *job) isShared(name string) bool {
+	return merge.IsShared(name) || slices.Contains(j.battery.Shared, name)
+}
+
+// fragment takes the battery's part of a shared file. label names its source in an error.
+func (j *job) fragment(target, label string, data []byte) error {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil
 	}

@@ -41,8 +41,17 @@ func New() *Renderer {
 	return &Renderer{funcs: sync.OnceValue(func() template.FuncMap {
 		all := sprig.TxtFuncMap()
 		// text/template has all but the first two itself, but there they would be neither metered nor strict.
-		funcs := template.FuncMap{"markdown": markdown, "guardHooks": policy.Hooks, "index": index, "print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
-			"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper}
+		funcs := template.FuncMap{
+			"markdown":   markdown,
+			"guardHooks": policy.Hooks,
+			"index":      index,
+			"print":      fmt.Sprint,
+			"printf":     fmt.Sprintf,
+			"println":    fmt.Sprintln,
+			"html":       template.HTMLEscaper,
+			"js":         template.JSEscaper,
+			"urlquery":   template.URLQueryEscaper,
+		}
 		for name := range strings.FieldsSeq(fromSprig) {
 			funcs[name] = all[name]
 		}
@@ -99,7 +108,8 @@ func (s *scope) execute(name, code string, delimiters []string, data any) ([]byt
 		delimiters = []string{"{{", "}}"}
 	}
 	if len(code) > source.MaxManifest || strings.Count(code, delimiters[0]) > MaxActions {
-		return nil, fmt.Errorf("%s:1: a template has at most %d MiB and %d actions\nSplit it, or drop the .tmpl if it needs no rendering", name, source.MaxManifest>>20, MaxActions)
+		return nil, fmt.Errorf("%s:1: a template has at most %d MiB and %d actions\nSplit it, or drop the .tmpl if it needs no rendering",
+			name, source.MaxManifest>>20, MaxActions)
 	}
 	out := &meteredBuffer{meter: &s.meter}
 	out.buffer.Grow(len(code))
@@ -146,7 +156,8 @@ func (s *scope) bind(tree *parse.Tree, call *parse.IdentifierNode) error {
 	case s.bound[name] || slices.Contains(strings.Fields(Unmetered), name):
 	case function == nil:
 		place, _ := tree.ErrorContext(call)
-		return fmt.Errorf("%s: function %q not defined%s\nThe functions are: %s", place, name, suggest.Hint(name, s.Functions()), strings.Join(s.Functions(), ", "))
+		return fmt.Errorf("%s: function %q not defined%s\nThe functions are: %s", place, name, suggest.Hint(name, s.Functions()),
+			strings.Join(s.Functions(), ", "))
 	default:
 		s.root.Funcs(template.FuncMap{name: s.metered(name, function)})
 	}

@@ -31,14 +31,16 @@ type meter struct {
 }
 
 func (m *meter) tick(steps int) (string, error) {
-	if m.steps += steps * (1 + m.largest>>14); m.steps > MaxSteps {
+	m.steps += steps * (1 + m.largest>>14)
+	if m.steps > MaxSteps {
 		return "", fmt.Errorf("%w: more than %d steps; look for a long range or an endless recursion", errLimit, MaxSteps)
 	}
 	return "", nil
 }
 
 func (m *meter) spend(bytes int) error {
-	if m.work += bytes; m.work > MaxWork || bytes < 0 {
+	m.work += bytes
+	if m.work > MaxWork || bytes < 0 {
 		return fmt.Errorf("%w: more than %d MiB of text; look for a value that keeps growing", errLimit, MaxWork>>20)
 	}
 	return nil
@@ -76,7 +78,8 @@ func (s *scope) instrument(tree *parse.Tree, node parse.Node) (size int, err err
 	}
 	for _, child := range children {
 		n, err := s.instrument(tree, child)
-		if size += n; err != nil {
+		size += n
+		if err != nil {
 			return size, err
 		}
 	}
@@ -86,7 +89,11 @@ func (s *scope) instrument(tree *parse.Tree, node parse.Node) (size int, err err
 // charge makes a list of nodes start by paying so many steps.
 func charge(list *parse.ListNode, steps int) {
 	amount := &parse.NumberNode{NodeType: parse.NodeNumber, Pos: list.Pos, IsInt: true, Int64: int64(steps), Text: strconv.Itoa(steps)}
-	call := &parse.CommandNode{NodeType: parse.NodeCommand, Pos: list.Pos, Args: []parse.Node{parse.NewIdentifier(tickName).SetPos(list.Pos), amount}}
+	call := &parse.CommandNode{
+		NodeType: parse.NodeCommand,
+		Pos:      list.Pos,
+		Args:     []parse.Node{parse.NewIdentifier(tickName).SetPos(list.Pos), amount},
+	}
 	pipe := &parse.PipeNode{NodeType: parse.NodePipe, Pos: list.Pos, Cmds: []*parse.CommandNode{call}}
 	list.Nodes = append([]parse.Node{&parse.ActionNode{NodeType: parse.NodeAction, Pos: list.Pos, Pipe: pipe}}, list.Nodes...)
 }
@@ -177,7 +184,8 @@ func formatGrowth(format string, size int) (growth int) {
 	verbs := strings.Split(format, "%")[1:]
 	for _, verb := range verbs {
 		flags := verb[:len(verb)-len(strings.TrimLeft(verb, "+-# .*[]0123456789"))]
-		if growth += 8 * size; strings.Contains(flags, "*") || strings.HasPrefix(verb[len(flags):], "p") {
+		growth += 8 * size
+		if strings.Contains(flags, "*") || strings.HasPrefix(verb[len(flags):], "p") {
 			return MaxWork + 1 // a width from an argument, or an address
 		}
 		for digits := range strings.FieldsFuncSeq(flags, func(r rune) bool { return r < '0' || r > '9' }) {

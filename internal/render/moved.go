@@ -9,7 +9,6 @@ import (
 
 	"loadout/internal/catalog"
 	"loadout/internal/lock"
-	"loadout/internal/merge"
 	"loadout/internal/source"
 )
 
@@ -48,8 +47,9 @@ func (j *job) checkMoved(files []source.File) error {
 	for _, from := range slices.Sorted(maps.Keys(j.battery.Moved)) {
 		to := j.battery.Moved[from]
 		shipped := slices.ContainsFunc(files, func(f source.File) bool { name, _ := Target(f.Path); return name == to })
-		if !shipped || merge.IsShared(to) || slices.Contains(j.battery.Shared, to) {
-			return j.battery.Fault(fmt.Errorf("the battery has no managed or seed file %s\nGive a file's path as the repo has it", to), "moved", from)
+		if !shipped || j.isShared(to) {
+			return j.battery.Fault(fmt.Errorf("the battery has no managed or seed file %s\nGive a file's path as the repo has it",
+				to), "moved", from)
 		}
 	}
 	return nil

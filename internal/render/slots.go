@@ -68,12 +68,15 @@ func (j *job) definitions(host *catalog.Battery) error {
 // Wiring returns each slot's file, by path, from the records alone.
 // If only is not nil, it picks the slots.
 func (r *Renderer) Wiring(records []*lock.Record, project Project, only map[string]bool) (map[string][]byte, error) {
-	s, files, done := r.scope(), map[string][]byte{}, map[string]bool{}
+	s := r.scope()
+	files := map[string][]byte{}
+	done := map[string]bool{}
 	for _, definer := range records {
 		for _, name := range slices.Sorted(maps.Keys(definer.Defines)) {
 			slot := definer.Defines[name]
 			if done[name] && slot.Wire == nil {
-				return nil, fmt.Errorf("battery %s defines the slot %s, which another battery defines too\nRename one of the two", definer.Name, name)
+				return nil, fmt.Errorf("battery %s defines the slot %s, which another battery defines too\nRename one of the two",
+					definer.Name, name)
 			}
 			if done[name] || (only != nil && !only[name]) {
 				continue
@@ -107,7 +110,8 @@ func gather(records []*lock.Record, name string, slot catalog.Slot) ([]catalog.E
 					continue
 				}
 				if owner, taken := owners[id]; taken {
-					return nil, fmt.Errorf("batteries %s and %s both put %s into the slot %s\nRename one of the two", owner, record.Name, id, name)
+					return nil, fmt.Errorf("batteries %s and %s both put %s into the slot %s\nRename one of the two", owner,
+						record.Name, id, name)
 				}
 				owners[id] = record.Name
 			}
@@ -161,7 +165,8 @@ func typed(given catalog.Entry, fields map[string]string) (catalog.Entry, error)
 func isKind(value any, kind string) bool {
 	switch value := value.(type) {
 	case string:
-		return kind == "string" || (strings.Contains(kind, "|") && slices.Contains(strings.Split(kind, "|"), value)) || (kind == "identifier" && isIdentifier(value))
+		return kind == "string" || (strings.Contains(kind, "|") && slices.Contains(strings.Split(kind, "|"), value)) ||
+			(kind == "identifier" && isIdentifier(value))
 	case bool:
 		return kind == "boolean"
 	case float64:
