@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"loadout/internal/catalog"
-	"loadout/internal/inspect"
 	"loadout/internal/plan"
 	"loadout/internal/render"
 	"loadout/internal/resolve"
@@ -59,7 +58,8 @@ func (p *Project) PlanAdd(ctx context.Context, request Addition) (*Draft, error)
 }
 
 func (a *adding) choose() error {
-	a.members, a.dropped, a.notices = a.installed(), nil, nil
+	a.members = a.installed()
+	a.dropped, a.notices = nil, nil
 	for _, ref := range a.Refs {
 		if err := a.include(ref); err != nil {
 			return err
@@ -88,10 +88,6 @@ func (a *adding) takesApp(b *catalog.Battery) bool {
 	return a.leftOut[b.Name] == ""
 }
 
-func (a *adding) index(name string) int {
-	return slices.IndexFunc(a.members, func(m resolve.Member) bool { return m.Name == name })
-}
-
 func (a *adding) include(ref string) error {
 	if name := strings.ToLower(ref); a.State.Record(name) != nil {
 		return a.again(name)
@@ -102,26 +98,31 @@ func (a *adding) include(ref string) error {
 	}
 	if old := a.State.Record(b.Name); old != nil {
 		if stored, _ := a.sourceOf(b.Location); stored != old.Source {
-			return fmt.Errorf("%s is installed already, from %s\nTo move it to this source, run `loadout update %[1]s --from %[3]s`", b.Name, old.Source, source.Shown(ref))
+			return fmt.Errorf("%s is installed already, from %s\nTo move it to this source, run `loadout update %[1]s --from %[3]s`",
+				b.Name, old.Source, source.Shown(ref))
 		}
 		return a.again(b.Name)
 	}
-	if i := a.index(b.Name); i >= 0 && a.members[i].Battery.Ref() != b.Ref() {
-		return fmt.Errorf("two batteries are named %s: %s and %s\nAdd one of them, or rename one", b.Name, a.members[i].Battery.Ref(), b.Ref())
-	} else if i >= 0 {
+	if i := resolve.Index(a.members, b.Name); i >= 0 {
+		if other := a.members[i].Battery.Ref(); other != b.Ref() {
+			return fmt.Errorf("two batteries are named %s: %s and %s\nAdd one of them, or rename one", b.Name, other, b.Ref())
+		}
 		return nil
 	}
 	m := resolve.Pick(b, a.takesApp(b), true, "being added")
 	for _, rival := range slices.Clone(a.members) {
 		why := rival.Rivalry(m)
-		if why == "" || slices.ContainsFunc(a.Refs, func(ref string) bool { return strings.EqualFold(ref, rival.Name) }) || a.State.Record(rival.Name) == nil {
+		isNamed := slices.ContainsFunc(a.Refs, func(ref string) bool { return strings.EqualFold(ref, rival.Name) })
+		if why == "" || isNamed || a.State.Record(rival.Name) == nil {
 			continue // two rivals that were both named are refused once the selection is whole
 		}
 		if !a.Replace {
-			return fmt.Errorf("%s and the installed %s %s\nTo swap them, run `loadout add %s --replace`", m.Name, rival.Name, why, source.Shown(ref))
+			return fmt.Errorf("%s and the installed %s %s\nTo swap them, run `loadout add %s --replace`", m.Name, rival.Name, why,
+				source.Shown(ref))
 		}
-		i := a.index(rival.Name)
-		a.members, a.dropped = slices.Delete(a.members, i, i+1), append(a.dropped, rival)
+		i := resolve.Index(a.members, rival.Name)
+		a.members = slices.Delete(a.members, i, i+1)
+		a.dropped = append(a.dropped, rival)
 	}
 	a.members = append(a.members, m)
 	return nil
@@ -130,15 +131,17 @@ func (a *adding) include(ref string) error {
 // again takes an installed battery as chosen. At the same version it is rendered
 // once more, which brings in app code that was left out and files that git kept out.
 func (a *adding) again(name string) error {
-	i, old := a.index(name), a.State.Record(name)
+	i := resolve.Index(a.members, name)
 	if i < 0 {
 		return fmt.Errorf("%s is both named and replaced\nName one of the two rivals", name)
 	}
 	a.members[i].Chosen = true
+	old := a.State.Record(name)
 	if b := a.unchanged(old); b != nil {
 		a.members[i] = resolve.Pick(b, old.App || a.takesApp(b), true, "installed")
 	} else {
-		a.notices = append(a.notices, fmt.Sprintf("%s is installed already, and stays at its version: `loadout update %[1]s` moves it.", name))
+		a.notices = append(a.notices,
+			fmt.Sprintf("%s is installed already, and stays at its version: `loadout update %[1]s` moves it.", name))
 	}
 	return nil
 }
@@ -175,7 +178,8 @@ func (a *adding) yieldToFiles(d *Draft) bool {
 			continue
 		}
 		if !slices.ContainsFunc(d.rendered[i].Output.Files, func(f render.File) bool { return f.Path == note.Path && !f.App }) {
-			a.leftOut[note.Clash], found = "the app has a "+note.Path+" of its own", true
+			a.leftOut[note.Clash] = "the app has a " + note.Path + " of its own"
+			found = true
 		}
 	}
 	return found
@@ -189,58 +193,6 @@ func (a *adding) explain() []string {
 		}
 	}
 	return lines
-}
-
-// Offer is a battery that is not installed.
-type Offer struct {
-	Name    string `json:"name"`
-	Summary string `json:"summary"`
-	Ref     string `json:"ref,omitempty"`   // how to name it, if the preset has gained it
-	Found   string `json:"found,omitempty"` // the dependency or file by which it fits
-	// Replaces names the installed rivals that it would swap out.
-	Replaces []string `json:"replaces,omitempty"`
-}
-
-// About is the summary, after what the battery would swap out.
-func (o Offer) About() string {
-	if len(o.Replaces) == 0 {
-		return o.Summary
-	}
-	return "In place of " + strings.Join(o.Replaces, ", ") + ": " + o.Summary
-}
-
-// Offers lists the batteries that could be added, those that fit the repo first.
-func (p *Project) Offers(appDir string) ([]Offer, error) {
-	s, err := p.survey(appDir)
-	if err != nil {
-		return nil, err
-	}
-	all, err := p.env.Catalog.All()
-	if err != nil {
-		return nil, err
-	}
-	packages := append(s.packages(), inspect.Members(p.disk, s.root)...)
-	fitting, others := []Offer{}, []Offer{}
-	installed := p.installed()
-	together := slices.Clone(installed) // those that fit must be able to come in one command
-	for _, b := range catalog.ByCategory(catalog.Choices(all)) {
-		m := resolve.Pick(b, false, true, "")
-		offer := Offer{Name: b.Name, Summary: b.Summary}
-		for _, rival := range installed {
-			if rival.Displaces(m) {
-				offer.Replaces = append(offer.Replaces, rival.Name)
-			}
-		}
-		switch sign := inspect.Sign(p.disk, packages, b.Detect); {
-		case p.State.Record(b.Name) != nil:
-		case sign != "" && !slices.ContainsFunc(together, m.Displaces):
-			offer.Found = sign
-			fitting, together = append(fitting, offer), append(together, m)
-		default:
-			others = append(others, offer)
-		}
-	}
-	return append(fitting, others...), nil
 }
 
 // Apps lists the repo's apps, if it has several and none is chosen.

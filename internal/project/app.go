@@ -47,7 +47,8 @@ func (p *Project) findApp(s *site, appDir string) error {
 	candidates := []string{stored}
 	switch here := p.fromRoot("."); {
 	case appDir != "":
-		if candidates[0] = p.fromRoot(appDir); settled && candidates[0] != stored {
+		candidates[0] = p.fromRoot(appDir)
+		if settled && candidates[0] != stored {
 			return fmt.Errorf("--app %s: this project's batteries are wired into the app in %s\nOne project has one app: leave out --app, or remove those batteries first", appDir, stored)
 		}
 	case !settled && stored == ".":
@@ -66,7 +67,8 @@ func (p *Project) findApp(s *site, appDir string) error {
 	var apps []*inspect.App
 	for _, pkg := range append(inspect.Members(p.disk, s.root), &inspect.Package{Dir: "."}) {
 		if app, _ := p.appIn(pkg.Dir); app != nil { // a package that does not parse is no candidate
-			apps, s.apps = append(apps, app), append(s.apps, app.Dir)
+			apps = append(apps, app)
+			s.apps = append(s.apps, app.Dir)
 		}
 	}
 	switch {
@@ -74,7 +76,8 @@ func (p *Project) findApp(s *site, appDir string) error {
 		s.apps = nil
 		return p.checkNotMoved(stored, apps)
 	case len(apps) == 1:
-		s.app, s.project.App = apps[0], strings.TrimSuffix(prefix(apps[0].Dir), "/")
+		s.app = apps[0]
+		s.project.App = strings.TrimSuffix(prefix(apps[0].Dir), "/")
 	default:
 		s.project.App = ""
 	}
@@ -88,9 +91,13 @@ func (p *Project) checkNotMoved(from string, apps []*inspect.App) error {
 		for _, r := range p.State.Records {
 			for name := range r.Files {
 				inApp, _ := strings.CutPrefix(name, prefix(from))
-				if _, err := fs.Stat(p.disk, path.Join(app.Dir, inApp)); err == nil && r.App && path.Ext(name) != ".md" && !strings.HasPrefix(name, ".") {
+				if !r.App || path.Ext(name) == ".md" || strings.HasPrefix(name, ".") {
+					continue
+				}
+				if _, err := fs.Stat(p.disk, path.Join(app.Dir, inApp)); err == nil {
 					return fmt.Errorf("the app in %s has moved to %s, and the lock still has its old paths\n"+
-						"Move it back and remove the batteries that are wired into it, such as %s; then move it and add them again", from, app.Dir, r.Name)
+						"Move it back and remove the batteries that are wired into it, such as %s; then move it and add them again", from,
+						app.Dir, r.Name)
 				}
 			}
 		}

@@ -21,11 +21,14 @@ func (p *Project) Consent(d *Draft) []trust.Item {
 		return nil
 	}
 	return trust.Items(d.Plan, p.State, d.Records, func(name string) bool {
-		return exists(filepath.Join(p.Root, name)) || slices.ContainsFunc(d.Plan.Changes, func(c plan.Change) bool { return c.Path == name })
+		return exists(filepath.Join(p.Root, name)) ||
+			slices.ContainsFunc(d.Plan.Changes, func(c plan.Change) bool { return c.Path == name })
 	})
 }
 
 // hasOutside reports whether any of the project's files come from outside the binary.
 func (d *Draft) hasOutside() bool {
-	return slices.ContainsFunc(d.Records, func(r *lock.Record) bool { return r.Source != source.Builtin || len(r.Replaced)+len(r.Omitted) > 0 })
+	return slices.ContainsFunc(d.Records, func(r *lock.Record) bool {
+		return r.Source != source.Builtin || len(r.Replaced)+len(r.Omitted) > 0
+	})
 }

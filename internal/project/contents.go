@@ -37,7 +37,11 @@ type Contents struct {
 func (d *Draft) Contents(describe bool) Contents { return contentsOf(d.rendered, describe) }
 
 func contentsOf(batteries []plan.Battery, describe bool) Contents {
-	c := Contents{[]Item{}, []Item{}, []Item{}, []string{}, []string{}, 0, []string{}, []string{}, []string{}, []Item{}, []string{}}
+	// No list is nil, so that each encodes as [].
+	c := Contents{
+		Agents: []Item{}, Skills: []Item{}, Rules: []Item{}, Slots: []Item{},
+		Hooks: []string{}, Servers: []string{}, Dependencies: []string{}, Scripts: []string{}, Env: []string{}, Files: []string{},
+	}
 	lists := map[claude.Kind]*[]Item{claude.Agent: &c.Agents, claude.Skill: &c.Skills, claude.Rule: &c.Rules}
 	for _, battery := range batteries {
 		out := battery.Output

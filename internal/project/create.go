@@ -65,18 +65,24 @@ func (p *Project) selectionOf(r Recipe) (selection, error) {
 	if len(members) == 0 {
 		return selection{}, errors.New("no battery is left, so there is nothing to create\nDrop fewer with --without")
 	}
-	set, names := maps.Clone(r.Preset.Set), memberNames(members)
+	changed := len(r.With)+len(r.Without) > 0
+	set := maps.Clone(r.Preset.Set)
 	maps.DeleteFunc(set, func(key, _ string) bool {
 		battery, _, _ := strings.Cut(key, ".")
-		return (p.env.Catalog.Has(battery) || len(r.With)+len(r.Without) > 0) && !slices.Contains(names, battery)
+		return (p.env.Catalog.Has(battery) || changed) && resolve.Index(members, battery) < 0
 	})
 	maps.Copy(set, r.Set)
 	project := lock.Project{Format: lock.Format, Name: PackageName(r.Title), Title: r.Title,
 		PackageManager: string(r.Manager), Preset: r.Preset.Name}
-	if err := errors.Join(p.remember(&project, r.Preset), checkOverrides(r.Preset, members, len(r.With)+len(r.Without) == 0)); err != nil {
+	if err := errors.Join(p.remember(&project, r.Preset), checkOverrides(r.Preset, members, !changed)); err != nil {
 		return selection{}, err
 	}
-	return selection{Choices: Choices{Set: set}, site: site{project: project, manager: r.Manager, installIn: "."}, members: members, preset: r.Preset}, nil
+	return selection{
+		Choices: Choices{Set: set},
+		site:    site{project: project, manager: r.Manager, installIn: "."},
+		members: members,
+		preset:  r.Preset,
+	}, nil
 }
 
 // PlanCreate works out a new project. It refuses to take the place of any file.
@@ -100,7 +106,8 @@ func (p *Project) PlanCreate(ctx context.Context, r Recipe) (*Draft, error) {
 	case len(collisions) == 0:
 		return nil, err
 	}
-	if slices.Sort(collisions); len(collisions) > 0 {
+	slices.Sort(collisions)
+	if len(collisions) > 0 {
 		return nil, fmt.Errorf("%s already has files that the project needs:\n  %s\n"+
 			"Nothing was written. Move them, choose another folder, or use `loadout add` for a repo that exists",
 			p.Root, strings.Join(collisions, "\n  "))

@@ -19,7 +19,8 @@ func checkMinimums(fresh []resolve.Member, records []*lock.Record) error {
 			minimum := m.Battery.Minimum[other.Name]
 			matters := slices.Contains(m.Battery.Requires, other.Name) || (m.Whole && other.App)
 			if minimum != "" && matters && catalog.IsOlder(other.Version, minimum) {
-				faults = append(faults, fmt.Sprintf("%s needs %s %s or later, and the project has %s", m.Name, other.Name, minimum, other.Version))
+				faults = append(faults,
+					fmt.Sprintf("%s needs %s %s or later, and the project has %s", m.Name, other.Name, minimum, other.Version))
 			}
 		}
 	}

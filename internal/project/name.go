@@ -9,6 +9,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// DefaultName is the name of a project that has been given none.
+const DefaultName = "my-app"
+
 // Limits on a project's names.
 const (
 	maxTitle = 100
@@ -27,6 +30,8 @@ func Title(typed string) (string, error) {
 
 // PackageName derives the name that is valid for npm and safe in any file.
 func PackageName(title string) string {
+	ligatures := strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d")
+	decomposed := ligatures.Replace(strings.ToLower(norm.NFKD.String(title)))
 	plain := strings.Map(func(r rune) rune {
 		switch {
 		case unicode.Is(unicode.Mn, r) || r == '\'' || r == '’':
@@ -35,7 +40,7 @@ func PackageName(title string) string {
 			return r
 		}
 		return ' '
-	}, strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d").Replace(strings.ToLower(norm.NFKD.String(title))))
+	}, decomposed)
 	name := strings.Join(strings.Fields(plain), "-")
 	if name = strings.TrimRight(name[:min(len(name), maxName)], "-"); name == "" {
 		return "app"

@@ -24,7 +24,13 @@ type overlay struct {
 }
 
 func newOverlay(root string, disk fs.FS, changes []plan.Change) *overlay {
-	o := &overlay{root, disk, map[string]plan.Change{}, map[string]map[string]bool{}, map[string]string{".": "."}}
+	o := &overlay{
+		root:     root,
+		disk:     disk,
+		changes:  map[string]plan.Change{},
+		folders:  map[string]map[string]bool{},
+		resolved: map[string]string{".": "."},
+	}
 	for _, change := range changes {
 		o.changes[change.Path] = change
 		child := change.Path
@@ -32,7 +38,8 @@ func newOverlay(root string, disk fs.FS, changes []plan.Change) *overlay {
 			if o.folders[folder] == nil {
 				o.folders[folder] = map[string]bool{}
 			}
-			o.folders[folder][path.Base(child)], child = true, folder
+			o.folders[folder][path.Base(child)] = true
+			child = folder
 		}
 	}
 	return o

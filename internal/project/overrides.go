@@ -117,7 +117,9 @@ func (p *Project) renamedReplacements(sel selection, fresh []resolve.Member) (no
 			}
 			for _, owner := range p.owners(sel, m.Battery) {
 				if o, _ := p.overridesAsNamed(sel, owner); o.Replaced[from].Path != "" && o.Replaced[to].Path == "" { // rendering has read them
-					notices = append(notices, fmt.Sprintf("The preset replaces %s, which is now %s of %s. Check that its version still fits there.", from, to, m.Name))
+					notices = append(notices,
+						fmt.Sprintf("The preset replaces %s, which is now %s of %s. Check that its version still fits there.",
+							from, to, m.Name))
 				}
 			}
 		}
@@ -150,7 +152,7 @@ func hasReplaced(r *lock.Record) bool { return len(r.Replaced) > 0 }
 
 // checkOverrides refuses a change to a file that a battery neither has nor had. With whole set, its batteries must all be there.
 func checkOverrides(preset *catalog.Preset, members []resolve.Member, whole bool) error {
-	names := memberNames(members)
+	names := resolve.Names(members)
 	for _, battery := range slices.Sorted(maps.Keys(preset.Overrides)) {
 		installed := slices.Contains(names, battery)
 		if !installed && whole && !slices.Contains(preset.Without, battery) {
@@ -172,7 +174,9 @@ func checkOverrides(preset *catalog.Preset, members []resolve.Member, whole bool
 		o := preset.Overrides[battery]
 		for _, name := range slices.Concat(slices.Sorted(maps.Keys(o.Replaced)), o.Omitted) {
 			_, isFile := o.Replaced[name]
-			if !slices.ContainsFunc(targets, func(target string) bool { return target == name || (!isFile && repopath.Under(target, name)) }) {
+			if !slices.ContainsFunc(targets, func(target string) bool {
+				return target == name || (!isFile && repopath.Under(target, name))
+			}) {
 				return fmt.Errorf("%s: replace or omit in %s: %w", preset.Ref(), battery, suggest.Unknown("file", name, targets))
 			}
 		}

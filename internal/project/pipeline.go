@@ -15,7 +15,6 @@ import (
 	"loadout/internal/plan"
 	"loadout/internal/render"
 	"loadout/internal/resolve"
-	"loadout/internal/source"
 	"loadout/internal/suggest"
 )
 
@@ -42,18 +41,6 @@ type Draft struct {
 	rendered []plan.Battery
 }
 
-// Move is what happens to one battery. From is empty when it comes, To when it goes.
-type Move struct {
-	Name    string            `json:"name"`
-	From    string            `json:"from,omitempty"`
-	To      string            `json:"to,omitempty"`
-	Source  string            `json:"source,omitempty"` // unless it is built in
-	Commit  string            `json:"commit,omitempty"`
-	Why     string            `json:"why,omitempty"`
-	Options map[string]string `json:"options,omitempty"`
-	Summary string            `json:"-"`
-}
-
 // selection is what a use case passes into the pipeline.
 type selection struct {
 	Choices
@@ -66,23 +53,16 @@ type selection struct {
 	rewire       bool // check every slot file, not only those that the change affects
 }
 
-// installed returns the installed batteries as members that stay as they are.
-func (p *Project) installed() []resolve.Member {
-	var members []resolve.Member
-	for _, r := range p.State.Records {
-		members = append(members, resolve.Member{Name: r.Name, Builtin: r.Source == source.Builtin, Provides: r.Provides, Conflicts: r.Conflicts,
-			Needs: slices.Concat(r.Requires, r.AppRequires), AppNeeds: r.AppRequires, Chosen: r.Chosen, Whole: !r.LayerOnly, Cause: "installed"})
-	}
-	return members
-}
-
 func (p *Project) build(ctx context.Context, sel selection) (*Draft, error) {
 	d, err := p.render(sel)
 	if err != nil {
 		return nil, err
 	}
 	in := p.planInput(ctx)
-	in.Project, in.Records, in.Rendered, in.Restore = &d.site.project, d.Records, d.rendered, sel.restore
+	in.Project = &d.site.project
+	in.Records = d.Records
+	in.Rendered = d.rendered
+	in.Restore = sel.restore
 	if sel.Settle != nil {
 		in.Settle = sel.Settle
 	}
@@ -147,9 +127,11 @@ func (p *Project) render(sel selection) (*Draft, error) {
 	for _, m := range sel.members {
 		old := p.State.Record(m.Name)
 		if m.Battery == nil && (set[m.Name] != nil || outdated(old, sel.members)) {
-			if m.Battery = p.unchanged(old); m.Battery == nil && set[m.Name] != nil {
+			m.Battery = p.unchanged(old)
+			if m.Battery == nil && set[m.Name] != nil {
 				return nil, fmt.Errorf("cannot set an option of %s: the version that is installed is not at hand\nGive --set to `loadout update %[1]s`", m.Name)
-			} else if m.Battery == nil {
+			}
+			if m.Battery == nil {
 				d.Notices = append(d.Notices, fmt.Sprintf("%s does not know of this change yet: run `loadout update %[1]s`.", m.Name))
 			}
 		}
@@ -157,8 +139,10 @@ func (p *Project) render(sel selection) (*Draft, error) {
 		if err != nil {
 			return nil, err
 		}
-		if d.Records = append(d.Records, record); m.Battery != nil {
-			fresh, d.rendered = append(fresh, m), append(d.rendered, plan.Battery{Record: record})
+		d.Records = append(d.Records, record)
+		if m.Battery != nil {
+			fresh = append(fresh, m)
+			d.rendered = append(d.rendered, plan.Battery{Record: record})
 		}
 	}
 	slices.SortFunc(d.Records, lock.Compare)
@@ -170,7 +154,8 @@ func (p *Project) render(sel selection) (*Draft, error) {
 		return nil, err
 	}
 	imports := p.movedImports(sel, d)
-	if err := parallel.Each(len(fresh), func(i int) error { return p.renderOne(d, sel, fresh[i], imports, &d.rendered[i]) }); err != nil {
+	err = parallel.Each(len(fresh), func(i int) error { return p.renderOne(d, sel, fresh[i], imports, &d.rendered[i]) })
+	if err != nil {
 		return nil, err
 	}
 	d.Notices = append(d.Notices, p.renamedReplacements(sel, fresh)...)
@@ -181,7 +166,8 @@ func (p *Project) render(sel selection) (*Draft, error) {
 func (p *Project) renderOne(d *Draft, sel selection, m resolve.Member, imports render.Imports, into *plan.Battery) error {
 	r := into.Record
 	if r.App && !d.site.ours() && d.site.app == nil {
-		return fmt.Errorf("%s is wired into an app that is no longer in %q\nRestore the app, or remove the battery", r.Name, path.Clean(d.site.project.App))
+		return fmt.Errorf("%s is wired into an app that is no longer in %q\nRestore the app, or remove the battery", r.Name,
+			path.Clean(d.site.project.App))
 	}
 	content, err := m.Battery.Content()
 	if err != nil {
@@ -191,65 +177,24 @@ func (p *Project) renderOne(d *Draft, sel selection, m resolve.Member, imports r
 	if err != nil {
 		return err
 	}
-	r.Replaced, r.Omitted = slices.Sorted(maps.Keys(overrides.Replaced)), overrides.Omitted
-	into.Output, err = p.renderer.Battery(m.Battery, d.told(m.Battery, r), overrides, imports, d.site.host())
-	r.Digest, r.Slots, r.Defines = content.Digest, into.Output.Slots, into.Output.Defines
+	r.Replaced = slices.Sorted(maps.Keys(overrides.Replaced))
+	r.Omitted = overrides.Omitted
+	into.Output, err = p.renderer.Battery(m.Battery, d.contextOf(m.Battery, r), overrides, imports, d.site.host())
+	r.Digest = content.Digest
+	r.Slots = into.Output.Slots
+	r.Defines = into.Output.Defines
 	return err
 }
 
-// told is what the templates of b see, given its record.
-func (d *Draft) told(b *catalog.Battery, r *lock.Record) render.Context {
+// contextOf is what the templates of b see, given its record.
+func (d *Draft) contextOf(b *catalog.Battery, r *lock.Record) render.Context {
 	return render.Context{Project: d.Facts, Options: b.Typed(r.Options), App: r.App, Has: r.Has}
-}
-
-// has answers a battery's questions about the rest of the selection.
-func has(members []resolve.Member, names []string) map[string]bool {
-	answers := map[string]bool{}
-	for _, name := range names {
-		i := resolve.Find(members, name)
-		answers[name] = i >= 0 && members[i].Whole
-	}
-	return answers
-}
-
-// outdated reports whether a battery was rendered with answers that no longer hold.
-func outdated(r *lock.Record, members []resolve.Member) bool {
-	return !maps.Equal(r.Has, has(members, slices.Collect(maps.Keys(r.Has))))
-}
-
-// recordOf returns a member's record, less what rendering and planning add to it.
-func (p *Project) recordOf(m resolve.Member, sel selection, set map[string]string) (*lock.Record, error) {
-	old, b := p.State.Record(m.Name), m.Battery
-	if b == nil {
-		if old.Chosen == m.Chosen {
-			return old, nil
-		}
-		amended := *old
-		amended.Chosen = m.Chosen
-		return &amended, nil
-	}
-	r := &lock.Record{Format: lock.Format, Name: b.Name, Version: b.Version, Order: b.Order, Chosen: m.Chosen,
-		Provides: b.Provides, Conflicts: b.Conflicts, Requires: b.Requires, App: m.Whole && b.HasApp(), LayerOnly: !m.Whole,
-		Has: has(sel.members, slices.Concat(b.Requires, b.Uses, b.App.Requires))}
-	if r.App {
-		r.AppRequires, r.Commands, r.Routes = b.App.Requires, b.App.Commands, b.App.Routes
-	}
-	kept := presetOptions(sel.site.project, b.Name)
-	if old != nil {
-		kept = old.Options
-	}
-	var err error
-	if r.Options, err = b.Values(kept, set); err != nil {
-		return nil, err
-	}
-	r.Source, err = p.sourceOf(b.Location)
-	r.Commit = b.Location.Commit
-	return r, err
 }
 
 // splitSettings groups "battery.option" values by battery.
 func splitSettings(set map[string]string, members []resolve.Member) (map[string]map[string]string, error) {
-	grouped, names := map[string]map[string]string{}, memberNames(members)
+	grouped := map[string]map[string]string{}
+	names := resolve.Names(members)
 	for _, key := range slices.Sorted(maps.Keys(set)) {
 		battery, option, _ := strings.Cut(key, ".")
 		if battery = strings.ToLower(battery); !slices.Contains(names, battery) {
@@ -261,50 +206,4 @@ func splitSettings(set map[string]string, members []resolve.Member) (map[string]
 		grouped[battery][option] = set[key]
 	}
 	return grouped, nil
-}
-
-func memberNames(members []resolve.Member) []string {
-	var names []string
-	for _, m := range members {
-		names = append(names, m.Name)
-	}
-	return names
-}
-
-// moves lists the batteries that come, go, or change their version, source, options or parts.
-func (p *Project) moves(members []resolve.Member, d *Draft) []Move {
-	var moves []Move
-	names := memberNames(members)
-	for _, old := range p.State.Records {
-		if !slices.Contains(names, old.Name) {
-			move := Move{Name: old.Name, From: old.Version}
-			if !old.Chosen {
-				move.Why = "no longer needed"
-			}
-			moves = append(moves, move)
-		}
-	}
-	for _, battery := range d.rendered {
-		r := battery.Record
-		m := members[slices.Index(names, r.Name)]
-		move := Move{Name: r.Name, To: r.Version, Options: r.Options}
-		if r.Source != source.Builtin {
-			move.Source, move.Commit = r.Source, r.Commit
-		}
-		if m.Battery != nil {
-			move.Summary = m.Battery.Summary
-		}
-		old := p.State.Record(r.Name)
-		switch {
-		case old == nil && !m.Chosen:
-			move.Why = m.Cause
-		case old == nil:
-		case old.Digest == r.Digest && old.Source == r.Source && old.App == r.App && maps.Equal(old.Options, r.Options):
-			continue
-		default:
-			move.From = old.Version
-		}
-		moves = append(moves, move)
-	}
-	return moves
 }

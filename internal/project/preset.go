@@ -23,7 +23,8 @@ func (p *Project) remember(project *lock.Project, preset *catalog.Preset) error 
 	for _, b := range batteries {
 		project.PresetBatteries = append(project.PresetBatteries, b.Name)
 	}
-	project.PresetBatteries, project.PresetCommit = slices.Compact(slices.Sorted(slices.Values(project.PresetBatteries))), preset.Location.Commit
+	project.PresetBatteries = slices.Compact(slices.Sorted(slices.Values(project.PresetBatteries)))
+	project.PresetCommit = preset.Location.Commit
 	project.PresetSet = preset.Set
 	project.PresetSource, err = p.sourceOf(preset.Location)
 	return err
@@ -92,7 +93,8 @@ func (p *Project) followOptions(preset *catalog.Preset, members []resolve.Member
 		r := p.State.Record(m.Name)
 		for name, option := range m.Battery.Options {
 			key := m.Name + "." + name
-			was, is := cmp.Or(p.State.Project.PresetSet[key], option.Default), cmp.Or(preset.Set[key], option.Default)
+			was := cmp.Or(p.State.Project.PresetSet[key], option.Default)
+			is := cmp.Or(preset.Set[key], option.Default)
 			if r != nil && was != is && cmp.Or(r.Options[name], was) == was {
 				all[key] = is
 			}
@@ -113,9 +115,9 @@ func presetOptions(project lock.Project, battery string) map[string]string {
 	return values
 }
 
-// settle returns the offers that are still open, and has the project forget
+// openOffers returns the offers that are still open, and has the project forget
 // them, so that the next update makes them again.
-func settle(project *lock.Project, offers []Offer, answered []string) []Offer {
+func openOffers(project *lock.Project, offers []Offer, answered []string) []Offer {
 	offers = slices.DeleteFunc(offers, func(o Offer) bool { return slices.Contains(answered, o.Name) })
 	project.PresetBatteries = slices.DeleteFunc(slices.Clone(project.PresetBatteries), func(name string) bool {
 		return slices.ContainsFunc(offers, func(o Offer) bool { return o.Name == name })
@@ -126,7 +128,8 @@ func settle(project *lock.Project, offers []Offer, answered []string) []Offer {
 // Offered words the open offers of the project's preset.
 func (d *Draft) Offered() (lines []string) {
 	for _, o := range d.Gained {
-		lines = append(lines, fmt.Sprintf("The preset %s has gained %s (%s). To take it: loadout add %s", d.site.project.Preset, o.Name, o.Summary, o.Ref))
+		lines = append(lines,
+			fmt.Sprintf("The preset %s has gained %s (%s). To take it: loadout add %s", d.site.project.Preset, o.Name, o.Summary, o.Ref))
 	}
 	return lines
 }

@@ -56,7 +56,8 @@ func (p *Project) installedNames(refs []string) ([]string, error) {
 			if err != nil {
 				return nil, suggest.Unknown("battery", source.Shown(ref), p.State.Names())
 			}
-			if name = b.Name; p.State.Record(name) == nil {
+			name = b.Name
+			if p.State.Record(name) == nil {
 				return nil, fmt.Errorf("%s is not installed\nInstalled here: %s", name, strings.Join(p.State.Names(), ", "))
 			}
 		}

@@ -32,12 +32,13 @@ func PreviewBattery(env Env, b *catalog.Battery) (Contents, error) {
 	if err != nil {
 		return Contents{}, err
 	}
-	return contentsOf(slices.DeleteFunc(d.rendered, func(other plan.Battery) bool { return other.Record.Name != b.Name }), true), nil
+	own := slices.DeleteFunc(d.rendered, func(other plan.Battery) bool { return other.Record.Name != b.Name })
+	return contentsOf(own, true), nil
 }
 
 func preview(env Env, r Recipe) (*Draft, error) {
 	p := &Project{Root: env.Dir, env: env, renderer: render.New()}
-	r.Title, r.Manager = "my-app", "npm"
+	r.Title, r.Manager = DefaultName, "npm"
 	sel, err := p.selectionOf(r)
 	if err != nil {
 		return nil, err

@@ -120,7 +120,8 @@ func (s site) obstacle(cat *catalog.Catalog, members []resolve.Member, b *catalo
 		}
 		return ""
 	}
-	switch more := slices.DeleteFunc(slices.Clone(b.App.Requires), func(need string) bool { return slices.Contains(s.satisfied(), need) }); {
+	more := slices.DeleteFunc(slices.Clone(b.App.Requires), func(need string) bool { return slices.Contains(s.satisfied(), need) })
+	switch {
 	case slices.Contains(b.Provides, resolve.Stack) && s.app == nil:
 		return "only `loadout create` starts a new app"
 	case len(s.apps) > 1:
@@ -151,7 +152,9 @@ func (p *Project) facts(s site, records []*lock.Record) (render.Project, error) 
 		f.Commands[name] = ""
 	}
 	if s.manager != "" && (stack >= 0 || !s.ours()) {
-		f.PM, f.Run, f.Exec = string(s.manager), s.manager.Command(s.project.App, "run"), s.manager.Exec()
+		f.PM = string(s.manager)
+		f.Run = s.manager.Command(s.project.App, "run")
+		f.Exec = s.manager.Exec()
 		f.Commands["install"] = s.manager.Command(s.installIn, "install")
 	}
 	if stack >= 0 {
@@ -168,8 +171,10 @@ func (p *Project) facts(s site, records []*lock.Record) (render.Project, error) 
 			}
 		}
 	}
-	if f.Src = f.App; s.app != nil && s.app.Routes != "" {
-		f.Routes, f.Src = s.app.Routes, prefix(cmp.Or(s.app.Src, path.Dir(s.app.Routes)))
+	f.Src = f.App
+	if s.app != nil && s.app.Routes != "" {
+		f.Routes = s.app.Routes
+		f.Src = prefix(cmp.Or(s.app.Src, path.Dir(s.app.Routes)))
 	}
 	return f, nil
 }

@@ -75,7 +75,13 @@ func (s *Sketch) Keys() []Key {
 	}
 	for _, r := range s.Records {
 		for _, entry := range r.Slots[keySlot] {
-			add(Key{field[string](entry, "name"), r.Name, field[string](entry, "note"), field[bool](entry, "required"), field[string](entry, "service")})
+			add(Key{
+				Name:     field[string](entry, "name"),
+				Battery:  r.Name,
+				Note:     field[string](entry, "note"),
+				Required: field[bool](entry, "required"),
+				Service:  field[string](entry, "service"),
+			})
 		}
 	}
 	for _, battery := range s.rendered {
@@ -130,8 +136,13 @@ func (s *Sketch) Servers() []Server {
 				continue
 			}
 			c := config.Servers[name]
-			servers = append(servers, Server{name, battery.Record.Name, cmp.Or(c.URL, strings.Join(append([]string{c.Command}, c.Args...), " ")),
-				s.Report.IsReadOnly(name), s.usersOf(claude.ServerID(name))})
+			servers = append(servers, Server{
+				Name:     name,
+				Battery:  battery.Record.Name,
+				Address:  cmp.Or(c.URL, strings.Join(append([]string{c.Command}, c.Args...), " ")),
+				ReadOnly: s.Report.IsReadOnly(name),
+				Agents:   s.usersOf(claude.ServerID(name)),
+			})
 		}
 	}
 	return servers
@@ -139,8 +150,12 @@ func (s *Sketch) Servers() []Server {
 
 func (s *Sketch) usersOf(serverID string) []string {
 	names := []string{}
+	isServers := func(tool string) bool {
+		id, _, isMCP := claude.SplitMCP(tool)
+		return isMCP && id == serverID
+	}
 	for _, agent := range s.Report.Agents {
-		if slices.ContainsFunc(agent.Tools, func(tool string) bool { id, _, isMCP := claude.SplitMCP(tool); return isMCP && id == serverID }) {
+		if slices.ContainsFunc(agent.Tools, isServers) {
 			names = append(names, agent.Name)
 		}
 	}

@@ -48,11 +48,20 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 		return nil, err
 	}
 	for _, r := range p.State.Records {
-		b := BatteryStatus{r.Name, r.Version, r.Source, r.Chosen, r.LayerOnly, r.Options, "", append([]plan.Edit{}, edits[r.Name]...)}
+		b := BatteryStatus{
+			Name:      r.Name,
+			Version:   r.Version,
+			Source:    r.Source,
+			Chosen:    r.Chosen,
+			LayerOnly: r.LayerOnly,
+			Options:   r.Options,
+			Edits:     append([]plan.Edit{}, edits[r.Name]...),
+		}
 		if i := slices.IndexFunc(d.Moves, func(m Move) bool { return m.Name == r.Name }); i >= 0 {
 			b.Update = d.Moves[i].To
 		}
-		s.Current = s.Current && r.Theirs == nil && !slices.ContainsFunc(b.Edits, func(e plan.Edit) bool { return e.State == plan.Conflicted })
+		s.Current = s.Current && r.Theirs == nil &&
+			!slices.ContainsFunc(b.Edits, func(e plan.Edit) bool { return e.State == plan.Conflicted })
 		s.Batteries = append(s.Batteries, b)
 	}
 	for _, change := range d.Plan.Changes {
@@ -63,10 +72,11 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 	}
 	for _, wire := range wiresOf(p.State.Records) {
 		if !p.isWired(wire, d.Facts) {
-			s.Unwired = appendWire(s.Unwired, p.locate(wire))
+			s.Unwired = appendWire(s.Unwired, p.locateWire(wire))
 		}
 	}
-	s.Conflicts, s.Notices = append(s.Conflicts, d.Plan.Conflicts...), append(s.Notices, slices.Concat(d.Notices, d.Offered())...)
+	s.Conflicts = append(s.Conflicts, d.Plan.Conflicts...)
+	s.Notices = append(s.Notices, slices.Concat(d.Notices, d.Offered())...)
 	s.Current = s.Current && len(d.Moves)+len(s.Pending)+len(s.Conflicts)+len(s.Unwired) == 0
 	return s, nil
 }

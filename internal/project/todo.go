@@ -11,6 +11,7 @@ import (
 	"loadout/internal/lock"
 	"loadout/internal/plan"
 	"loadout/internal/resolve"
+	"loadout/internal/text"
 )
 
 // ToDo says what is left for the user once a draft is applied. Call it before applying.
@@ -45,17 +46,19 @@ func (p *Project) upgradeSteps(d *Draft) (todo []string) {
 		}
 		var b *catalog.Battery
 		record := old
-		if i := slices.Index(memberNames(d.members), old.Name); i >= 0 {
-			b, record = d.members[i].Battery, d.record(old.Name)
+		if i := resolve.Index(d.members, old.Name); i >= 0 {
+			b = d.members[i].Battery
+			record = d.record(old.Name)
 		} else if slices.ContainsFunc(d.members, isHeir) {
 			b, _ = p.current(old) // a battery can go without its source
 		}
 		if b == nil || old.LayerOnly {
 			continue
 		}
-		steps, err := p.renderer.Upgrade(b, d.told(b, record), old.Version)
-		if todo = append(todo, steps...); err != nil {
-			todo = append(todo, "An upgrade step cannot be shown: "+firstLine(err))
+		steps, err := p.renderer.Upgrade(b, d.contextOf(b, record), old.Version)
+		todo = append(todo, steps...)
+		if err != nil {
+			todo = append(todo, "An upgrade step cannot be shown: "+text.FirstLine(err.Error()))
 		}
 	}
 	return todo

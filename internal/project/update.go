@@ -12,6 +12,7 @@ import (
 	"loadout/internal/parallel"
 	"loadout/internal/resolve"
 	"loadout/internal/source"
+	"loadout/internal/text"
 )
 
 // Update is the choices of an update.
@@ -42,7 +43,7 @@ func (p *Project) PlanUpdate(ctx context.Context, u Update) (*Draft, error) {
 	var gained []Offer
 	if len(u.Names) == 0 {
 		if gained, err = p.followPreset(&sel); err != nil {
-			notices = append(notices, fmt.Sprintf("The preset %s stays as it was: %s", s.project.Preset, firstLine(err)))
+			notices = append(notices, fmt.Sprintf("The preset %s stays as it was: %s", s.project.Preset, text.FirstLine(err.Error())))
 		}
 	}
 	for _, offer := range gained {
@@ -54,7 +55,7 @@ func (p *Project) PlanUpdate(ctx context.Context, u Update) (*Draft, error) {
 			members = append(members, resolve.Pick(b, takesApp(b), true, "from the preset "+s.project.Preset))
 		}
 	}
-	gained = settle(&sel.site.project, gained, slices.Concat(u.Accept, u.Decline))
+	gained = openOffers(&sel.site.project, gained, slices.Concat(u.Accept, u.Decline))
 	resolver := resolve.Resolver{Catalog: p.env.Catalog, Satisfied: s.satisfied(),
 		App: func(b *catalog.Battery) bool { return takesApp(b) && !onlyLayersNeed(members, b.Name) }}
 	if members, err = resolver.Close(members); errors.Is(err, resolve.ErrRivals) {
@@ -66,7 +67,8 @@ func (p *Project) PlanUpdate(ctx context.Context, u Update) (*Draft, error) {
 	sel.members = resolve.Sweep(members)
 	d, err := p.build(ctx, sel)
 	if err == nil {
-		d.Notices, d.Gained = append(notices, d.Notices...), gained
+		d.Notices = append(notices, d.Notices...)
+		d.Gained = gained
 	}
 	return d, err
 }
@@ -83,7 +85,8 @@ func (p *Project) moved(u Update, takesApp func(*catalog.Battery) bool) (members
 	if err != nil {
 		return nil, nil, err
 	}
-	batteries, errs := make([]*catalog.Battery, len(p.State.Records)), make([]error, len(p.State.Records))
+	batteries := make([]*catalog.Battery, len(p.State.Records))
+	errs := make([]error, len(p.State.Records))
 	_ = parallel.Each(len(batteries), func(i int) error { // each error is dealt with below
 		if old := p.State.Records[i]; slices.Contains(names, old.Name) {
 			batteries[i], errs[i] = load(old)
@@ -94,14 +97,16 @@ func (p *Project) moved(u Update, takesApp func(*catalog.Battery) bool) (members
 	for i, old := range p.State.Records {
 		switch b := batteries[i]; {
 		case errs[i] != nil && u.skipMissing:
-			notices = append(notices, fmt.Sprintf("%s cannot be compared with its source, %s: %s", old.Name, old.Source, firstLine(errs[i])))
+			notices = append(notices,
+				fmt.Sprintf("%s cannot be compared with its source, %s: %s", old.Name, old.Source, text.FirstLine(errs[i].Error())))
 		case errs[i] != nil:
 			return nil, nil, fmt.Errorf("cannot update %s: %w\nIf it has moved, say where with `loadout update %[1]s --from SOURCE`; or name the other batteries", old.Name, errs[i])
 		case b == nil:
 		case b.Location.Stale && u.From == "":
 			notices = append(notices, fmt.Sprintf("%s stays at %s: its source, %s, cannot be reached.", old.Name, old.Version, old.Source))
 		case u.From == "" && old.Commit == "" && catalog.IsOlder(b.Version, old.Version):
-			notices = append(notices, fmt.Sprintf("%s stays at %s: its source (%s) has the older %s.", old.Name, old.Version, old.Source, b.Version))
+			notices = append(notices,
+				fmt.Sprintf("%s stays at %s: its source (%s) has the older %s.", old.Name, old.Version, old.Source, b.Version))
 		default:
 			members[i] = resolve.Pick(b, old.App || (!old.LayerOnly && takesApp(b)), old.Chosen, "installed")
 		}
@@ -117,10 +122,11 @@ func (p *Project) updateTargets(u Update) ([]string, func(*lock.Record) (*catalo
 	}
 	offered, load := p.State.Names(), p.current
 	if u.From != "" {
-		offered, load = p.env.Catalog.Names(), func(r *lock.Record) (*catalog.Battery, error) { return p.env.Catalog.Battery(r.Name) }
+		offered = p.env.Catalog.Names()
+		load = func(r *lock.Record) (*catalog.Battery, error) { return p.env.Catalog.Battery(r.Name) }
 	}
 	if u.From != "" && u.From != source.Builtin {
-		if offered, err = p.overlay(u.From); err != nil {
+		if offered, err = p.overlayCatalog(u.From); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -138,8 +144,8 @@ func (p *Project) updateTargets(u Update) ([]string, func(*lock.Record) (*catalo
 	return names, load, nil
 }
 
-// overlay puts the batteries at ref in place of the catalog's, and returns their names.
-func (p *Project) overlay(ref string) ([]string, error) {
+// overlayCatalog puts the batteries at ref in place of the catalog's, and returns their names.
+func (p *Project) overlayCatalog(ref string) ([]string, error) {
 	at, err := p.env.Catalog.Store.Locate(ref)
 	if err != nil {
 		return nil, err
@@ -152,9 +158,4 @@ func (p *Project) overlay(ref string) ([]string, error) {
 		return nil, fmt.Errorf("%w\nGive a folder that holds a %s, or a folder of such folders", err, catalog.ManifestFile)
 	}
 	return p.env.Catalog.Overlay(folders)
-}
-
-func firstLine(err error) string {
-	line, _, _ := strings.Cut(err.Error(), "\n")
-	return line
 }

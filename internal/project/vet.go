@@ -42,7 +42,8 @@ func (p *Project) Vet(d *Draft) error {
 	var faults []string
 	for _, f := range after.Findings {
 		id := identity{f.Code, f.File, f.Message}
-		if had[id]--; had[id] >= 0 || f.Severity == lint.Hint {
+		had[id]--
+		if had[id] >= 0 || f.Severity == lint.Hint {
 			continue
 		}
 		line := fmt.Sprintf("%s:%d: %s; %s (%s)", f.File, f.Line, f.Message, f.Fix, f.Code)
@@ -81,8 +82,10 @@ func (p *Project) absentParts(view fs.FS, d *Draft) string {
 			}
 		}
 	}
-	if slices.Sort(absent); len(absent) == 0 {
+	slices.Sort(absent)
+	if len(absent) == 0 {
 		return ""
 	}
-	return "Hooks need " + strings.Join(absent, ", ") + ", which this clone lacks. `loadout update` brings what git ignores; restore the rest from git."
+	return "Hooks need " + strings.Join(absent, ", ") + ", which this clone lacks. " +
+		"`loadout update` brings what git ignores; restore the rest from git."
 }

@@ -47,8 +47,8 @@ func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) 
 
 func codeExtensions() []string { return []string{".tsx", ".ts", ".jsx", ".js", ".mts", ".mjs", ".cjs"} }
 
-// locate finds the user's own form of the wire's file: another extension, or one folder down.
-func (p *Project) locate(w Wire) Wire {
+// locateWire finds the user's own form of the wire's file: another extension, or one folder down.
+func (p *Project) locateWire(w Wire) Wire {
 	folders := []string{path.Dir(w.File)}
 	entries, _ := fs.ReadDir(p.disk, folders[0]) // a folder that is missing holds nothing
 	for _, entry := range entries {
@@ -73,7 +73,8 @@ func (p *Project) locate(w Wire) Wire {
 func (p *Project) imports(name string, w Wire) bool {
 	data, _ := fs.ReadFile(p.disk, name) // what cannot be read imports nothing
 	for line := range bytes.Lines(data) {
-		if _, rest, found := bytes.Cut(line, []byte(w.module)); found && bytes.IndexAny(rest, `"'.`) == 0 &&
+		_, rest, found := bytes.Cut(line, []byte(w.module))
+		if found && bytes.IndexAny(rest, `"'.`) == 0 &&
 			!bytes.HasPrefix(bytes.TrimSpace(line), []byte("//")) {
 			return true
 		}
@@ -83,7 +84,7 @@ func (p *Project) imports(name string, w Wire) bool {
 
 // isWired looks in the suggested file first, and then in all of the app's code.
 func (p *Project) isWired(w Wire, facts render.Project) bool {
-	found := p.imports(p.locate(w).File, w)
+	found := p.imports(p.locateWire(w).File, w)
 	_ = fs.WalkDir(p.disk, path.Clean(facts.Src), func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case found:
@@ -107,14 +108,16 @@ func (p *Project) noteWiring(d *Draft) {
 	}
 	for _, w := range after {
 		if !in(before, w) {
-			if w = p.locate(w); !p.imports(w.File, w) {
+			if w = p.locateWire(w); !p.imports(w.File, w) {
 				d.Wires = appendWire(d.Wires, w)
 			}
 		}
 	}
 	for _, w := range before {
 		if !in(after, w) && p.isWired(w, d.Facts) {
-			d.Notices = append(d.Notices, fmt.Sprintf("%s is going, and your code imports it: take out the lines that you pasted (see %s).", w.module, p.locate(w).File))
+			d.Notices = append(d.Notices,
+				fmt.Sprintf("%s is going, and your code imports it: take out the lines that you pasted (see %s).", w.module,
+					p.locateWire(w).File))
 		}
 	}
 }
