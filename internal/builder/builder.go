@@ -84,7 +84,9 @@ func take(query url.Values, key string) string {
 }
 
 func (b *Builder) servePreview(w http.ResponseWriter, r *http.Request, query url.Values) error {
-	on, off, open := take(query, "on"), take(query, "off"), take(query, "file")
+	on := take(query, "on")
+	off := take(query, "off")
+	open := take(query, "file")
 	var a answer
 	s, err := b.parse(query)
 	if err == nil && on+off != "" {
@@ -167,8 +169,15 @@ func servePage(w http.ResponseWriter, r *http.Request) {
 	if name == "/" {
 		name = "/index.html"
 	}
-	kind := map[string]string{".html": "text/html; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8",
-		".txt": "text/plain; charset=utf-8", ".svg": "image/svg+xml", ".woff2": "font/woff2"}[path.Ext(name)]
+	kinds := map[string]string{
+		".html":  "text/html; charset=utf-8",
+		".js":    "text/javascript; charset=utf-8",
+		".css":   "text/css; charset=utf-8",
+		".txt":   "text/plain; charset=utf-8",
+		".svg":   "image/svg+xml",
+		".woff2": "font/woff2",
+	}
+	kind := kinds[path.Ext(name)]
 	data, err := page.ReadFile("page" + name)
 	if err != nil || kind == "" {
 		http.Error(w, "The builder has no such page. It is at /", http.StatusNotFound)

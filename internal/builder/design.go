@@ -70,9 +70,12 @@ func withoutComments(css string) string {
 func declarations(css string, visit func(selector, name, value string)) {
 	selector, depth := "", 0
 	for end := strings.IndexAny(css, "{};"); end >= 0; end = strings.IndexAny(css, "{};") {
-		words, mark := strings.Join(strings.Fields(css[:end]), " "), css[end]
-		if css = css[end+1:]; mark == '{' {
-			if depth++; depth == 1 {
+		words := strings.Join(strings.Fields(css[:end]), " ")
+		mark := css[end]
+		css = css[end+1:]
+		if mark == '{' {
+			depth++
+			if depth == 1 {
 				selector = words
 			}
 			continue
@@ -113,7 +116,8 @@ func expand(value string, lookUp func(name string) string) string {
 	var out strings.Builder
 	for out.Len() <= maxTokenBytes {
 		before, rest, found := strings.Cut(value, "var(")
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		end := closing(rest)
@@ -125,7 +129,8 @@ func expand(value string, lookUp func(name string) string) string {
 		if filled == "" {
 			filled = expand(strings.TrimSpace(fallback), lookUp)
 		}
-		if value = rest[end+1:]; filled == "" {
+		value = rest[end+1:]
+		if filled == "" {
 			break
 		}
 		out.WriteString(filled)
@@ -141,7 +146,8 @@ func closing(s string) int {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"loadout/internal/catalog"
 	"loadout/internal/source"
 	"loadout/internal/testrepo"
 )
@@ -52,7 +53,7 @@ func TestEachBuiltInDesignHasItsColoursAndFonts(t *testing.T) {
 	fonts, err := page.ReadFile("page/styles/fonts.css")
 	testrepo.Must(t, err)
 	for _, b := range launch(t).menu.Batteries {
-		if b.Category != designCategory {
+		if b.Category != catalog.DesignCategory {
 			continue
 		}
 		for _, role := range []string{"--background", "--foreground", "--primary", "--card", "--hero-background-image"} {

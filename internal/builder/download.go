@@ -9,6 +9,7 @@ import (
 
 	"loadout/internal/catalog"
 	"loadout/internal/plan"
+	"loadout/internal/project"
 	"loadout/internal/repopath"
 	"loadout/internal/yamlfile"
 )
@@ -45,7 +46,7 @@ func writeZip(w io.Writer, folder string, files []plan.Change, now time.Time) er
 // presetName is the project's name, where a preset can have that.
 func (s selection) presetName() string {
 	if !catalog.ValidName(s.folder()) {
-		return defaultName
+		return project.DefaultName
 	}
 	return s.folder()
 }

@@ -11,9 +11,6 @@ import (
 	"loadout/presets"
 )
 
-// designCategory holds the batteries that are shown as samples.
-const designCategory = "design"
-
 // menu is the shelf as the page draws it. page/api.js has the same shapes.
 type menu struct {
 	Presets   []menuPreset  `json:"presets"`
@@ -52,11 +49,17 @@ func (s *shelf) menu(cat *catalog.Catalog) (menu, error) {
 		if err != nil {
 			return m, err
 		}
-		m.Presets = append(m.Presets, menuPreset{s.presets.ids[i], p.Name, p.Summary, p.Location.String(), names(members)})
+		m.Presets = append(m.Presets, menuPreset{s.presets.ids[i], p.Name, p.Summary, p.Location.String(), resolve.Names(members)})
 	}
 	// The user's own come first, then the default.
 	rank := func(p menuPreset) int {
-		return slices.Index([]bool{p.Source != "", p.ID == presets.Default, true}, true)
+		switch {
+		case p.Source != "":
+			return 0
+		case p.ID == presets.Default:
+			return 1
+		}
+		return 2
 	}
 	slices.SortStableFunc(m.Presets, func(a, b menuPreset) int { return cmp.Compare(rank(a), rank(b)) })
 	for _, b := range slices.SortedStableFunc(slices.Values(s.batteries.all), catalog.Compare) {
@@ -65,7 +68,7 @@ func (s *shelf) menu(cat *catalog.Catalog) (menu, error) {
 		for _, name := range slices.Sorted(maps.Keys(b.Options)) {
 			item.Options = append(item.Options, menuOption{b.Name + "." + name, b.Options[name]})
 		}
-		if b.Category == designCategory {
+		if b.Category == catalog.DesignCategory {
 			content, err := b.Content()
 			if err != nil {
 				return m, err
@@ -75,12 +78,4 @@ func (s *shelf) menu(cat *catalog.Catalog) (menu, error) {
 		m.Batteries = append(m.Batteries, item)
 	}
 	return m, nil
-}
-
-func names(members []resolve.Member) []string {
-	list := []string{}
-	for _, m := range members {
-		list = append(list, m.Name)
-	}
-	return list
 }

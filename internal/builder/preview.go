@@ -142,7 +142,8 @@ func contentOf(sketch *project.Sketch, name string) *content {
 	}
 	c := &content{Path: name, Batteries: []string{}, Size: len(f.New), Executable: f.Mode&0o100 != 0, Binary: text.IsBinary(f.New)}
 	if !c.Binary {
-		c.Text, c.Cut = strings.ToValidUTF8(string(f.New[:min(len(f.New), maxShown)]), "\uFFFD"), len(f.New) > maxShown
+		c.Text = strings.ToValidUTF8(string(f.New[:min(len(f.New), maxShown)]), "\uFFFD")
+		c.Cut = len(f.New) > maxShown
 	}
 	for _, r := range sketch.Records {
 		if slices.Contains(r.Paths(), name) || name == lock.RecordFile(r.Name) {
@@ -156,7 +157,15 @@ func agentsOf(sketch *project.Sketch) []agent {
 	agents := []agent{}
 	for _, a := range sketch.Report.Agents {
 		f, _ := sketch.File(a.File)
-		agents = append(agents, agent{a.Name, a.File, claude.Describe(f.New), a.Reach(), append([]string{}, a.ToolsByServer()...), len(a.Writes) > 0, a.Inherits})
+		agents = append(agents, agent{
+			Name:     a.Name,
+			File:     a.File,
+			About:    claude.Describe(f.New),
+			Reach:    a.Reach(),
+			Tools:    append([]string{}, a.ToolsByServer()...),
+			Writes:   len(a.Writes) > 0,
+			Inherits: a.Inherits,
+		})
 	}
 	return agents
 }

@@ -16,13 +16,11 @@ import (
 	"loadout/internal/project"
 	"loadout/internal/resolve"
 	"loadout/internal/suggest"
+	"loadout/internal/text"
 	"loadout/presets"
 )
 
-const (
-	defaultName = "my-app"
-	maxValue    = 500 // characters in an option's value
-)
+const maxValue = 500 // characters in an option's value
 
 // selection is what a URL's query holds, resolved.
 type selection struct {
@@ -41,9 +39,8 @@ func (b *Builder) parse(query url.Values) (s selection, err error) {
 	if s.set, err = optionValues(query); err != nil {
 		return s, err
 	}
-	if s.title, err = project.Title(cmp.Or(strings.TrimSpace(query.Get("name")), defaultName)); err != nil {
-		cause, _, _ := strings.Cut(err.Error(), "\n") // the rest names a flag
-		return s, errors.New(cause)
+	if s.title, err = project.Title(cmp.Or(strings.TrimSpace(query.Get("name")), project.DefaultName)); err != nil {
+		return s, errors.New(text.FirstLine(err.Error())) // the rest names a flag
 	}
 	if s.manager = cmp.Or(pm.Manager(query.Get("pm")), b.manager); !slices.Contains(pm.Offered(), string(s.manager)) {
 		return s, suggest.Unknown("package manager", query.Get("pm"), pm.Offered())
@@ -68,7 +65,7 @@ func (b *Builder) parse(query url.Values) (s selection, err error) {
 		return s, err
 	}
 	for key := range s.set {
-		if battery, _, _ := strings.Cut(key, "."); !slices.Contains(names(members), battery) {
+		if battery, _, _ := strings.Cut(key, "."); resolve.Index(members, battery) < 0 {
 			return s, fmt.Errorf("%s is an option of %q, which is not in the selection", key, battery)
 		}
 	}
@@ -77,7 +74,8 @@ func (b *Builder) parse(query url.Values) (s selection, err error) {
 
 // optionValues checks a query's keys, and returns those that are options.
 func optionValues(query url.Values) (map[string]string, error) {
-	known, set := []string{"preset", "with", "without", "name", "pm", "install"}, map[string]string{}
+	known := []string{"preset", "with", "without", "name", "pm", "install"}
+	set := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(query)) {
 		switch value := query.Get(key); {
 		case len(query[key]) > 1:
@@ -126,7 +124,7 @@ func (b *Builder) having(s selection, members []resolve.Member) (_ selection, er
 	s.set = maps.Clone(s.set)
 	maps.DeleteFunc(s.set, func(key, value string) bool {
 		battery, name, _ := strings.Cut(key, ".")
-		i := slices.Index(names(s.members), battery)
+		i := resolve.Index(s.members, battery)
 		if i < 0 {
 			return true
 		}
@@ -156,7 +154,7 @@ func (b *Builder) query(s selection) string {
 	for _, key := range slices.Sorted(maps.Keys(s.set)) {
 		add(key, s.set[key], true)
 	}
-	add("name", s.title, s.title != defaultName)
+	add("name", s.title, s.title != project.DefaultName)
 	add("pm", string(s.manager), true)
 	add("install", "no", s.filesOnly)
 	return strings.Join(parts, "&")

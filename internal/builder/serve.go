@@ -42,8 +42,13 @@ func (l Listener) URL() string { return "http://" + l.Addr().String() + "/" }
 
 // Serve answers requests until ctx ends. It then closes at once: there is nothing to save.
 func (b *Builder) Serve(ctx context.Context, l Listener) error {
-	server := &http.Server{Handler: b.Handler(l.Port()), ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: 5 * time.Minute,
-		MaxHeaderBytes: 64 << 10} // browsers send along the cookies of every other app on this host
+	server := &http.Server{
+		Handler:        b.Handler(l.Port()),
+		ReadTimeout:    10 * time.Second,
+		WriteTimeout:   time.Minute,
+		IdleTimeout:    5 * time.Minute,
+		MaxHeaderBytes: 64 << 10,
+	} // browsers send along the cookies of every other app on this host
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	if err := server.Serve(l); !errors.Is(err, http.ErrServerClosed) {
 		return err

@@ -31,7 +31,8 @@ func (s *items[T]) add(name string, item T) {
 	for n := 2; slices.Contains(s.ids, id); n++ {
 		id = fmt.Sprintf("%s~%d", name, n)
 	}
-	s.ids, s.all = append(s.ids, id), append(s.all, item)
+	s.ids = append(s.ids, id)
+	s.all = append(s.all, item)
 }
 
 func (s *items[T]) get(id string) (item T, err error) {
@@ -69,7 +70,8 @@ func stock(env project.Env, sources []string) (*shelf, error) {
 				return nil, err
 			}
 			if !slices.ContainsFunc(presets, func(old *catalog.Preset) bool { return old.Ref() == preset.Ref() }) {
-				presets, refs = append(presets, preset), append(refs, preset.Batteries...)
+				presets = append(presets, preset)
+				refs = append(refs, preset.Batteries...)
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"loadout/internal/catalog"
 	"loadout/internal/resolve"
+	"loadout/internal/text"
 )
 
 // switchState is where one battery's switch stands, and what flipping it involves.
@@ -40,15 +41,16 @@ func (b *Builder) switches(s selection) map[string]switchState {
 func (b *Builder) prospect(s selection, battery *catalog.Battery) switchState {
 	next, lost, err := resolve.SwitchOn(b.env.Catalog, s.members, battery)
 	if err != nil {
-		cause, _, _ := strings.Cut(err.Error(), "\n")
-		return switchState{Hint: cause, Costly: true}
+		return switchState{Hint: text.FirstLine(err.Error()), Costly: true}
 	}
 	brought := slices.DeleteFunc(missing(s.members, next), func(m resolve.Member) bool { return m.Is(battery) })
 	gone, verb := missing(next, s.members), "Rules out"
 	if len(lost) == 0 {
-		verb, gone = "Replaces", slices.DeleteFunc(gone, func(m resolve.Member) bool { return !slices.ContainsFunc(next, m.Displaces) })
+		verb = "Replaces"
+		gone = slices.DeleteFunc(gone, func(m resolve.Member) bool { return !slices.ContainsFunc(next, m.Displaces) })
 	}
-	hints := slices.DeleteFunc([]string{hint("Brings", names(brought)), hint(verb, names(gone))}, func(hint string) bool { return hint == "" })
+	hints := []string{hint("Brings", resolve.Names(brought)), hint(verb, resolve.Names(gone))}
+	hints = slices.DeleteFunc(hints, func(hint string) bool { return hint == "" })
 	return switchState{Hint: strings.Join(hints, " · "), Costly: len(lost) > 0}
 }
 
@@ -71,11 +73,12 @@ func (b *Builder) flip(s selection, id string, on bool) (selection, *conflict, e
 		return next, nil, err
 	}
 	c := &conflict{Query: b.query(next),
-		Message: fmt.Sprintf("%s cannot do without %s.", series(names(lost)), battery.Name),
-		Action:  "Remove " + counted(append([]string{battery.Name}, names(lost)...))}
+		Message: fmt.Sprintf("%s cannot do without %s.", series(resolve.Names(lost)), battery.Name),
+		Action:  "Remove " + counted(append([]string{battery.Name}, resolve.Names(lost)...))}
 	if on {
 		gone := missing(next.members, s.members)
-		c.Message, c.Action = whyGone(battery, next.members, gone), fmt.Sprintf("Add %s, remove %s", battery.Name, counted(names(gone)))
+		c.Message = whyGone(battery, next.members, gone)
+		c.Action = fmt.Sprintf("Add %s, remove %s", battery.Name, counted(resolve.Names(gone)))
 	}
 	return next, c, nil
 }
@@ -96,7 +99,8 @@ func whyGone(added *catalog.Battery, next, gone []resolve.Member) string {
 		if !winner.Is(added) {
 			sentences = append(sentences, fmt.Sprintf("%s needs %s.", added.Name, winner.Name))
 		}
-		sentences, losers = append(sentences, fmt.Sprintf("%s and %s %s, and a project has only one.", winner.Name, old.Name, why)), append(losers, old.Name)
+		sentences = append(sentences, fmt.Sprintf("%s and %s %s, and a project has only one.", winner.Name, old.Name, why))
+		losers = append(losers, old.Name)
 	}
 	switch {
 	case len(rest) > 0 && len(losers) > 0:

@@ -18,8 +18,6 @@ import (
 	"loadout/presets"
 )
 
-const defaultName = "my-app"
-
 // creation is the choices of a create, from flags and then from answers.
 type creation struct {
 	*writer
@@ -85,7 +83,7 @@ func (c *creation) create(ctx context.Context, env project.Env) error {
 // folderName returns the name that the folder suggests for the project.
 func (c *creation) folderName(env project.Env) string {
 	if c.folder == "" {
-		return defaultName
+		return project.DefaultName
 	}
 	return filepath.Base(absolute(env, c.folder))
 }

@@ -104,7 +104,7 @@ func (c *creation) askBatteries(env project.Env, preset *catalog.Preset, start [
 			all = append(slices.DeleteFunc(all, func(b *catalog.Battery) bool { return b.Name == m.Name }), m.Battery)
 		}
 	}
-	inPreset := func(name string) bool { return resolve.Find(start, name) >= 0 }
+	inPreset := func(name string) bool { return resolve.Index(start, name) >= 0 }
 	all = slices.DeleteFunc(catalog.Choices(all), func(b *catalog.Battery) bool {
 		return !inPreset(b.Name) && !resolve.Suits(env.Catalog, start, b)
 	})
@@ -112,7 +112,7 @@ func (c *creation) askBatteries(env project.Env, preset *catalog.Preset, start [
 	var design string
 	var ticked []string
 	for _, b := range catalog.ByCategory(all) {
-		if b.Category == "design" {
+		if b.Category == catalog.DesignCategory {
 			designs = append(designs, prompt.Choice{Value: b.Name, About: b.Summary})
 			if inPreset(b.Name) {
 				design = b.Name
@@ -138,7 +138,7 @@ func (c *creation) askBatteries(env project.Env, preset *catalog.Preset, start [
 			switch wanted := b.Name == design || slices.Contains(ticked, b.Name); {
 			case wanted && !inPreset(b.Name):
 				c.with = append(c.with, b.Name)
-			case !wanted && inPreset(b.Name) && b.Category != "design":
+			case !wanted && inPreset(b.Name) && b.Category != catalog.DesignCategory:
 				c.without = append(c.without, b.Name)
 			}
 		}
