@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"loadout/internal/guard/policy"
 	"loadout/internal/guard/shell"
@@ -15,7 +14,8 @@ func (j *judgement) Run(c *shell.Command) shell.Value {
 	switch {
 	case c.Name == "git":
 		c = j.plainGit(c)
-	case c.Name == "sh" && len(c.Args) > 1 && c.Args[1].Text == "--loadout" && j.locate(c.Args[0].Text, c.Dir) == j.locate(policy.Shim, j.root):
+	case c.Name == "sh" && len(c.Args) > 1 && c.Args[1].Text == "--loadout" &&
+		j.locate(c.Args[0].Text, c.Dir) == j.locate(policy.Shim, j.root):
 		c = &shell.Command{Name: "loadout", Args: c.Args[2:], Dir: c.Dir}
 	}
 	j.command = c
@@ -52,8 +52,12 @@ func (j *judgement) Unseen(what string) {
 
 // TooComplex is part of shell.Observer.
 func (j *judgement) TooComplex() {
-	j.stop(Verdict{Ask, "too-large", fmt.Sprintf("the guard follows at most %d MiB of command, in %d steps", MaxCommand>>20, shell.MaxSteps),
-		"split it up, or write the content with the Write tool."}, "")
+	j.stop(Verdict{
+		Ask,
+		"too-large",
+		fmt.Sprintf("the guard follows at most %d MiB of command, in %d steps", MaxCommand>>20, shell.MaxSteps),
+		"split it up, or write the content with the Write tool.",
+	}, "")
 }
 
 // Variable is part of shell.Observer.
@@ -96,7 +100,10 @@ func (j *judgement) output(c *shell.Command) shell.Value {
 	case c.Is("env", "printenv"):
 		return j.environment(c)
 	case c.Is("date"):
-		return shell.Value{Text: shell.Hole, Crafted: slices.ContainsFunc(operands, func(v shell.Value) bool { return policy.Word("+-*|+* -*", v.Text) })}
+		return shell.Value{
+			Text:    shell.Hole,
+			Crafted: slices.ContainsFunc(operands, func(v shell.Value) bool { return policy.Word("+-*|+* -*", v.Text) }),
+		}
 	case c.Is("wc", "which", "command", "whoami", "id", "nproc", "uname", "test", "[", "true", "false", "dirname"):
 		return shell.Unknown()
 	}
@@ -108,30 +115,4 @@ func isGlob(v shell.Value) bool { return v.Glob }
 // somePath is a path in the work tree that a program has listed.
 func somePath() shell.Value {
 	return shell.List([]shell.Value{{Text: "./" + shell.Hole, Deep: true}})
-}
-
-// fromPowerShell rewrites the little of PowerShell that the main thread's rules need into sh.
-func fromPowerShell(source string) string {
-	words := strings.Split(strings.NewReplacer(`\`, "/", "$env:", "$", "$Env:", "$", "`\n", " ").Replace(source), " ")
-	for i, word := range words {
-		switch strings.ToLower(word) {
-		case "remove-item", "ri", "del", "erase", "rd", "rmdir":
-			words[i] = "rm"
-		case "get-content", "gc", "type":
-			if i == 0 || words[i-1] != "git" {
-				words[i] = "cat"
-			}
-		case "select-string", "sls":
-			words[i] = "grep"
-		case "set-location", "sl":
-			words[i] = "cd"
-		case "-recurse", "/s":
-			words[i] = "-r"
-		case "-force", "-path", "-literalpath", "-pattern", "/q":
-			words[i] = ""
-		case "$home":
-			words[i] = "$HOME"
-		}
-	}
-	return strings.Join(words, " ")
 }

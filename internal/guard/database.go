@@ -32,7 +32,8 @@ func (j *judgement) database(c *shell.Command) {
 			return
 		}
 		// Any of the words may be the statement, one that starts with a comment's dashes too.
-		sources = []shell.Value{shell.Join(" ", slices.DeleteFunc(slices.Clone(c.Args[1:]), func(v shell.Value) bool { return v.Text == "--json" })...)}
+		sources = []shell.Value{shell.Join(" ",
+			slices.DeleteFunc(slices.Clone(c.Args[1:]), func(v shell.Value) bool { return v.Text == "--json" })...)}
 		if len(c.Args) == 1 {
 			sources = nil
 		}

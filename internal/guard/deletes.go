@@ -22,8 +22,9 @@ func (j *judgement) deletes(c *shell.Command) {
 	case c.Is("rm", "grm", "shred", "unlink"):
 		recursive = o.Has("-r", "-R", "--recursive")
 	case c.Is("rimraf", "del-cli", "trash", "trash-put"):
-	case c.Is("rsync") && len(targets) > 1 && slices.ContainsFunc(o.Flags, func(f shell.Flag) bool { return strings.HasPrefix(f.Name, "--del") }) && !o.Has("-n", "--dry-run"):
-		if targets = targets[len(targets)-1:]; strings.Contains(targets[0].Text, ":") {
+	case c.Is("rsync") && len(targets) > 1 && rsyncDeletes(o):
+		targets = targets[len(targets)-1:]
+		if strings.Contains(targets[0].Text, ":") {
 			return
 		}
 	case c.Is("mv") && len(targets) > 1:
@@ -40,6 +41,11 @@ func (j *judgement) deletes(c *shell.Command) {
 	}
 }
 
+func rsyncDeletes(o shell.Options) bool {
+	isDelete := func(f shell.Flag) bool { return strings.HasPrefix(f.Name, "--del") }
+	return slices.ContainsFunc(o.Flags, isDelete) && !o.Has("-n", "--dry-run")
+}
+
 func (j *judgement) delete(target shell.Value, dir string, recursive, remote bool) {
 	if target.Text == "" {
 		return
@@ -52,8 +58,12 @@ func (j *judgement) delete(target shell.Value, dir string, recursive, remote boo
 	} else if path.Base(full) == shell.Hole && target.Covers == shell.Uncommitted && !isBuildOutput(j.short(full)) {
 		j.discards(j.command)
 	}
-	for base := path.Base(full); full != path.Dir(full) && ((target.Glob && strings.Trim(base, "*?.[]!^") == "") || (base == shell.Hole && !target.Deep && recursive)); base = path.Base(full) {
-		if full, everything = path.Dir(full), true; full == "." {
+	takesAll := func(base string) bool {
+		return (target.Glob && strings.Trim(base, "*?.[]!^") == "") || (base == shell.Hole && !target.Deep && recursive)
+	}
+	for full != path.Dir(full) && takesAll(path.Base(full)) {
+		full, everything = path.Dir(full), true
+		if full == "." {
 			full = shell.Hole
 			break
 		}
@@ -101,18 +111,49 @@ func (j *judgement) deleteReal(name string, climbs bool) {
 	relative, inside := j.inRepo(name)
 	switch {
 	case within(j.root, name):
-		j.stop(Verdict{Deny, "delete-repo", "this deletes the whole repo, in " + name, "delete the files or folders that you mean, by name."}, name)
+		j.stop(Verdict{
+			Deny,
+			"delete-repo",
+			"this deletes the whole repo, in " + name,
+			"delete the files or folders that you mean, by name.",
+		}, name)
 	case within(j.home, name):
-		j.stop(Verdict{Deny, "delete-home", "this deletes the home folder, in " + name, "delete the files or folders that you mean, by name."}, name)
-	case inside && (repopath.Under(strings.ToLower(relative), ".git") || relative == ".git/"+shell.Hole) && !strings.HasSuffix(relative, ".lock"):
-		j.stop(Verdict{Deny, "delete-git", "this deletes " + relative + ", which holds the repo's history", "use the git command for what you want to undo."}, name)
+		j.stop(Verdict{
+			Deny,
+			"delete-home",
+			"this deletes the home folder, in " + name,
+			"delete the files or folders that you mean, by name.",
+		}, name)
+	case inside && (repopath.Under(strings.ToLower(relative), ".git") || relative == ".git/"+shell.Hole) &&
+		!strings.HasSuffix(relative, ".lock"):
+		j.stop(Verdict{
+			Deny,
+			"delete-git",
+			"this deletes " + relative + ", which holds the repo's history",
+			"use the git command for what you want to undo.",
+		}, name)
 	case !inside && (climbs || !j.isScratch(name)):
-		j.stop(Verdict{Ask, "delete-outside", "this deletes " + j.short(name) + " and all in it, outside the repo", "keep to the repo, or let the user delete it."}, name)
+		j.stop(Verdict{
+			Ask,
+			"delete-outside",
+			"this deletes " + j.short(name) + " and all in it, outside the repo",
+			"keep to the repo, or let the user delete it.",
+		}, name)
 	case !inside:
 	case policy.Paths(j.Policy.Precious, relative) && exists(name):
-		j.stop(Verdict{Ask, "delete-precious", "this deletes " + relative + ", which cannot be made again", "delete the files that you mean, by name."}, name)
+		j.stop(Verdict{
+			Ask,
+			"delete-precious",
+			"this deletes " + relative + ", which cannot be made again",
+			"delete the files that you mean, by name.",
+		}, name)
 	case !isBuildOutput(relative) && j.IsFolder(name) && j.hasWork(name, false):
-		j.stop(Verdict{Ask, "discard-work", "this deletes " + relative + ", which holds changes that are not committed", "commit or stash them first."}, name)
+		j.stop(Verdict{
+			Ask,
+			"discard-work",
+			"this deletes " + relative + ", which holds changes that are not committed",
+			"commit or stash them first.",
+		}, name)
 	}
 }
 
@@ -130,7 +171,8 @@ func (j *judgement) isScratch(name string) bool {
 // hasWork reports whether git knows of uncommitted changes under a path. New files
 // count only on request: a scratch folder is nothing but those.
 func (j *judgement) hasWork(name string, untracked bool) bool {
-	if j.gitCalls++; j.gitCalls > maxGitCalls || strings.Contains(name, shell.Hole) {
+	j.gitCalls++
+	if j.gitCalls > maxGitCalls || strings.Contains(name, shell.Hole) {
 		return false
 	}
 	return git.HasChanges(j.ctx, j.root, name, untracked)

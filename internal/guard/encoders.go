@@ -75,7 +75,8 @@ func (j *judgement) composed(c *shell.Command) string {
 		subcommand = "compose " + o.Operand(0)
 	}
 	if !policy.Word("compose config|compose convert", subcommand) ||
-		o.Has("-q", "--quiet", "-o", "--output", "--services", "--volumes", "--networks", "--profiles", "--images", "--hash", "--no-interpolate", "--help") {
+		o.Has("-q", "--quiet", "-o", "--output", "--services", "--volumes", "--networks", "--profiles", "--images", "--hash",
+			"--no-interpolate", "--help") {
 		return ""
 	}
 	files := o.Values("--env-file")

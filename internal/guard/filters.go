@@ -47,7 +47,8 @@ func (j *judgement) filtered(c *shell.Command) shell.Value {
 		j.sends(c)
 		return out
 	case policy.Word(selectors+"|"+transformers, c.Name):
-		if o = shell.Parse(c.Args, valuedFlags(c)); !c.Is("tee", "tr") {
+		o = shell.Parse(c.Args, valuedFlags(c))
+		if !c.Is("tee", "tr") {
 			files = o.Operands
 		}
 		for i, file := range files {
@@ -71,7 +72,8 @@ func (j *judgement) passedOn(c *shell.Command, o shell.Options, files []shell.Va
 	case showsOnlyNames(c, o):
 		return out
 	case readsInput && len(files) == 0 && policy.Word(selectors+"|"+searchers, c.Name) && !o.Has("-o", "-r", "--replace"):
-		out.Items, out.Crafted = c.Stdin.Items, c.Stdin.Crafted || (c.Stdin.Items == nil && c.Stdin.Text != shell.Hole)
+		out.Items = c.Stdin.Items
+		out.Crafted = c.Stdin.Crafted || (c.Stdin.Items == nil && c.Stdin.Text != shell.Hole)
 		if policy.Word("head|tail|"+searchers, c.Name) && !o.Has("-v") {
 			out.Items = someOf(out.Items)
 		}
@@ -94,7 +96,8 @@ func onlyTrims(c *shell.Command, o shell.Options) bool {
 	program := o.Operand(0)
 	switch {
 	case c.Is("sed", "gsed"):
-		return len(program) > 3 && program[0] == 's' && strings.Count(program, program[1:2]) == 3 && strings.HasSuffix(program, program[1:2]+program[1:2]) && !o.Has("-e", "--expression")
+		return len(program) > 3 && program[0] == 's' && strings.Count(program, program[1:2]) == 3 &&
+			strings.HasSuffix(program, program[1:2]+program[1:2]) && !o.Has("-e", "--expression")
 	case c.Is("awk", "gawk", "mawk"):
 		return policy.Word("{print$1}|{print$2}|{print$NF}", strings.ReplaceAll(program, " ", ""))
 	}
@@ -162,7 +165,8 @@ func showsOnlyNames(c *shell.Command, o shell.Options) bool {
 	case c.Is("awk", "gawk", "mawk"):
 		return only("-F", "--field-separator", "=") && matches(`print\s*\$1\b`) && !matches(`print[^}]*\$([02-9]|NF)|}\s*[^\s}]`)
 	case c.Is("sed", "gsed"):
-		return matches(`(^|;)\s*s.=\.(\*|\+|\\\+)\$?[/|#][^&\\]*$`) || matches(`^s.\^?\\?\((\[\^=\]|\[[A-Za-z0-9_-]+\])(\*|\\?\+)=?\\?\)=?\.\*\$?[/|#]\\1[^&\\]*$`)
+		return matches(`(^|;)\s*s.=\.(\*|\+|\\\+)\$?[/|#][^&\\]*$`) ||
+			matches(`^s.\^?\\?\((\[\^=\]|\[[A-Za-z0-9_-]+\])(\*|\\?\+)=?\\?\)=?\.\*\$?[/|#]\\1[^&\\]*$`)
 	case policy.Word(searchers, c.Name):
 		return o.Has("-o", "--only-matching") && matches(`^\^(\[\^#?=#?\]|\[[A-Za-z0-9_-]+\]|\\w|\w|\*|\\?\+|[()|])+=?$`)
 	}
@@ -200,7 +204,8 @@ func isSearched(name string, o shell.Options) bool {
 		case "--exclude":
 			patterns = append(patterns, "!"+pattern)
 		case "--include", "-g", "--glob":
-			patterns, includes = append(patterns, pattern), includes || !strings.HasPrefix(pattern, "!")
+			patterns = append(patterns, pattern)
+			includes = includes || !strings.HasPrefix(pattern, "!")
 		case "-t", "--type":
 			return false
 		}
@@ -217,7 +222,8 @@ func findsLine(c *shell.Command, o shell.Options, patterns []shell.Value, conten
 	if o.Has("-F", "--fixed-strings") || c.Is("fgrep") {
 		expression = regexp.QuoteMeta(expression)
 	} else if !o.Has("-E", "-P") && c.Is("grep", "ggrep") {
-		expression = strings.NewReplacer(`\|`, "|", `\(`, "(", `\)`, ")", `\+`, "+", "|", `\|`, "(", `\(`, ")", `\)`, "+", `\+`, "?", `\?`).Replace(expression)
+		expression = strings.NewReplacer(`\|`, "|", `\(`, "(", `\)`, ")", `\+`, "+", "|", `\|`, "(", `\(`, ")", `\)`, "+", `\+`, "?",
+			`\?`).Replace(expression)
 	}
 	if o.Has("-i", "--ignore-case") {
 		expression = "(?i)" + expression
@@ -238,7 +244,8 @@ func (j *judgement) sends(c *shell.Command) {
 	for i, arg := range c.Args {
 		before := c.Args[max(0, i-1)].Text
 		switch _, file, attached := strings.Cut(arg.Text, "@"); {
-		case c.Is("scp") && i < len(c.Args)-1 && before != "-i", c.Is("gh") && c.Args[0].Text == "gist", policy.Word("-T|--upload-file|--post-file", before):
+		case c.Is("scp") && i < len(c.Args)-1 && before != "-i", c.Is("gh") && c.Args[0].Text == "gist",
+			policy.Word("-T|--upload-file|--post-file", before):
 			files = append(files, arg)
 		case attached && !c.Is("scp"):
 			files = append(files, arg.With(file))

@@ -2,7 +2,6 @@ package guard
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -10,6 +9,10 @@ import (
 	"loadout/internal/guard/policy"
 	"loadout/internal/guard/shell"
 )
+
+// displaySettings are those that change only how git prints.
+const displaySettings = "color.*|core.quotepath=*|core.pager=cat|core.pager=|pager.*=false|" +
+	"diff.renames=*|diff.algorithm=*|log.date=*|core.abbrev=*"
 
 // plainGit takes git's own options off, so that the subcommand comes first.
 func (j *judgement) plainGit(c *shell.Command) *shell.Command {
@@ -26,7 +29,7 @@ func (j *judgement) plainGit(c *shell.Command) *shell.Command {
 		case f.Name == "-c" && strings.HasPrefix(setting, "core.hookspath") && runsHooks(o.Operand(0)):
 			j.command = &plain
 			j.skipsHooks("-c core.hooksPath")
-		case f.Name == "-c" && f.Value.Known() && policy.Word("color.*|core.quotepath=*|core.pager=cat|core.pager=|pager.*=false|diff.renames=*|diff.algorithm=*|log.date=*|core.abbrev=*", setting):
+		case f.Name == "-c" && f.Value.Known() && policy.Word(displaySettings, setting):
 		case !policy.Word("--no-pager|-P|--no-optional-locks|--literal-pathspecs|--no-replace-objects", f.Name):
 			j.Unseen("git " + f.Name + ", which can change what git runs")
 		}
@@ -65,7 +68,8 @@ func (j *judgement) git(c *shell.Command) {
 		j.staged(c, shell.Parse(args, ""))
 	}
 	if runsHooks(subcommand) {
-		o := shell.Parse(args, "-m -F -C -c -t -s -X -o --message --file --author --date --reuse-message --fixup --squash --trailer --push-option --exec")
+		o := shell.Parse(args,
+			"-m -F -C -c -t -s -X -o --message --file --author --date --reuse-message --fixup --squash --trailer --push-option --exec")
 		if subcommand == "commit" {
 			o = shell.Parse(args, "-m -F -C -c -t --message --file --author --date --reuse-message --fixup --squash --trailer")
 		}
@@ -81,11 +85,21 @@ func (j *judgement) git(c *shell.Command) {
 }
 
 func (j *judgement) skipsHooks(how string) {
-	j.stop(Verdict{Ask, "git-no-verify", how + " skips the repo's git hooks", "fix what the hook reports, and run the command without it."}, "")
+	j.stop(Verdict{
+		Ask,
+		"git-no-verify",
+		how + " skips the repo's git hooks",
+		"fix what the hook reports, and run the command without it.",
+	}, "")
 }
 
 func (j *judgement) discards(c *shell.Command) {
-	j.stop(Verdict{Ask, "discard-work", "`" + c.String() + "` throws away changes that are not committed", "put them aside with `git stash -u`, or undo your own edits with the Edit tool."}, "")
+	j.stop(Verdict{
+		Ask,
+		"discard-work",
+		"`" + c.String() + "` throws away changes that are not committed",
+		"put them aside with `git stash -u`, or undo your own edits with the Edit tool.",
+	}, "")
 }
 
 // reverses judges a patch that is applied backwards. One straight from git diff takes the changes away, and leaves no copy.
@@ -192,7 +206,8 @@ func (j *judgement) push(c *shell.Command, o shell.Options) {
 		verdict := Verdict{Deny, "git-default-branch", "this rewrites or deletes " + to + " on the remote, which others build on",
 			"push to a branch of your own, or undo a commit with `git revert`."}
 		if to == shell.Hole || to == "*" {
-			verdict.Decision, verdict.Reason = Ask, "this rewrites or deletes a branch on the remote, and it may be the default one"
+			verdict.Decision = Ask
+			verdict.Reason = "this rewrites or deletes a branch on the remote, and it may be the default one"
 		} else if !j.isDefaultBranch(to, c.Dir, cmp.Or(o.Operand(0), "origin")) {
 			continue
 		}
@@ -201,7 +216,8 @@ func (j *judgement) push(c *shell.Command, o shell.Options) {
 }
 
 func (j *judgement) isDefaultBranch(name, dir, remote string) bool {
-	if j.gitCalls++; name == "main" || name == "master" || j.gitCalls > maxGitCalls {
+	j.gitCalls++
+	if name == "main" || name == "master" || j.gitCalls > maxGitCalls {
 		return true
 	}
 	return name == git.Branch(j.ctx, j.nearestFolder(dir), "refs/remotes/"+remote+"/HEAD")
@@ -213,67 +229,4 @@ func (j *judgement) staged(c *shell.Command, o shell.Options) {
 		j.stop(Verdict{Ask, "secret-committed", "this adds " + secret + ", which holds secrets, to git",
 			"keep it ignored, and put the names without their values in .env.example."}, j.absolute(secret))
 	}
-}
-
-// hasInnerDashes finds a format from which a filter could cut an option.
-func hasInnerDashes(v shell.Value) bool { return strings.LastIndex(v.Text, "--") > 0 }
-
-func (j *judgement) gitOutput(c *shell.Command) shell.Value {
-	line := strings.Join(shell.Texts(c.Args), " ")
-	subcommand, _, _ := strings.Cut(line, " ")
-	o := shell.Parse(c.Args, "-e -S -G --grep")
-	out := shell.Value{Text: shell.Hole, Crafted: policy.Word("*=-*|*:-*", line) || slices.ContainsFunc(c.Args, hasInnerDashes)}
-	switch {
-	case line == "rev-parse --show-toplevel":
-		return shell.Literal(j.root)
-	case policy.Word("rev-parse --git-dir|rev-parse --absolute-git-dir|rev-parse --git-common-dir", line):
-		return shell.Literal(j.root + "/.git")
-	case policy.Word("branch --show-current|rev-parse --abbrev-ref HEAD|symbolic-ref --short HEAD", line):
-		return shell.Literal(j.currentBranch(c.Dir))
-	case subcommand == "ls-files":
-		return j.listed(c)
-	case o.Has("--name-only") || (subcommand == "grep" && o.Has("-l", "-L", "--files-with-matches")):
-		return somePath()
-	case o.Has("--stat", "--numstat", "--name-status", "--quiet", "-q", "-c", "--count"):
-	case policy.Word("show|diff|grep|blame|cat-file", subcommand) || (subcommand == "log" && o.Has("-p", "--patch", "-u")):
-		files := o.After(1)
-		if subcommand == "grep" && !o.Has("-e") {
-			files = o.After(2)
-		}
-		for i, file := range files {
-			if revision, name, found := strings.Cut(file.Text, ":"); found && (revision != "" || !strings.ContainsAny(name, "!^(")) {
-				files[i].Text = name
-			} else if found {
-				files[i].Text = "." // a pathspec that leaves files out
-			}
-		}
-		out.Secret, out.Crafted = j.secretAmong(files, c.Dir), true
-		if subcommand == "diff" && (len(files) == 0 || o.Dashes == 1 || files[0].Text == "HEAD" || j.isPath(files[0], c.Dir)) {
-			out.Covers = shell.Uncommitted
-		}
-	}
-	return out
-}
-
-// listed returns what git ls-files prints.
-func (j *judgement) listed(c *shell.Command) shell.Value {
-	o := shell.Parse(c.Args[1:], "-x --exclude")
-	covers, folders := shell.Everything, o.Operands
-	switch {
-	case o.Has("-o", "--others", "-m", "--modified"):
-		covers = shell.Uncommitted
-	case o.Has("-d", "--deleted", "-i", "--ignored", "-u", "--unmerged", "-k", "--killed"):
-		return somePath()
-	}
-	if len(folders) == 0 {
-		folders = []shell.Value{shell.Literal(".")}
-	}
-	var paths []shell.Value
-	for _, folder := range folders {
-		if !folder.Known() || !j.IsFolder(shell.Resolve(c.Dir, folder.Text)) {
-			return somePath()
-		}
-		paths = append(paths, shell.Value{Text: "./" + path.Join(folder.Text, shell.Hole), Deep: true, Covers: covers})
-	}
-	return shell.List(paths)
 }

@@ -130,15 +130,30 @@ type judgement struct {
 // Judge returns the verdict on a call.
 func (g *Guard) Judge(ctx context.Context, call Call) Verdict {
 	call.Dir = filepath.ToSlash(cmp.Or(call.Dir, g.root))
-	j := &judgement{Guard: g, ctx: ctx, call: call, folders: map[string]bool{}, written: map[string]shell.Value{}, scripts: map[string]map[string]any{}}
+	j := &judgement{
+		Guard:   g,
+		ctx:     ctx,
+		call:    call,
+		folders: map[string]bool{},
+		written: map[string]shell.Value{},
+		scripts: map[string]map[string]any{},
+	}
 	if call.Restricted || g.IsRestricted(call.Agent) {
 		if len(g.Policy.Faults) > 0 {
-			return Verdict{Deny, "policy-broken", fmt.Sprintf("%s is restricted, and the policy has a fault: %v", call.Agent, g.Policy.Faults[0]),
-				"stop, and tell the user to repair that file."}
+			return Verdict{
+				Deny,
+				"policy-broken",
+				fmt.Sprintf("%s is restricted, and the policy has a fault: %v", call.Agent, g.Policy.Faults[0]),
+				"stop, and tell the user to repair that file.",
+			}
 		}
 		if j.agent = g.Policy.Agent(call.Agent); j.agent == nil {
-			return Verdict{Deny, "policy-missing", fmt.Sprintf("%s is restricted, and %s/%[1]s.json is missing", call.Agent, policy.AgentDir),
-				"stop, and tell the user to restore that file from git."}
+			return Verdict{
+				Deny,
+				"policy-missing",
+				fmt.Sprintf("%s is restricted, and %s/%[1]s.json is missing", call.Agent, policy.AgentDir),
+				"stop, and tell the user to restore that file from git.",
+			}
 		}
 	}
 	j.tool()

@@ -10,6 +10,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"loadout/internal/text"
 )
 
 // MaxPayload is the largest hook input that is judged.
@@ -24,6 +26,11 @@ type payload struct {
 	Agent string         `json:"agent_type"`
 	Tool  string         `json:"tool_name"`
 	Input map[string]any `json:"tool_input"`
+}
+
+// isWhole reports whether the payload names its tool, or is of an event that has none.
+func (p payload) isWhole() bool {
+	return p.Tool != "" || (p.Event != "" && !strings.HasPrefix(p.Event, "Pre"))
 }
 
 type reply struct {
@@ -56,7 +63,8 @@ func Hook(agent string, in io.Reader, out io.Writer) error {
 	}
 	switch {
 	case verdict.Decision != Pass:
-		r.Specific.Decision, r.Specific.Reason = verdict.Decision.String(), verdict.Message()
+		r.Specific.Decision = verdict.Decision.String()
+		r.Specific.Reason = verdict.Message()
 	case len(g.Policy.Faults) > 0:
 		r.SystemMessage = fmt.Sprintf("The guard's policy has a fault: %v. Until it is repaired, that file's rules are off and restricted agents are denied.", g.Policy.Faults[0])
 		r.Specific.Context = r.SystemMessage
@@ -73,7 +81,7 @@ func read(in io.Reader) (p payload, fault Verdict) {
 	case len(data) > MaxPayload:
 		_, _ = io.Copy(io.Discard, in) // so that the client can finish writing
 		fault = Verdict{Ask, "too-large", fmt.Sprintf("the guard reads calls of at most %d MiB", MaxPayload>>20), "do it in smaller steps."}
-	case err == nil && json.Unmarshal(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), &p) == nil && (p.Tool != "" || !strings.HasPrefix(cmp.Or(p.Event, "Pre"), "Pre")):
+	case err == nil && json.Unmarshal(bytes.TrimPrefix(data, []byte(text.BOM)), &p) == nil && p.isWhole():
 		return p, fault
 	default:
 		fault = Verdict{Pass, "unreadable", "the guard could not read this call", "stop, and tell the user."}

@@ -54,7 +54,8 @@ func (j *judgement) oneLiner(c *shell.Command) (secret string) {
 
 // printedInCode returns the secret file or variable that code reads and prints.
 func (j *judgement) printedInCode(c *shell.Command, code string, files []shell.Value, has func(string) bool) (secret string) {
-	if !has(`\b(print|println|printf|pprint|puts|p|echo|say|log|console|stdout|stderr|readfile|var_dump|print_r)\b`) && !shell.Parse(c.Args, "").Has("-p", "--print") {
+	if !has(`\b(print|println|printf|pprint|puts|p|echo|say|log|console|stdout|stderr|readfile|var_dump|print_r)\b`) &&
+		!shell.Parse(c.Args, "").Has("-p", "--print") {
 		return ""
 	}
 	if has(`\b(keys|length|len|Boolean|bool)\b|!!`) && !has(`\b(open|readFileSync|read_text)\b`) {
@@ -124,7 +125,8 @@ func splitCode(code string) (literals, paths []shell.Value, rest string) {
 			continue
 		}
 		literal := shell.Literal(code[start:min(i, len(code))])
-		if literals = append(literals, literal); !inText[len(inText)-1] {
+		literals = append(literals, literal)
+		if !inText[len(inText)-1] {
 			paths = append(paths, literal)
 		}
 	}
@@ -143,7 +145,8 @@ func (j *judgement) deletedInCode(c *shell.Command, literals []shell.Value, has 
 			inHome = inHome || literal.Text == "HOME"
 			continue
 		}
-		if named = true; strings.HasPrefix(literal.Text, "~") {
+		named = true
+		if strings.HasPrefix(literal.Text, "~") {
 			literal.Text = j.home + literal.Text[1:]
 		}
 		j.delete(literal, dir, true, c.Remote)

@@ -29,7 +29,8 @@ func sedOnlyPrints(args []shell.Value) bool {
 	script := shell.Join("\n", programs...)
 	for rest := script.Text; script.Known(); {
 		var ok bool
-		switch rest = strings.TrimLeft(rest, " \t\n;{}!0123456789$,~+=pPdDqQnNhHgGxlz"); {
+		rest = strings.TrimLeft(rest, " \t\n;{}!0123456789$,~+=pPdDqQnNhHgGxlz")
+		switch {
 		case rest == "":
 			return true
 		case rest[0] == '/':

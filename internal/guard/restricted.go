@@ -88,7 +88,8 @@ func (j *judgement) Fetch(dir, name string) {
 // Script is part of shell.Observer. A restricted agent's scripts are allowed by name, and not followed.
 func (j *judgement) Script(dir, name string) (body string, isScript bool) {
 	body = j.scriptBody(dir, name)
-	isScript = body != "" || strings.Contains(name, ":") || slices.Contains([]string{"test", "lint", "typecheck", "type-check", "build", "dev"}, name)
+	isScript = body != "" || strings.Contains(name, ":") ||
+		slices.Contains([]string{"test", "lint", "typecheck", "type-check", "build", "dev"}, name)
 	if j.agent != nil {
 		body = ""
 	}
@@ -100,9 +101,11 @@ func (j *judgement) scriptBody(dir, name string) string {
 	if _, read := j.scripts[dir]; !read {
 		j.scripts[dir] = nil
 		for at := dir; at != path.Dir(at); at = path.Dir(at) {
-			if pkg, err := inspect.ReadPackage(os.DirFS(at), "."); err != nil {
+			pkg, err := inspect.ReadPackage(os.DirFS(at), ".")
+			if err != nil {
 				break
-			} else if pkg != nil {
+			}
+			if pkg != nil {
 				j.scripts[dir] = pkg.Scripts
 				break
 			}

@@ -97,7 +97,8 @@ func (j *judgement) sourced(c *shell.Command) {
 	if c.Env[shell.Tracing].Text != "" {
 		j.reveals(secret)
 	}
-	if j.loadedSecrets = cmp.Or(secret, j.loadedSecrets); secret == "" || len(c.Args) > 1 || !strings.HasPrefix(path.Base(c.Args[0].Text), ".env") {
+	j.loadedSecrets = cmp.Or(secret, j.loadedSecrets)
+	if secret == "" || len(c.Args) > 1 || !strings.HasPrefix(path.Base(c.Args[0].Text), ".env") {
 		j.Unseen("a sourced script")
 	}
 }
@@ -129,7 +130,8 @@ func (j *judgement) liveKey(text string) string {
 			start := after[:min(len(after), 256)]
 			body := start[:len(start)-len(strings.TrimLeftFunc(start, isKeyLetter))]
 			startsWord := before == "" || !isKeyLetter(rune(before[len(before)-1])) || before[len(before)-1] == '-'
-			if rest = after; startsWord && len(body) >= j.Policy.Secrets.Keys[prefix] && !isPlaceholder(body) {
+			rest = after
+			if startsWord && len(body) >= j.Policy.Secrets.Keys[prefix] && !isPlaceholder(body) {
 				return strings.TrimSpace(prefix)
 			}
 		}
@@ -144,6 +146,8 @@ func isKeyLetter(r rune) bool {
 // isPlaceholder tells sk_live_xxxxxxxx, sk_live_your_key_here and a long variable's name from a key.
 func isPlaceholder(body string) bool {
 	lower := strings.ToLower(body)
-	isWords := !strings.ContainsAny(body, "0123456789") && (body == lower || body == strings.ToUpper(body)) && strings.ContainsAny(body, "_-")
-	return isWords || slices.ContainsFunc([]string{"xxxxxx", "your", "placeholder", "replace", "changeme", "redacted"}, func(word string) bool { return strings.Contains(lower, word) })
+	isWords := !strings.ContainsAny(body, "0123456789") && (body == lower || body == strings.ToUpper(body)) &&
+		strings.ContainsAny(body, "_-")
+	return isWords || slices.ContainsFunc([]string{"xxxxxx", "your", "placeholder", "replace", "changeme",
+		"redacted"}, func(word string) bool { return strings.Contains(lower, word) })
 }

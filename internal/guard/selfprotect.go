@@ -8,6 +8,7 @@ import (
 
 	"loadout/internal/claude"
 	"loadout/internal/guard/policy"
+	"loadout/internal/repopath"
 	"loadout/internal/text"
 )
 
@@ -18,7 +19,7 @@ func (j *judgement) loosensGuard(file, short string, after func(string) (string,
 	switch kind, agent := claude.Classify(short); {
 	case short == "" || short == ".":
 		return false
-	case isUnder(short, policy.Dir, "~/.cache/loadout") || isUnder(policy.Shim, short) || short == claude.AgentDir:
+	case repopath.UnderAny(short, policy.Dir, "~/.cache/loadout") || repopath.UnderAny(policy.Shim, short) || short == claude.AgentDir:
 		return true
 	case policy.Word(claude.SettingsFile+"|.claude/settings.local.json|~/"+claude.SettingsFile, short):
 		weaker = j.weakerSettings
@@ -27,7 +28,7 @@ func (j *judgement) loosensGuard(file, short string, after func(string) (string,
 	case j.agent == nil:
 		return false
 	// What a hook runs is not judged, so a restricted agent that could write one could do anything.
-	case isUnder(short, path.Dir(policy.Shim), ".claude/doctor.ignore"):
+	case repopath.UnderAny(short, path.Dir(policy.Shim), ".claude/doctor.ignore"):
 		return true
 	case strings.HasPrefix(short, ".claude/") && path.Ext(short) == ".md":
 		weaker = func(old, next string) bool {

@@ -31,7 +31,8 @@ func (j *judgement) sqlite(c *shell.Command) {
 	case !slices.Contains(flags, "-readonly") || !slices.Contains(flags, "-safe") ||
 		slices.ContainsFunc(flags, func(flag string) bool { return !policy.Word(sqlitePlain, flag) }):
 		j.restrict("agent-sql", "runs sqlite3 only with -readonly and -safe, and no other option but those for its output")
-	case len(operands) < 2 || slices.ContainsFunc(operands, func(v shell.Value) bool { return !v.Known() }) || operands[0].Glob || strings.HasPrefix(operands[0].Text, "file:"):
+	case len(operands) < 2 || slices.ContainsFunc(operands, func(v shell.Value) bool { return !v.Known() }) || operands[0].Glob ||
+		strings.HasPrefix(operands[0].Text, "file:"):
 		j.restrict("agent-sql", "must give sqlite3 a database's plain path, and SQL that the guard can see")
 	case slices.ContainsFunc(operands[1:], func(v shell.Value) bool { return !sqliteOnlyReads(v.Text) }):
 		j.restrict("agent-sql", "gives sqlite3 only SELECT, WITH and EXPLAIN, or .tables, .schema and .indexes")

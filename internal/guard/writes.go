@@ -10,7 +10,6 @@ import (
 	"loadout/internal/git"
 	"loadout/internal/guard/policy"
 	"loadout/internal/guard/shell"
-	"loadout/internal/repopath"
 )
 
 // Write is part of shell.Observer.
@@ -38,7 +37,8 @@ func (j *judgement) remember(full string, content shell.Value) {
 func (j *judgement) write(written string, content shell.Value, after func(string) (string, bool)) {
 	name := j.locate(written, j.root)
 	relative, inside := j.inRepo(name)
-	if j.agent != nil && (!inside || !policy.Paths(j.agent.Write, relative) || strings.Contains(strings.ToLower("/"+relative+"/"), "/.git/")) {
+	if j.agent != nil &&
+		(!inside || !policy.Paths(j.agent.Write, relative) || strings.Contains(strings.ToLower("/"+relative+"/"), "/.git/")) {
 		j.restrict("agent-write", "cannot write to "+j.short(name))
 	}
 	// Where .claude is a link, the guard's files have two names.
@@ -83,7 +83,8 @@ func (j *judgement) fileTool() {
 		if call.Tool == "Write" {
 			return added[0], true
 		}
-		old, from := strings.ReplaceAll(old, "\r\n", "\n"), call.text("old_string")
+		old = strings.ReplaceAll(old, "\r\n", "\n")
+		from := call.text("old_string")
 		count := 1
 		if all, _ := call.Input["replace_all"].(bool); all {
 			count = -1
@@ -119,7 +120,8 @@ func (j *judgement) changes(c *shell.Command) {
 		return
 	case c.Is("sed", "gsed", "perl") && slices.ContainsFunc(c.Args, isInPlace):
 		var programs []shell.Value
-		programs, targets = scripted(shell.Parse(slices.DeleteFunc(slices.Clone(c.Args), func(v shell.Value) bool { return v.Text == "" }), "-e --expression"), "-e", "--expression")
+		args := slices.DeleteFunc(slices.Clone(c.Args), func(v shell.Value) bool { return v.Text == "" }) // as in BSD's -i ''
+		programs, targets = scripted(shell.Parse(args, "-e --expression"), "-e", "--expression")
 		content = shell.Join("\n", programs...)
 	case c.Is("git") && policy.Word("rm|mv", o.Operand(0)):
 		targets = o.After(1)
@@ -133,14 +135,16 @@ func (j *judgement) changes(c *shell.Command) {
 
 func isInPlace(arg shell.Value) bool {
 	flags, _, _ := strings.Cut(arg.Text, ".")
-	return strings.HasPrefix(flags, "--in-place") || (len(flags) <= 5 && strings.HasPrefix(flags, "-") && !strings.HasPrefix(flags, "--") && strings.Contains(flags, "i"))
+	return strings.HasPrefix(flags, "--in-place") ||
+		(len(flags) <= 5 && strings.HasPrefix(flags, "-") && !strings.HasPrefix(flags, "--") && strings.Contains(flags, "i"))
 }
 
 func (j *judgement) copies(c *shell.Command, sources []shell.Value, destination shell.Value) {
 	for _, source := range sources {
 		target := destination
 		if strings.HasSuffix(target.Text, "/") || j.IsFolder(shell.Resolve(c.Dir, target.Text)) {
-			target.Text, target.Glob = path.Join(target.Text, path.Base(source.Text)), false
+			target.Text = path.Join(target.Text, path.Base(source.Text))
+			target.Glob = false
 		}
 		content := shell.Value{}
 		if !c.Is("ln") {
@@ -149,12 +153,9 @@ func (j *judgement) copies(c *shell.Command, sources []shell.Value, destination 
 		if policy.Word("/dev/stdout|/dev/stderr|/dev/tty", destination.Text) {
 			j.reveals(content.Secret)
 		}
-		if j.Write(target, c.Dir, content); c.Is("mv") {
+		j.Write(target, c.Dir, content)
+		if c.Is("mv") {
 			j.Write(source, c.Dir, shell.Value{})
 		}
 	}
-}
-
-func isUnder(name string, folders ...string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return repopath.Under(name, folder) })
 }

@@ -175,11 +175,14 @@ func (p pattern) allows(args []shell.Value) bool {
 		if len(o.Operands) == 0 || !p.namesAll(o.Flags) || !o.Operands[0].Known() || !Word(wanted[0], o.Operand(0)) {
 			return false
 		}
-		flags, args, wanted = append(flags, o.Flags...), o.After(1), wanted[1:]
+		flags = append(flags, o.Flags...)
+		args = o.After(1)
+		wanted = wanted[1:]
 	}
 	o := shell.Parse(args, p.valued)
 	flags = append(flags, o.Flags...)
-	if p.ends && (len(o.Operands) > len(wanted) || slices.ContainsFunc(o.Operands, func(v shell.Value) bool { return v.Glob || v.Crafted })) {
+	if p.ends && (len(o.Operands) > len(wanted) ||
+		slices.ContainsFunc(o.Operands, func(v shell.Value) bool { return v.Glob || v.Crafted })) {
 		return false
 	}
 	if p.closed || len(p.forbidden) > 0 {

@@ -43,9 +43,15 @@ type Allowance struct {
 }
 
 func (a *Allowance) add(more Allowance) {
-	a.Use, a.Tools, a.Commands = append(a.Use, more.Use...), append(a.Tools, more.Tools...), append(a.Commands, more.Commands...)
-	a.Packages, a.Variables, a.Write = append(a.Packages, more.Packages...), append(a.Variables, more.Variables...), append(a.Write, more.Write...)
-	a.Without, a.Hosts, a.CitedIn = append(a.Without, more.Without...), append(a.Hosts, more.Hosts...), append(a.CitedIn, more.CitedIn...)
+	a.Use = append(a.Use, more.Use...)
+	a.Tools = append(a.Tools, more.Tools...)
+	a.Commands = append(a.Commands, more.Commands...)
+	a.Packages = append(a.Packages, more.Packages...)
+	a.Variables = append(a.Variables, more.Variables...)
+	a.Write = append(a.Write, more.Write...)
+	a.Without = append(a.Without, more.Without...)
+	a.Hosts = append(a.Hosts, more.Hosts...)
+	a.CitedIn = append(a.CitedIn, more.CitedIn...)
 }
 
 // Agent is one restricted agent, with its sets and extensions taken in.
@@ -152,9 +158,13 @@ func Load(fsys fs.FS) *Policy {
 }
 
 func (p *Policy) take(f file) {
-	p.Rules, p.Exceptions, p.Precious = append(p.Rules, f.Rules...), append(p.Exceptions, f.Exceptions...), append(p.Precious, f.Precious...)
-	p.Secrets.Files, p.Secrets.Variables = append(p.Secrets.Files, f.Secrets.Files...), append(p.Secrets.Variables, f.Secrets.Variables...)
-	p.SQL.Scripts, p.SQL.Functions = append(p.SQL.Scripts, f.SQL.Scripts...), append(p.SQL.Functions, f.SQL.Functions...)
+	p.Rules = append(p.Rules, f.Rules...)
+	p.Exceptions = append(p.Exceptions, f.Exceptions...)
+	p.Precious = append(p.Precious, f.Precious...)
+	p.Secrets.Files = append(p.Secrets.Files, f.Secrets.Files...)
+	p.Secrets.Variables = append(p.Secrets.Variables, f.Secrets.Variables...)
+	p.SQL.Scripts = append(p.SQL.Scripts, f.SQL.Scripts...)
+	p.SQL.Functions = append(p.SQL.Functions, f.SQL.Functions...)
 	maps.Copy(p.Secrets.Keys, f.Secrets.Keys)
 	maps.Copy(p.SQL.Tools, f.SQL.Tools)
 	for name, more := range f.Agents {
@@ -210,8 +220,7 @@ func (p *Policy) decode(fsys fs.FS, name string, into any, format *int) bool {
 	decoder.DisallowUnknownFields()
 	if err = decoder.Decode(into); err != nil || decoder.More() {
 		if syntax := merge.CheckJSON(name, data); syntax != nil {
-			line, _, _ := strings.Cut(syntax.Error(), "\n")
-			return p.fault("%s", line)
+			return p.fault("%s", text.FirstLine(syntax.Error()))
 		}
 	}
 	wrong, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
@@ -244,14 +253,16 @@ func (p *Policy) check(name string, f file) bool {
 // Hooks returns the frontmatter with which a restricted agent calls the guard.
 // The command walks up to the shim, since the client may be started in a subfolder.
 func Hooks(agent string) (string, error) {
-	if agent == "" || strings.ContainsFunc(agent, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }) {
+	isOdd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }
+	if agent == "" || strings.ContainsFunc(agent, isOdd) {
 		return "", fmt.Errorf("the agent's name %q must be letters, digits and hyphens", agent)
 	}
 	return `hooks:
   PreToolUse: &guard
     - hooks:
         - type: command
-          command: 'd=$CLAUDE_PROJECT_DIR; until [ -f "$d/` + Shim + `" ] || [ "$d" = "${d%[/\\]*}" ]; do d=${d%[/\\]*}; done; exec sh "$d/` + Shim + `" ` + agent + `'
+          command: 'd=$CLAUDE_PROJECT_DIR; until [ -f "$d/` + Shim +
+		`" ] || [ "$d" = "${d%[/\\]*}" ]; do d=${d%[/\\]*}; done; exec sh "$d/` + Shim + `" ` + agent + `'
           onFailure: block
           timeout: 10
   PreSkillShellCommand: *guard`, nil

@@ -50,14 +50,17 @@ func (r *runner) declare(clause *syntax.DeclClause, s state, io streams) []state
 	for _, a := range clause.Args {
 		switch {
 		case a.Name != nil && a.Naked:
-			lists, s = false, r.assign(s, a.Name.Value, r.variable(a.Name.Value, s), exported)
+			lists = false
+			s = r.assign(s, a.Name.Value, r.variable(a.Name.Value, s), exported)
 		case a.Name != nil:
-			lists, s = false, r.assignment(a, s, exported)
+			lists = false
+			s = r.assignment(a, s, exported)
 		case strings.HasPrefix(a.Value.Lit(), "-"):
 			r.Unseen("a declaration with options")
 		default:
 			for _, pair := range r.words([]*syntax.Word{a.Value}, s) {
-				lists, s = false, r.assignPair(s, pair, exported)
+				lists = false
+				s = r.assignPair(s, pair, exported)
 			}
 		}
 	}
@@ -97,7 +100,8 @@ func (r *runner) call(call *syntax.CallExpr, s state, io streams) []state {
 	case "eval":
 		return r.source(Join(" ", args[1:]...), inner, io)
 	}
-	if r.run(args, inner, io); args[0].Text == "mkdir" {
+	r.run(args, inner, io)
+	if args[0].Text == "mkdir" {
 		return s.ended(succeeded) // or `mkdir a && cd a; …` would seem to go on outside a
 	}
 	return s.ended(undecided)
@@ -165,7 +169,8 @@ func (r *runner) set(args []Value, s state, io streams) []state {
 	}
 	switch first := o.Operand(0); {
 	case strings.HasPrefix(first, "+") && o.Dashes < 0:
-		s.errexit, s.allexport = s.errexit && !strings.Contains(first, "e"), s.allexport && !strings.Contains(first, "a")
+		s.errexit = s.errexit && !strings.Contains(first, "e")
+		s.allexport = s.allexport && !strings.Contains(first, "a")
 		if strings.Contains(first, "x") {
 			s = s.with(Tracing, Value{}, true)
 		}
@@ -180,7 +185,8 @@ func (r *runner) run(args []Value, s state, io streams) {
 	if len(args) == 0 {
 		return
 	}
-	if r.steps += len(args); r.steps > MaxSteps {
+	r.steps += len(args)
+	if r.steps > MaxSteps {
 		r.TooComplex()
 		return
 	}
@@ -199,7 +205,8 @@ func (r *runner) run(args []Value, s state, io streams) {
 // isInstalled reports whether a program is one that its name stands for, and not a file of the same name.
 func isInstalled(program string) bool {
 	dir := path.Dir(program)
-	return !strings.Contains(program, "/") || slices.Contains([]string{"node_modules/.bin", ".venv/bin", "venv/bin", ".venv/Scripts", "vendor/bin"}, dir) ||
+	return !strings.Contains(program, "/") ||
+		slices.Contains([]string{"node_modules/.bin", ".venv/bin", "venv/bin", ".venv/Scripts", "vendor/bin"}, dir) ||
 		slices.Contains([]string{"/bin", "/usr/bin", "/usr/local/bin", "/opt/homebrew/bin"}, dir)
 }
 
@@ -220,42 +227,4 @@ func (r *runner) program(name string, args []Value, s state, io streams) {
 		out = Literal(s.dir + "\n")
 	}
 	io.print(out)
-}
-
-func echo(args []Value) Value {
-	decode := false
-	for len(args) > 0 && len(args[0].Text) > 1 && args[0].Text[0] == '-' && strings.Trim(args[0].Text[1:], "neE") == "" {
-		decode, args = decode || strings.Contains(args[0].Text, "e"), args[1:]
-	}
-	out := Join(" ", args...)
-	if decode {
-		decoded := escapes(out.Text)
-		out.Text, out.Crafted = decoded.Text, out.Crafted || decoded.Crafted
-	}
-	out.Text, out.Glob = out.Text+"\n", false
-	return out
-}
-
-func printf(args []Value) Value {
-	if len(args) > 0 && args[0].Text == "--" {
-		args = args[1:]
-	}
-	if len(args) == 0 {
-		return Value{}
-	}
-	format, rest := escapes(args[0].Text), args[1:]
-	pieces := strings.Split(strings.ReplaceAll(format.Text, "%%", "\x00"), "%s")
-	if strings.Contains(strings.Join(pieces, ""), "%") || len(rest) > maxItems {
-		return Value{Text: Hole, Crafted: true, Secret: Join("", args...).Secret}
-	}
-	var out []Value
-	for again := true; again; again = len(rest) > 0 && len(pieces) > 1 {
-		for i, piece := range pieces {
-			if i > 0 && len(rest) > 0 {
-				out, rest = append(out, rest[0]), rest[1:]
-			}
-			out = append(out, format.With(strings.ReplaceAll(piece, "\x00", "%")))
-		}
-	}
-	return Join("", append(out, args[0].With(""))...)
 }

@@ -12,9 +12,11 @@ const fdValued = "-e -t -d -E -S -c -j -o --extension --type --max-depth --min-d
 func (r *runner) fd(name string, args []Value, s state, io streams) {
 	r.program(name, args, s, streams{out: new([]Value)})
 	own, command := args, []Value(nil)
-	if i := slices.IndexFunc(args, func(v Value) bool { return slices.Contains([]string{"-x", "-X", "--exec", "--exec-batch"}, v.Text) }); i >= 0 {
+	i := slices.IndexFunc(args, func(v Value) bool { return slices.Contains([]string{"-x", "-X", "--exec", "--exec-batch"}, v.Text) })
+	if i >= 0 {
 		end := i + 1 + commandLength(args[i+1:])
-		own, command = slices.Concat(args[:i], args[min(end+1, len(args)):]), slices.Clone(args[i+1:end])
+		own = slices.Concat(args[:i], args[min(end+1, len(args)):])
+		command = slices.Clone(args[i+1 : end])
 	}
 	paths := fdMatches(Parse(own, fdValued))
 	if len(command) == 0 {
@@ -33,7 +35,8 @@ func fdMatches(o Options) (paths []Value) {
 	switch {
 	case strings.Trim(word, ".*") != "":
 		match = Value{Text: "*" + word + "*", Glob: true, Deep: o.Has("-H", "--hidden", "-u", "--unrestricted")}
-	case !o.Has("-e", "--extension", "-S", "--size", "--changed-within", "--changed-before") && !slices.ContainsFunc(o.Values("-t", "--type"), isRareType):
+	case !o.Has("-e", "--extension", "-S", "--size", "--changed-within", "--changed-before") &&
+		!slices.ContainsFunc(o.Values("-t", "--type"), isRareType):
 		match.Covers = Everything
 	}
 	starts := append(o.Values("--search-path"), o.After(1)...)

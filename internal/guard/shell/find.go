@@ -11,16 +11,7 @@ const found = "found"
 
 // find follows what find does to the paths that it finds, and prints those.
 func (r *runner) find(args []Value, s state, io streams) {
-	var starts []Value
-	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P", "-E"}, args[0].Text) {
-		args = args[1:]
-	}
-	for len(args) > 0 && !strings.HasPrefix(args[0].Text, "-") && args[0].Text != "(" && args[0].Text != "!" {
-		starts, args = append(starts, args[0]), args[1:]
-	}
-	if len(starts) == 0 {
-		starts = []Value{Literal(".")}
-	}
+	starts, args := startingPoints(args)
 	if slices.ContainsFunc(slices.Concat(starts, args), func(v Value) bool { return v.Crafted }) {
 		r.Unseen("a find whose arguments are put together while it runs")
 	}
@@ -33,7 +24,8 @@ func (r *runner) find(args []Value, s state, io streams) {
 		}
 		switch test {
 		case "-name", "-iname", "-path", "-ipath", "-wholename":
-			if i++; !negated {
+			i++
+			if !negated {
 				names = append(names, pickedName(test, operand.Text))
 			}
 		case "-regex", "-iregex", "-empty", "-newer", "-mtime", "-mmin", "-size", "-lname", "-xtype":
@@ -63,6 +55,21 @@ func (r *runner) find(args []Value, s state, io streams) {
 	if !acted {
 		io.print(List(matches(starts, names)))
 	}
+}
+
+// startingPoints splits find's arguments into the folders that it searches and its expression.
+func startingPoints(args []Value) (starts, expression []Value) {
+	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P", "-E"}, args[0].Text) {
+		args = args[1:]
+	}
+	for len(args) > 0 && !strings.HasPrefix(args[0].Text, "-") && args[0].Text != "(" && args[0].Text != "!" {
+		starts = append(starts, args[0])
+		args = args[1:]
+	}
+	if len(starts) == 0 {
+		starts = []Value{Literal(".")}
+	}
+	return starts, args
 }
 
 // pickedName returns the pattern of the last part of the paths that a test picks.

@@ -35,14 +35,16 @@ func parse(args []Value, valued string, leading bool) Options {
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		next := func() (v Value) {
-			if i++; i < len(args) {
+			i++
+			if i < len(args) {
 				v = args[i]
 			}
 			return v
 		}
 		switch name, value, attached := strings.Cut(arg.Text, "="); {
 		case arg.Text == "--":
-			o.Dashes, o.Operands = len(o.Operands), append(o.Operands, args[i+1:]...)
+			o.Dashes = len(o.Operands)
+			o.Operands = append(o.Operands, args[i+1:]...)
 			return o
 		case (len(arg.Text) < 2 || arg.Text[0] != '-') && leading:
 			o.Operands = args[i:]
@@ -63,7 +65,8 @@ func parse(args []Value, valued string, leading bool) Options {
 						flag.Value = next()
 					}
 				}
-				if o.Flags = append(o.Flags, flag); takesValue(flag.Name) {
+				o.Flags = append(o.Flags, flag)
+				if takesValue(flag.Name) {
 					break
 				}
 			}

@@ -33,7 +33,8 @@ func (r *runner) environment(name string, args []Value, s state, io streams) boo
 	o := ParseLeading(args, environmentValued)
 	flags, downloads := o.Flags, name == "uvx" || name == "pipx"
 	if name == "uv" && o.Operand(0) == "tool" {
-		o, downloads = ParseLeading(o.After(1), environmentValued), true
+		o = ParseLeading(o.After(1), environmentValued)
+		downloads = true
 	}
 	if name != "uvx" {
 		if o.Operand(0) != "run" && o.Operand(0) != "exec" {
@@ -45,7 +46,8 @@ func (r *runner) environment(name string, args []Value, s state, io streams) boo
 	if len(o.Operands) == 0 {
 		return false
 	}
-	if downloads || name == "hatch" || name == "pdm" || name == "pipenv" || (name == "uv" && !slices.ContainsFunc(flags, func(f Flag) bool { return f.Name == "--no-sync" })) {
+	if downloads || name == "hatch" || name == "pdm" || name == "pipenv" ||
+		(name == "uv" && !slices.ContainsFunc(flags, func(f Flag) bool { return f.Name == "--no-sync" })) {
 		r.Unseen(name + ", which may install packages or run a script of its own")
 	}
 	for _, f := range flags {

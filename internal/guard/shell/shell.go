@@ -122,7 +122,8 @@ func (r *runner) source(code Value, s state, io streams) []state {
 			r.Unseen("a command that does not parse (" + err.Error() + ")")
 			break
 		}
-		if stmts = append(stmts, stmt); len(stmts) > MaxSteps {
+		stmts = append(stmts, stmt)
+		if len(stmts) > MaxSteps {
 			break
 		}
 	}
@@ -196,7 +197,8 @@ func (r *runner) merge(states []state) []state {
 func (r *runner) stmt(stmt *syntax.Stmt, s state, io streams) []state {
 	r.depth++
 	defer func() { r.depth-- }()
-	if r.steps++; r.steps > MaxSteps || r.depth > maxDepth {
+	r.steps++
+	if r.steps > MaxSteps || r.depth > maxDepth {
 		r.steps = MaxSteps
 		r.TooComplex()
 		return s.ended(undecided)
@@ -246,7 +248,8 @@ func (r *runner) command(cmd syntax.Command, s state, io streams) []state {
 	case *syntax.TestClause:
 		r.substitutions(cmd, s)
 	case *syntax.FuncDecl:
-		if r.Unseen("a shell function"); cmd.Name != nil {
+		r.Unseen("a shell function")
+		if cmd.Name != nil {
 			r.functions[cmd.Name.Value] = cmd.Body
 		}
 	default:

@@ -60,10 +60,14 @@ func Join(separator string, values ...Value) Value {
 	texts := make([]string, len(values))
 	for i, v := range values {
 		texts[i] = v.Text
-		out.Glob, out.Deep, out.Crafted = out.Glob || v.Glob, out.Deep || v.Deep, out.Crafted || v.Crafted
-		out.Secret, out.Covers = cmp.Or(out.Secret, v.Secret), max(out.Covers, v.Covers)
+		out.Glob = out.Glob || v.Glob
+		out.Deep = out.Deep || v.Deep
+		out.Crafted = out.Crafted || v.Crafted
+		out.Secret = cmp.Or(out.Secret, v.Secret)
+		out.Covers = max(out.Covers, v.Covers)
 	}
-	if out.Text = strings.Join(texts, separator); len(values) == 1 {
+	out.Text = strings.Join(texts, separator)
+	if len(values) == 1 {
 		out.Items = values[0].Items
 	}
 	return out

@@ -30,7 +30,8 @@ func (r *runner) braces(parts []syntax.WordPart) [][]syntax.WordPart {
 		}
 		var all [][]syntax.WordPart
 		for _, element := range brace.Elems {
-			if r.steps++; r.steps > MaxSteps {
+			r.steps++
+			if r.steps > MaxSteps {
 				r.TooComplex()
 				break
 			}
@@ -51,7 +52,8 @@ func (r *runner) fields(parts []syntax.WordPart, s state) []Value {
 	var current []Value
 	end := func() {
 		if current != nil {
-			fields, current = append(fields, Join("", current...)), nil
+			fields = append(fields, Join("", current...))
+			current = nil
 		}
 	}
 	for i, part := range parts {
@@ -141,7 +143,8 @@ func (r *runner) quoted(parts []syntax.WordPart, s state, escapable string) Valu
 			continue
 		}
 		values[i] = r.part(part, s, false)
-		if parameter, ok := part.(*syntax.ParamExp); !ok || (parameter.Index == nil && parameter.Param != nil && parameter.Param.Value != "@") {
+		parameter, ok := part.(*syntax.ParamExp)
+		if !ok || (parameter.Index == nil && parameter.Param != nil && parameter.Param.Value != "@") {
 			values[i].Items = nil
 		}
 	}
@@ -167,7 +170,8 @@ func unescape(text, escapable string) string {
 	var out strings.Builder
 	for i := 0; i < len(text); i++ {
 		if text[i] == '\\' && i+1 < len(text) && (escapable == "" || strings.IndexByte(escapable, text[i+1]) >= 0) {
-			if i++; text[i] == '\n' {
+			i++
+			if text[i] == '\n' {
 				continue
 			}
 		}

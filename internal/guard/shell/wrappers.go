@@ -103,7 +103,8 @@ func (r *runner) wrapped(name string, w wrapper, args []Value, s state, io strea
 	}
 	// A word from a secret file is one of its NAME=value lines.
 	for len(command) > 0 && (strings.Contains(command[0].Text, "=") || (command[0].Secret != "" && !command[0].Known())) {
-		s, command = r.assignPair(s, command[0], true), command[1:]
+		s = r.assignPair(s, command[0], true)
+		command = command[1:]
 	}
 	if len(command) == 0 {
 		r.program(name, nil, s, io)

@@ -70,7 +70,12 @@ func (s statement) harm(depth int) (Harm, bool) {
 	for i := range s {
 		verb := s.at(i)
 		starts := i == 0 || (among(s.at(0), "with (") && among(s.at(i-1), "( )"))
-		if starts && ((verb == "delete" && s.at(i+1) == "from") || (verb == "update" && i+1 < len(s) && s[i+1].kind != symbol && i < lastSet)) && !s.isQualified(i) {
+		if !starts {
+			continue
+		}
+		deletes := verb == "delete" && s.at(i+1) == "from"
+		updates := verb == "update" && i < lastSet && s[i+1].kind != symbol
+		if (deletes || updates) && !s.isQualified(i) {
 			return Harm{strings.ToUpper(verb), false}, true
 		}
 	}
@@ -97,7 +102,8 @@ func (s statement) parts(separators string) (parts []statement) {
 		if s.at(i) == "(" {
 			i = s.closing(i)
 		} else if among(s.at(i), separators) {
-			parts, start = append(parts, s[start:i]), i+1
+			parts = append(parts, s[start:i])
+			start = i + 1
 		}
 	}
 	return append(parts, s[start:])

@@ -43,7 +43,8 @@ func (s statement) closing(i int) int {
 		case "(":
 			depth++
 		case ")":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}
@@ -51,15 +52,16 @@ func (s statement) closing(i int) int {
 	return len(s)
 }
 
-// MaxDepth is how deep parentheses may nest. It keeps the judging linear.
-const MaxDepth = 100
+// maxDepth is how deep parentheses may nest. It keeps the judging linear.
+const maxDepth = 100
 
 // split returns the statements up to the first fault.
 func split(source string) (statements []statement, err error) {
 	var current statement
 	end := func() {
 		if len(current) > 0 {
-			statements, current = append(statements, current), nil
+			statements = append(statements, current)
+			current = nil
 		}
 	}
 	for depth := 0; source != "" && err == nil; {
@@ -70,20 +72,22 @@ func split(source string) (statements []statement, err error) {
 		switch {
 		case t.kind == meta:
 			// psql sends what it has gathered at \g; any other command leaves that as it is.
-			if statements = append(statements, statement{t}); strings.HasPrefix(t.text, "g") {
+			statements = append(statements, statement{t})
+			if strings.HasPrefix(t.text, "g") {
 				end()
 			}
 		case t.kind == symbol && t.text == ";":
 			end()
 			depth = 0
 		case t.text != "" || t.kind != word:
-			if current = append(current, t); t == (token{symbol, "("}) {
+			current = append(current, t)
+			if t == (token{symbol, "("}) {
 				depth++
 			} else if t == (token{symbol, ")"}) {
 				depth--
 			}
 		}
-		if depth > MaxDepth {
+		if depth > maxDepth {
 			err = errors.New("parentheses that nest too deep")
 		}
 	}
@@ -151,7 +155,8 @@ func comment(s string) (int, error) {
 		case "/*":
 			depth, i = depth+1, i+1
 		case "*/":
-			if depth, i = depth-1, i+1; depth == 0 {
+			depth, i = depth-1, i+1
+			if depth == 0 {
 				return i + 1, nil
 			}
 		}

@@ -110,7 +110,8 @@ func (s statement) queryWrites(known map[string]bool) string {
 		switch keyword := s.at(i); {
 		case after == "(" && (t.kind == word || t.kind == quoted) && s.isCall(i):
 			name := s.function(i)
-			if known[name] = known[name] || isBuiltIn(name); !known[name] {
+			known[name] = known[name] || isBuiltIn(name)
+			if !known[name] {
 				return "a call of " + name + "(), which is not known to only read"
 			}
 		case isName:
@@ -162,9 +163,21 @@ func (s statement) isCall(i int) bool {
 	case before == ")":
 		return among(s.at(s.opening(i-1)-1), "on operator") // DISTINCT ON (a) f(b)
 	}
-	definesQuery := s.at(end+1) == "as" && (among(s.at(end+2), "not materialized") && s.at(end+3) != "," && among(s.at(end+3), "( materialized") ||
-		s.at(end+2) == "(" && among(s.at(end+3), "select with table (") || s.at(end+3) == "values" && s.at(end+4) == "(")
-	return !definesQuery || !among(before, "with recursive ,")
+	return !s.startsQueryBody(end+1) || !among(before, "with recursive ,")
+}
+
+// startsQueryBody reports whether what is at i is the AS of a WITH query, followed by that query.
+func (s statement) startsQueryBody(i int) bool {
+	second, third := s.at(i+1), s.at(i+2)
+	switch {
+	case s.at(i) != "as":
+		return false
+	case among(second, "not materialized") && among(third, "( materialized"):
+		return true
+	case second == "(" && among(third, "select with table ("):
+		return true
+	}
+	return third == "values" && s.at(i+3) == "("
 }
 
 // opening returns the index of the parenthesis that the one at i closes.
@@ -174,7 +187,8 @@ func (s statement) opening(i int) int {
 		case ")":
 			depth++
 		case "(":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}
@@ -193,7 +207,8 @@ func metaWrites(line string) string {
 		return ""
 	case among(name, "g gx gdesc") && fields[1] == "":
 		return ""
-	case name == "set" && among(fields[1], "ON_ERROR_STOP VERBOSITY QUIET") && strings.Trim(fields[2], "abcdefghijklmnopqrstuvwxyz01") == "" && len(fields) <= 4:
+	case name == "set" && among(fields[1], "ON_ERROR_STOP VERBOSITY QUIET") &&
+		strings.Trim(fields[2], "abcdefghijklmnopqrstuvwxyz01") == "" && len(fields) <= 4:
 		return ""
 	}
 	return `the psql command \` + name
