@@ -192,7 +192,10 @@ func (r *runner) variable(name string, s state) Value {
 		return b.value
 	}
 	if n, err := strconv.Atoi(name); err == nil && n > 0 && s.lookup("@") != nil {
-		return append(s.lookup("@").value.Items, make([]Value, min(n, maxItems))...)[min(n, maxItems)-1]
+		if args := s.lookup("@").value.Items; n <= len(args) {
+			return args[n-1]
+		}
+		return Value{}
 	}
 	switch name {
 	case "PWD":
