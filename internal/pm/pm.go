@@ -116,9 +116,9 @@ func (m Manager) Exec() string {
 // Install installs the dependencies in dir, and shows the manager's own progress on out.
 func (m Manager) Install(ctx context.Context, dir string, out io.Writer) error {
 	if m == "pnpm" {
-		return m.run(ctx, dir, out, "install", "--no-frozen-lockfile") // its default changes when CI is set
+		return run(ctx, dir, out, string(m), "install", "--no-frozen-lockfile") // its default changes when CI is set
 	}
-	return m.run(ctx, dir, out, "install")
+	return run(ctx, dir, out, string(m), "install")
 }
 
 // InstallOwn is Install for a package that Loadout made.
@@ -136,7 +136,7 @@ func (m Manager) InstallOwn(ctx context.Context, dir string, out io.Writer) erro
 
 // RunScript runs a package.json script in dir.
 func (m Manager) RunScript(ctx context.Context, dir string, out io.Writer, script string) error {
-	return m.run(ctx, dir, out, "run", script)
+	return run(ctx, dir, out, string(m), "run", script)
 }
 
 // RunLine runs the command of a stack that has no manager. It is split into words, and no shell sees it.
@@ -145,11 +145,11 @@ func RunLine(ctx context.Context, dir string, out io.Writer, line string) error 
 	if err != nil || len(words) == 0 {
 		return fmt.Errorf("`%s` is not a program with its arguments", line)
 	}
-	return Manager(words[0]).run(ctx, dir, out, words[1:]...)
+	return run(ctx, dir, out, words[0], words[1:]...)
 }
 
-func (m Manager) run(ctx context.Context, dir string, out io.Writer, args ...string) error {
-	cmd := exec.CommandContext(ctx, string(m), args...)
+func run(ctx context.Context, dir string, out io.Writer, program string, args ...string) error {
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, out, out
 	cmd.Env = append(cmd.Environ(), "YARN_ENABLE_IMMUTABLE_INSTALLS=false")
 	// Let it clean up after itself before it is killed.
@@ -158,10 +158,12 @@ func (m Manager) run(ctx context.Context, dir string, out io.Writer, args ...str
 	switch err := cmd.Run(); {
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case errors.Is(err, exec.ErrNotFound) && slices.Contains(known(), Manager(program)):
+		return fmt.Errorf("%s is not installed, or not on PATH\nInstall it, and Node.js (nodejs.org) if that is missing too", program)
 	case errors.Is(err, exec.ErrNotFound):
-		return fmt.Errorf("%s is not installed, or not on PATH\nInstall it, and Node.js (nodejs.org) if that is missing too", m)
+		return fmt.Errorf("%s is not installed, or not on PATH\nInstall it", program)
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return fmt.Errorf("`%s %s` failed: %w", m, strings.Join(args, " "), err)
+		return fmt.Errorf("`%s %s` failed: %w", program, strings.Join(args, " "), err)
 	}
 	return nil
 }
