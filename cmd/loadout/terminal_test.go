@@ -163,3 +163,14 @@ func TestAKilledCreateLeavesNoProjectOrAWholeOne(t *testing.T) {
 		}
 	}
 }
+
+func TestAPresetsOptionIsOfferedInAnyLetterCase(t *testing.T) {
+	t.Parallel()
+	const preset = "{format: 1, name: house, summary: Ours, extends: minimal, batteries: [posthog], set: {posthog.region: EU}}"
+	dir := testrepo.Dir(t, map[string]string{"house.yaml": preset})
+	cmd := loadout(t, dir, "create", "shop", "--preset", "house.yaml", "--name", "Shop", "--pm", "npm", "--no-git", "--no-install")
+	screen, exit := testrepo.Converse(t, cmd, "(y/N) ", "y"+enter, "daylight - ", enter, "core - ", enter, "> eu", enter, "(Y/n) ", enter)
+	if exit != 0 || !strings.Contains(screen, "--set posthog.region=eu") {
+		t.Errorf("exit %d:\n%s", exit, screen)
+	}
+}

@@ -168,7 +168,7 @@ func (w *writer) askOptions(b *catalog.Battery, defaults map[string]string) erro
 			continue
 		}
 		question := cmp.Or(option.Prompt, key)
-		fallback := cmp.Or(defaults[key], option.Default)
+		fallback := option.Spelling(cmp.Or(defaults[key], option.Default)) // a question refuses a default that is no choice
 		var err error
 		if len(option.Choices) > 0 {
 			w.set[key], err = w.prompter().Select(question, prompt.Plain(option.Choices), fallback)
