@@ -127,7 +127,7 @@ func (m Manager) Install(ctx context.Context, dir string, out io.Writer) error {
 // ignores peers spares it that. The usual install follows, so peers are still checked and a missing one is added.
 func (m Manager) InstallOwn(ctx context.Context, dir string, out io.Writer) error {
 	if _, err := os.Stat(filepath.Join(dir, "package-lock.json")); m == "npm" && err != nil {
-		if err := m.run(ctx, dir, out, "install", "--legacy-peer-deps", "--no-audit", "--no-fund"); err != nil {
+		if err := run(ctx, dir, out, string(m), "install", "--legacy-peer-deps", "--no-audit", "--no-fund"); err != nil {
 			return err
 		}
 	}
