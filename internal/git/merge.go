@@ -41,12 +41,13 @@ func (m Merge) Run(ctx context.Context) (merged []byte, clean bool, err error) {
 }
 
 // Unmerged reports whether a merge, a rebase or the like has left the file in conflict.
-// base is the version that both sides started from, and empty if both made the file; theirs is the side that comes in.
-func Unmerged(ctx context.Context, dir, name string) (base, theirs []byte, unmerged bool) {
+// versions are the one that both sides started from, ours and theirs; one that does not exist is empty.
+func Unmerged(ctx context.Context, dir, name string) (versions [3][]byte, unmerged bool) {
 	if stages, err := run(ctx, dir, "", "--literal-pathspecs", "ls-files", "--unmerged", "--", name); err != nil || len(stages) == 0 {
-		return nil, nil, false
+		return versions, false
 	}
-	base, _ = run(ctx, dir, "", "cat-file", "blob", ":1:./"+name)
-	theirs, _ = run(ctx, dir, "", "cat-file", "blob", ":3:./"+name)
-	return base, theirs, true
+	for i, stage := range []string{":1:./", ":2:./", ":3:./"} {
+		versions[i], _ = run(ctx, dir, "", "cat-file", "blob", stage+name)
+	}
+	return versions, true
 }

@@ -18,12 +18,12 @@ func (b *builder) joinBranches(name string, f file) ([]byte, error) {
 	if line == 0 || b.Unmerged == nil {
 		return f.data, nil
 	}
-	base, _, unmerged := b.Unmerged(f.path)
+	versions, unmerged := b.Unmerged(f.path)
 	if !unmerged { // the markers may be an example, or Loadout's own
 		return f.data, nil
 	}
 	var contested string
-	branches := merge.Branches{Base: text.Clean(base), Rank: map[string]int{}, Lines: func(base, ours, theirs []byte) ([]byte, bool) {
+	branches := merge.Branches{Base: text.Clean(versions[0]), Rank: map[string]int{}, Lines: func(base, ours, theirs []byte) ([]byte, bool) {
 		merged, clean, _ := b.Merge(base, ours, theirs, Unsettled) // a failure is not clean
 		contested = strings.NewReplacer(OursLabel, "this branch", TheirsLabel, "the other branch").Replace(markedParts(merged))
 		return merged, clean
@@ -52,7 +52,8 @@ func (b *builder) dropRendering(old held, f file) file {
 	if r == nil || r.Theirs == nil || b.Unmerged == nil || text.ConflictLine(f.data) == 0 {
 		return f
 	}
-	_, shipped, unmerged := b.Unmerged(f.path)
+	versions, unmerged := b.Unmerged(f.path)
+	shipped := versions[2]
 	ours, theirs := merge.Sides(f.data)
 	known := slices.Collect(bytes.Lines(text.Clean(slices.Concat(shipped, ours))))
 	for line := range bytes.Lines(text.Clean(theirs)) { // one may have been written between the markers since
@@ -64,4 +65,19 @@ func (b *builder) dropRendering(old held, f file) file {
 		f.data = ours
 	}
 	return f
+}
+
+// keepPins settles a git conflict in the lockfile for our side, before the install that
+// follows would pick every version anew. That install adds the other branch's packages.
+func (b *builder) keepPins() error {
+	if b.Lockfile == "" || b.Unmerged == nil {
+		return nil
+	}
+	// A lockfile that cannot be read is the package manager's to complain of.
+	if f, err := b.read(b.Lockfile); err == nil && text.ConflictLine(f.data) > 0 {
+		if versions, unmerged := b.Unmerged(f.path); unmerged {
+			b.write(f, versions[1], false) // whole: the parts that git merged may need what is between the markers
+		}
+	}
+	return nil
 }

@@ -36,7 +36,7 @@ func Build(in Input) (*Plan, error) {
 	}
 	steps := []func() error{
 		b.askGit, b.packBases, // these two run on while the others do
-		b.files, b.restoreFiles, b.sharedFiles, b.wiring, b.keepHookScripts, b.folders, b.lockFiles,
+		b.files, b.restoreFiles, b.sharedFiles, b.keepPins, b.wiring, b.keepHookScripts, b.folders, b.lockFiles,
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {

@@ -46,8 +46,10 @@ type Input struct {
 	Settle func(path, entry string) Side
 	// Merge is a three-way text merge.
 	Merge func(base, ours, theirs []byte, side Side) (merged []byte, clean bool, err error)
-	// Unmerged reports whether git has the path in conflict, with the version that both branches started from and the other branch's.
-	Unmerged func(path string) (base, theirs []byte, unmerged bool)
+	// Unmerged reports whether git has the path in conflict, and its versions: the common base, ours and theirs.
+	Unmerged func(path string) (versions [3][]byte, unmerged bool)
+	// Lockfile is the path of the package manager's lockfile, if it discards one that has conflict markers.
+	Lockfile string
 	// Ignored returns those of the paths that git ignores.
 	Ignored func(paths []string) map[string]bool
 }

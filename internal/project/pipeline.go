@@ -63,6 +63,9 @@ func (p *Project) build(ctx context.Context, sel selection) (*Draft, error) {
 	in.Records = d.Records
 	in.Rendered = d.rendered
 	in.Restore = sel.restore
+	if sel.rewire && d.site.manager == "bun" { // npm, pnpm and Yarn merge their own
+		in.Lockfile = path.Join(d.site.installIn, "bun.lock")
+	}
 	if sel.Settle != nil {
 		in.Settle = sel.Settle
 	}
@@ -93,7 +96,7 @@ func (p *Project) planInput(ctx context.Context) plan.Input {
 				OursLabel: plan.OursLabel, TheirsLabel: plan.TheirsLabel, Favour: string(side)}.Run(ctx)
 		}}
 	if p.disk != nil && git.Root(p.Root) != "" {
-		in.Unmerged = func(path string) ([]byte, []byte, bool) { return git.Unmerged(ctx, p.Root, path) }
+		in.Unmerged = func(path string) ([3][]byte, bool) { return git.Unmerged(ctx, p.Root, path) }
 		in.Ignored = func(paths []string) map[string]bool { return git.Ignored(ctx, p.Root, paths) }
 	}
 	return in

@@ -28,7 +28,9 @@ func (p *Project) Steps(d *Draft) []Step {
 	dir := filepath.Join(p.Root, filepath.FromSlash(d.site.installIn))
 	setup := slices.ContainsFunc(d.Records, func(r *lock.Record) bool { return r.Commands["setup"] != "" }) &&
 		slices.ContainsFunc(d.Plan.Changes, changesApp)
-	install := slices.ContainsFunc(d.Plan.Changes, func(c plan.Change) bool { return path.Base(c.Path) == "package.json" && !c.Delete })
+	install := slices.ContainsFunc(d.Plan.Changes, func(c plan.Change) bool {
+		return slices.Contains(append(manager.Lockfiles(), "package.json"), path.Base(c.Path)) && !c.Delete
+	})
 	var steps []Step
 	if manager == "" && d.site.ours() && d.Facts.Commands["install"] != "" && slices.ContainsFunc(d.Plan.Changes, changesApp) {
 		steps = append(steps, p.Script(d, "install"))

@@ -86,7 +86,7 @@ func (Terminal) Select(question string, choices []Choice, fallback string) (answ
 func (Terminal) MultiSelect(question string, choices []Choice, fallback []string) (answer []string, err error) {
 	values, about := split(choices, "> [x]  ")
 	if len(choices) > pageSize() {
-		question += fmt.Sprintf(" (%d, scroll for more)", len(choices))
+		question += fmt.Sprintf(" (%d on offer)", len(choices))
 	}
 	err = ask(&survey.MultiSelect{Message: question, Options: values, Default: fallback, Description: about}, &answer,
 		survey.WithRemoveSelectAll(), survey.WithRemoveSelectNone())

@@ -140,10 +140,15 @@ func (r Resolver) checkDropped(members []Member) error {
 				causes = append(causes, m.String())
 			}
 		}
-		if len(names) > 0 {
-			return fmt.Errorf("cannot drop %s: it is needed by %s\nKeep %[1]s, or drop %[3]s as well",
-				dropped.Name, strings.Join(causes, ", "), strings.Join(names, ", "))
+		if len(names) == 0 {
+			continue
 		}
+		keep := "Keep " + dropped.Name
+		if i := slices.IndexFunc(members, func(m Member) bool { return m.Rivalry(dropped) != "" }); i >= 0 {
+			keep += " and leave out its rival " + members[i].Name
+		}
+		return fmt.Errorf("cannot drop %s: it is needed by %s\n%s, or drop %s as well",
+			dropped.Name, strings.Join(causes, ", "), keep, strings.Join(names, ", "))
 	}
 	return nil
 }

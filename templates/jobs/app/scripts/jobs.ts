@@ -5,6 +5,7 @@ import { project } from "@/lib/project";
 import { explainError } from "./db/explain-error";
 import { formatTable } from "./db/table";
 import { loadEnv } from "./load-env";
+import { loadServerNavigation } from "./server-navigation";
 
 // pnpm passes on the "--" that npm and bun drop.
 const [command, ...args] = process.argv.slice(2).filter((argument) => argument !== "--");
@@ -62,6 +63,7 @@ if (!run) {
 
 try {
   loadEnv();
+  loadServerNavigation();
   console.error(`Jobs in ${describeTarget(targetFrom("DATABASE_URL"))}`);
   await run();
 } catch (error) {

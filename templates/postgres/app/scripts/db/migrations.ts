@@ -15,7 +15,8 @@ export function readJournal(folder = migrationsFolder): JournalEntry[] {
   try {
     return JSON.parse(readFileSync(file, "utf8")).entries;
   } catch (cause) {
-    throw new Error(`${file} is not valid JSON. Is a merge unfinished?`, { cause });
+    const advice = "After a git merge, see docs/solutions/migration-skipped-after-merge.md.";
+    throw new Error(`${file} is not valid JSON. ${advice}`, { cause });
   }
 }
 
