@@ -39,7 +39,8 @@ func (a *app) newCommand() *cobra.Command {
 			}
 			s, err := author.NewBattery(ctx, path, from)
 			if err == nil && env.Catalog.Has(s.Name) {
-				s.Notices = append(s.Notices, "The catalog has a "+s.Name+" too, and a project can have only one of the two. To use both, give yours another name.")
+				s.Notices = append(s.Notices,
+					"The catalog has a "+s.Name+" too, and a project can have only one of the two. To use both, give yours another name.")
 			}
 			return s, err
 		}),

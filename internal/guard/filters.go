@@ -36,7 +36,8 @@ func (j *judgement) filtered(c *shell.Command) shell.Value {
 		}
 		_, files = scripted(o, "-e", "--regexp")
 	case policy.Word(editors, c.Name):
-		if o = shell.Parse(c.Args, valuedFlags(c)); c.Is("sed", "gsed") && o.Has("-i", "--in-place") {
+		o = shell.Parse(c.Args, valuedFlags(c))
+		if c.Is("sed", "gsed") && o.Has("-i", "--in-place") {
 			return shell.Value{}
 		}
 		_, files = scripted(o, "-e", "--expression")

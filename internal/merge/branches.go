@@ -21,7 +21,8 @@ func Sides(data []byte) (ours, theirs []byte) {
 		case at == second && bytes.HasPrefix(line, []byte(">>>>>>> ")):
 			at = outside
 		case at == outside:
-			ours, theirs = append(ours, line...), append(theirs, line...)
+			ours = append(ours, line...)
+			theirs = append(theirs, line...)
 		case at == first:
 			ours = append(ours, line...)
 		case at == second:
@@ -108,7 +109,9 @@ func (b Branches) align(versions [3]version) (added []Entry, ok bool) {
 	base, ours, theirs := versions[0], versions[1], versions[2]
 	done := map[string]bool{}
 	for _, e := range slices.Concat(base.entries, ours.entries, theirs.entries) {
-		was, winner, loser := base.entry(e.ID), ours.entry(e.ID), theirs.entry(e.ID)
+		was := base.entry(e.ID)
+		winner := ours.entry(e.ID)
+		loser := theirs.entry(e.ID)
 		if winner.Value == was.Value {
 			winner, loser = loser, winner
 		}

@@ -81,9 +81,10 @@ func split(source string) (statements []statement, err error) {
 			depth = 0
 		case t.text != "" || t.kind != word:
 			current = append(current, t)
-			if t == (token{symbol, "("}) {
+			switch t {
+			case token{symbol, "("}:
 				depth++
-			} else if t == (token{symbol, ")"}) {
+			case token{symbol, ")"}:
 				depth--
 			}
 		}
@@ -153,9 +154,11 @@ func comment(s string) (int, error) {
 	for i, depth := 0, 0; i+1 < len(s); i++ {
 		switch s[i : i+2] {
 		case "/*":
-			depth, i = depth+1, i+1
+			depth++
+			i++
 		case "*/":
-			depth, i = depth-1, i+1
+			depth--
+			i++
 			if depth == 0 {
 				return i + 1, nil
 			}

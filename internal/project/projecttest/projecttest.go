@@ -25,7 +25,9 @@ func Create(t testing.TB, preset string, recipe project.Recipe) string {
 	t.Helper()
 	env := Env(t, testrepo.Dir(t, nil))
 	var err error
-	if recipe.Title, recipe.Preset = "shop", catalog.PresetOf(); preset != "" {
+	recipe.Title = "shop"
+	recipe.Preset = catalog.PresetOf()
+	if preset != "" {
 		recipe.Preset, err = env.Catalog.Preset(preset)
 		testrepo.Must(t, err)
 	}
