@@ -78,7 +78,7 @@ func Open(folders ...string) *Guard {
 	if home != "" {
 		g.home = realPath(home)
 	}
-	g.Policy = policy.Load(os.DirFS(g.root))
+	g.Policy = policy.Load(repopath.Dir(g.root))
 	return g
 }
 

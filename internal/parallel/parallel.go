@@ -28,3 +28,8 @@ func Each(n int, job func(i int) error) error {
 	workers.Wait()
 	return cmp.Or(errs...)
 }
+
+// All runs the jobs as Each does.
+func All(jobs ...func() error) error {
+	return Each(len(jobs), func(i int) error { return jobs[i]() })
+}

@@ -17,6 +17,7 @@ import (
 	"loadout/internal/lint"
 	"loadout/internal/lock"
 	"loadout/internal/render"
+	"loadout/internal/repopath"
 	"loadout/internal/source"
 )
 
@@ -32,7 +33,7 @@ func Examine(ctx context.Context, env Env, writes bool) (*Patient, error) {
 	if isHome(env, root) {
 		return nil, errHome(root)
 	}
-	p := &Patient{Project: &Project{Root: root, env: env, disk: os.DirFS(root)}}
+	p := &Patient{Project: &Project{Root: root, env: env, disk: repopath.Dir(root)}}
 	if writes {
 		var err error
 		if p.session, err = apply.Open(ctx, root, p.tellWaiting); err != nil {

@@ -16,6 +16,7 @@ import (
 	"loadout/internal/git"
 	"loadout/internal/lock"
 	"loadout/internal/render"
+	"loadout/internal/repopath"
 )
 
 // Env is what the use cases know of the world outside the project.
@@ -75,7 +76,7 @@ func errHome(dir string) error {
 
 // open locks an existing folder, undoes what a killed run left, and reads the lock.
 func open(ctx context.Context, env Env, root string) (*Project, error) {
-	p := &Project{Root: root, env: env, disk: os.DirFS(root), renderer: render.New()}
+	p := &Project{Root: root, env: env, disk: repopath.Dir(root), renderer: render.New()}
 	var err error
 	if p.session, err = apply.Open(ctx, root, p.tellWaiting); err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"loadout/internal/parallel"
 	"loadout/internal/plan"
 )
 
@@ -39,11 +40,12 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 	if len(p.State.Records) == 0 {
 		return s, nil
 	}
-	d, err := p.PlanUpdate(ctx, Update{skipMissing: true})
-	if err != nil {
-		return nil, err
-	}
-	edits, err := plan.Edits(p.planInput(ctx))
+	var d *Draft
+	var edits map[string][]plan.Edit
+	err := parallel.All(
+		func() (err error) { d, err = p.PlanUpdate(ctx, Update{skipMissing: true}); return err },
+		func() (err error) { edits, err = plan.Edits(p.planInput(ctx)); return err },
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,7 @@ category: stack
 order: 10
 provides: [stack, scripts] # an app that is not ours is a stack too, but has none of our scripts
 default: true
-uses: [auth, posthog]
+uses: [auth]
 detect:
   dependencies: [next]
   routes: [app, src/app]
@@ -24,7 +24,7 @@ when:
   layer/dot_claude/hooks: .App
   layer/dot_claude/settings.json.tmpl: .App
   layer/dot_claude/skills/add-page: .App
-  app/pnpm-workspace.yaml.tmpl: eq .Project.PM "pnpm"
+  app/pnpm-workspace.yaml: eq .Project.PM "pnpm"
 app:
   requires: [ui, design]
   routes: src/app
