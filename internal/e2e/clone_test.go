@@ -23,14 +23,15 @@ func slow(t *testing.T) {
 // A teammate without Loadout clones what create committed, and runs it.
 func TestFreshClone(t *testing.T) {
 	t.Parallel()
-	for _, manager := range []string{"bun", "npm", "pnpm"} {
+	// CI has time for one large app. b2b-saas has all of indie-saas but its design.
+	for manager, preset := range map[string]string{"bun": "b2b-saas", "npm": "indie-saas", "pnpm": "indie-saas"} {
 		t.Run(manager, func(t *testing.T) {
 			if manager != "bun" {
 				slow(t)
 			}
 			t.Parallel()
 			parent := testrepo.Dir(t, nil)
-			loadout(t, parent, "create", "origin", "--yes", "--preset=indie-saas", "--pm="+manager)
+			loadout(t, parent, "create", "origin", "--yes", "--preset="+preset, "--pm="+manager)
 			run(t, parent, "git", "clone", "--quiet", "origin", "clone")
 			testrepo.Must(t, os.RemoveAll(filepath.Join(parent, "origin")))
 
@@ -41,10 +42,11 @@ func TestFreshClone(t *testing.T) {
 			a.build(t)
 
 			t.Run("embedded database", func(t *testing.T) { signUpAndReturn(t, a) })
+			t.Run("flows", func(t *testing.T) { walk(t, a) })
 			t.Run("PostgreSQL", func(t *testing.T) {
 				url := startPostgres(t)
 				// Only on a server can these tests notice a missing row lock.
-				a.with("TEST_DATABASE_URL="+url).script(t, "test", "src/lib/auth", "src/lib/billing", "src/lib/stripe")
+				a.with("TEST_DATABASE_URL="+url).script(t, "test", "src/lib/auth", "src/lib/billing", "src/lib/stripe", "src/lib/teams")
 
 				a := a.with("DATABASE_URL=" + url)
 				a.script(t, "db:migrate")

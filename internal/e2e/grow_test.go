@@ -14,9 +14,10 @@ import (
 
 // An app that someone has worked in grows into Indie SaaS, and shrinks back.
 func TestAddAndRemoveEveryBattery(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	c, parent := readCatalog(t), testrepo.Dir(t, nil)
-	extras := without(c.preset(t, "indie-saas"), c.preset(t, "minimal"))
+	extras := without(c.preset(t, "indie-saas"), append(c.preset(t, "minimal"), "payments-base")) // which comes and goes with stripe
 	loadout(t, parent, "create", "acme", "--yes", "--preset=minimal", "--pm=bun")
 	a := app{dir: filepath.Join(parent, "acme"), manager: "bun"}
 	edited, packages := editPages(t, a.dir), testrepo.Read(t, a.dir, "package.json")

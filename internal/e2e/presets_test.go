@@ -12,17 +12,13 @@ import (
 
 // Each web preset is made as a user makes it, and then used. TestGoService has the other.
 func TestPresets(t *testing.T) {
+	slow(t)
 	t.Parallel()
-	// Between them these have every battery that has a flow.
-	quick := []string{"b2b-saas", "supabase-saas", "ai-app", "knowledge-base"}
 	for _, preset := range readCatalog(t).Presets {
 		if !slices.Contains(preset.Batteries, "nextjs") {
 			continue
 		}
 		t.Run(preset.Name, func(t *testing.T) {
-			if !slices.Contains(quick, preset.Name) {
-				slow(t)
-			}
 			t.Parallel()
 			parent := testrepo.Dir(t, nil)
 			loadout(t, parent, "create", "acme", "--yes", "--preset="+preset.Name, "--pm=bun")
