@@ -9,14 +9,15 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/klauspost/compress/flate"
 
 	"loadout/internal/source"
 )
 
-// Packer zips batteries' pristine files, one battery after another.
-type Packer struct{ deflate *flate.Writer }
+// Packer zips batteries' pristine files. It is safe for concurrent use.
+type Packer struct{ compressors sync.Pool }
 
 // Pack compresses the files so that a search or a repo-wide rename does not reach
 // into them. Their size matters little, so it only codes bytes and looks for no
@@ -28,13 +29,14 @@ func (p *Packer) Pack(files map[string][]byte) ([]byte, error) {
 	}
 	out := bytes.NewBuffer(make([]byte, 0, size))
 	archive := zip.NewWriter(out)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (_ io.WriteCloser, err error) {
-		if p.deflate == nil {
-			p.deflate, err = flate.NewWriter(w, flate.HuffmanOnly)
-		} else {
-			p.deflate.Reset(w)
-		}
-		return p.deflate, err
+	deflate, reused := p.compressors.Get().(*flate.Writer)
+	if !reused {
+		deflate, _ = flate.NewWriter(nil, flate.HuffmanOnly) // the level is valid
+	}
+	defer p.compressors.Put(deflate)
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		deflate.Reset(w)
+		return deflate, nil
 	})
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate})

@@ -89,15 +89,19 @@ func (b *builder) askGit() error {
 	for _, name := range b.unseen() {
 		paths = append(paths, name)
 	}
+	anyAbsent := false
 	for i, name := range paths {
 		place, err := b.disk.locate(name)
 		if err != nil {
 			return err
 		}
 		paths[i] = place.path
+		anyAbsent = anyAbsent || !place.exists
 	}
 	if len(paths) > 0 {
 		b.ignored = sync.OnceValue(func() map[string]bool { return b.Ignored(paths) })
+	}
+	if anyAbsent { // otherwise there may well be nothing to write, and so no question
 		go b.ignored()
 	}
 	return nil

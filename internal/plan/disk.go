@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"loadout/internal/parallel"
 	"loadout/internal/repopath"
 	"loadout/internal/source"
 	"loadout/internal/text"
@@ -49,12 +50,14 @@ type disk struct {
 	fsys   fs.FS
 	root   string
 	places map[string]file
+	// occupied holds the folders in which something has been found.
+	occupied map[string]bool
 }
 
 const maxLinks = 16
 
 func newDisk(fsys fs.FS, root string) *disk {
-	return &disk{fsys, root, map[string]file{".": {path: ".", exists: true, folder: true}}}
+	return &disk{fsys, root, map[string]file{".": {path: ".", exists: true, folder: true}}, map[string]bool{}}
 }
 
 func (d *disk) locate(name string) (file, error) {
@@ -82,6 +85,7 @@ func (d *disk) follow(name string, links int) (file, error) {
 		}
 	}
 	d.places[name] = f
+	d.occupied[parent.path] = d.occupied[parent.path] || f.exists
 	return f, nil
 }
 
@@ -118,7 +122,7 @@ func (d *disk) inspect(name string, links int) (file, error) {
 
 func (d *disk) read(name string) (file, error) {
 	f, err := d.locate(name)
-	if err != nil || !f.exists || f.folder {
+	if err != nil || !f.exists || f.folder || f.data != nil {
 		return f, err
 	}
 	if f.size > source.MaxBytes {
@@ -129,9 +133,33 @@ func (d *disk) read(name string) (file, error) {
 	return f, err
 }
 
+// readAhead reads files on all cores. One that fails is left for read, which reports it.
+func (d *disk) readAhead(names []string) {
+	if d.fsys == nil {
+		return
+	}
+	files := make([]file, len(names))
+	for i, name := range names {
+		files[i], _ = d.locate(name)
+	}
+	_ = parallel.Each(len(files), func(i int) error {
+		if f := files[i]; f.exists && !f.folder && f.size <= source.MaxManifest {
+			if data, err := fs.ReadFile(d.fsys, f.path); err == nil {
+				files[i].data = data
+			}
+		}
+		return nil
+	})
+	for i, name := range names {
+		if files[i].data != nil {
+			d.places[name] = files[i]
+		}
+	}
+}
+
 // isEmptyFolder reads one entry at most, however large the folder is.
 func (d *disk) isEmptyFolder(f file) bool {
-	if !f.folder {
+	if !f.folder || d.occupied[f.path] {
 		return false
 	}
 	opened, err := d.fsys.Open(f.path)

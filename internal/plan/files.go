@@ -62,6 +62,7 @@ func (b *builder) files() error {
 			old[name] = held{f, r.Name, name}
 		}
 	}
+	b.disk.readAhead(slices.Collect(maps.Keys(old)))
 	if err := b.moves(old); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -51,7 +52,7 @@ func (b *builder) lockFile(name string, data []byte) error {
 	case err != nil:
 	case data == nil:
 		b.delete(f)
-	case !f.exists || f.hash() != text.Hash(data):
+	case !f.exists || !bytes.Equal(text.Clean(f.data), data):
 		b.write(f, f.styled(data), false)
 	}
 	return err
@@ -81,20 +82,23 @@ func (b *builder) encodeRecords() (map[string][]byte, error) {
 
 // packBases starts the zipping of the bases that are new, which runs while the plan is made.
 func (b *builder) packBases() error {
+	var packer lock.Packer
 	b.bases = sync.OnceValues(func() (map[string][]byte, error) {
-		bases := map[string][]byte{}
-		var packer lock.Packer
-		for _, battery := range b.Rendered {
-			name, files := battery.Record.Name, pristine(battery)
-			if b.Old.Record(name) != nil && lock.Holds(b.Disk, name, files) {
-				continue
+		packed := make([][]byte, len(b.Rendered))
+		err := parallel.Each(len(packed), func(i int) (err error) {
+			name, files := b.Rendered[i].Record.Name, pristine(b.Rendered[i])
+			if b.Old.Record(name) == nil || !lock.Holds(b.Disk, name, files) {
+				packed[i], err = packer.Pack(files)
 			}
-			var err error
-			if bases[lock.BaseFile(name)], err = packer.Pack(files); err != nil {
-				return nil, err
+			return err
+		})
+		bases := map[string][]byte{}
+		for i, data := range packed {
+			if data != nil {
+				bases[lock.BaseFile(b.Rendered[i].Record.Name)] = data
 			}
 		}
-		return bases, nil
+		return bases, err
 	})
 	go func() { _, _ = b.bases() }() // its result is kept for encodeRecords
 	return nil
