@@ -30,6 +30,8 @@ type selection struct {
 	name  string
 	flags []string
 	quick bool
+	// tested is false where the other selections have run the same tests beside the same batteries, or fewer.
+	tested bool
 }
 
 // selections has each battery alone, every two together, and Indie SaaS less each one.
@@ -37,15 +39,15 @@ func selections(t *testing.T) (all []selection) {
 	c := readCatalog(t)
 	web := slices.DeleteFunc(slices.Clone(c.Batteries), func(b battery) bool { return !slices.Contains(b.AppRequires, "nextjs") })
 	for i, names := range covering(web) {
-		all = append(all, selection{fmt.Sprint("together ", i+1), []string{"--preset=minimal", "--with=" + strings.Join(names, ",")}, i == 0})
+		all = append(all, selection{fmt.Sprint("together ", i+1), []string{"--preset=minimal", "--with=" + strings.Join(names, ",")}, i == 0, true})
 	}
 	for _, b := range web {
-		all = append(all, selection{"only " + b.Name, []string{"--preset=minimal", "--with=" + b.Name}, true})
+		all = append(all, selection{"only " + b.Name, []string{"--preset=minimal", "--with=" + b.Name}, true, true})
 	}
 	indieSaaS := c.preset(t, "indie-saas")
 	for _, name := range indieSaaS {
 		if dropped := c.withDependents(name, indieSaaS); !slices.Contains(dropped, "nextjs") {
-			all = append(all, selection{"without " + name, []string{"--without=" + strings.Join(dropped, ",")}, false})
+			all = append(all, selection{"without " + name, []string{"--without=" + strings.Join(dropped, ",")}, false, false})
 		}
 	}
 	return all
@@ -77,7 +79,7 @@ next:
 			defer os.RemoveAll(dir) // or all the installs would wait for the last one
 			a.install(t)
 			// Starting embedded databases is most of the cost of setup and test.
-			if testing.Short() {
+			if testing.Short() || !s.tested {
 				a.script(t, "typecheck")
 				a.script(t, "lint")
 				return
