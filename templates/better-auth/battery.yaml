@@ -9,7 +9,6 @@ description: >-
 category: auth
 order: 40
 provides: [auth]
-minimum: {shadcn: 1.1.0}
 detect:
   dependencies: [better-auth]
 shared: [docs/onboard.md]

@@ -1,7 +1,6 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
 import { Input } from "@/components/ui/input";
 import { Label } from "@/components/ui/label";
-import { NativeSelect } from "@/components/ui/native-select";
 import { limits } from "@/lib/auth/limits";
 
 type Props = ComponentProps<typeof Input> & { label: string; hint?: ReactNode };
@@ -17,19 +16,6 @@ export function Field({ label, hint, ...input }: Props) {
           {hint}
         </p>
       )}
-    </div>
-  );
-}
-
-export function SelectField({
-  label,
-  ...select
-}: ComponentProps<typeof NativeSelect> & { label: string }) {
-  const id = useId();
-  return (
-    <div className="grid gap-2">
-      <Label htmlFor={id}>{label}</Label>
-      <NativeSelect id={id} {...select} />
     </div>
   );
 }
