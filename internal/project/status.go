@@ -6,6 +6,7 @@ import (
 
 	"loadout/internal/parallel"
 	"loadout/internal/plan"
+	"loadout/internal/repopath"
 )
 
 // Status is how a project stands against its lock and its batteries' sources.
@@ -40,11 +41,13 @@ func (p *Project) Status(ctx context.Context) (*Status, error) {
 	if len(p.State.Records) == 0 {
 		return s, nil
 	}
+	reader := *p
+	reader.disk = repopath.ReadOnce(p.Root)
 	var d *Draft
 	var edits map[string][]plan.Edit
 	err := parallel.All(
-		func() (err error) { d, err = p.PlanUpdate(ctx, Update{skipMissing: true}); return err },
-		func() (err error) { edits, err = plan.Edits(p.planInput(ctx)); return err },
+		func() (err error) { d, err = reader.PlanUpdate(ctx, Update{skipMissing: true}); return err },
+		func() (err error) { edits, err = plan.Edits(reader.planInput(ctx)); return err },
 	)
 	if err != nil {
 		return nil, err

@@ -10,7 +10,9 @@ import (
 )
 
 // Dir is os.DirFS with a cheaper ReadFile, for commands that read hundreds of small files.
-func Dir(root string) fs.FS {
+func Dir(root string) fs.FS { return newDir(root) }
+
+func newDir(root string) dir {
 	standard, _ := os.DirFS(root).(dirFS) // its documentation says that it is
 	return dir{standard, root}
 }
