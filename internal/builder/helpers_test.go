@@ -15,7 +15,7 @@ const origin = "http://127.0.0.1:4747"
 // kits is a source with what the built-in catalog lacks: parts that need trust, free text, and a name that is taken.
 func kits() map[string]string {
 	return map[string]string{
-		"kits/deploy/battery.yaml": "{format: 1, name: deploy, version: 1.0.0, summary: Deploys, requires: [../../shared/base]," +
+		"kits/deploy/battery.yaml": "{format: 1, name: deploy, version: 1.0.0, summary: Deploys, requires: [../../common/base]," +
 			" options: {host: {default: example.com}}}",
 		"kits/deploy/layer/deploy.sh.tmpl": "#!/bin/sh\necho {{.Options.host}}\n",
 		"kits/notes/battery.yaml":          "{format: 1, name: notes, version: 1.0.0, summary: Notes}",
@@ -26,8 +26,8 @@ func kits() map[string]string {
 		"kits/sentry/layer/docs/sentry.md": "Ours.\n",
 		"kits/presets/house.yaml": "{format: 1, name: house, summary: Ours, extends: indie-saas, batteries: [../deploy, ../sentry]," +
 			" without: [sentry, resend], set: {posthog.region: eu, sentry.level: high}}",
-		"shared/base/battery.yaml":       "{format: 1, name: base, version: 1.0.0, summary: A base}",
-		"shared/base/layer/docs/base.md": "Base.\n",
+		"common/base/battery.yaml":       "{format: 1, name: base, version: 1.0.0, summary: A base}",
+		"common/base/layer/docs/base.md": "Base.\n",
 		"unnamed/battery.yaml":           "{format: 1, name: unnamed, version: 1.0.0, summary: Not named at launch}",
 		"unnamed/layer/docs/unnamed.md":  "Unnamed.\n",
 	}

@@ -67,7 +67,7 @@ func TestSourcesAreReadAtLaunchOnly(t *testing.T) {
 	b := launch(t, "./kits", "./kits/deploy")
 	testrepo.Write(t, b.env.Dir, map[string]string{
 		"kits/deploy/battery.yaml": "{format: 1, name: deploy, version: 1.0.0, summary: Deploys, requires: [../../unnamed]}"})
-	testrepo.Must(t, os.Remove(filepath.Join(b.env.Dir, "shared/base/layer/docs/base.md")))
+	testrepo.Must(t, os.Remove(filepath.Join(b.env.Dir, "common/base/layer/docs/base.md")))
 	p := b.shows(t, "preset=house&file=docs/base.md")
 	if _, offered := p.Switches["deploy~2"]; offered || p.Open == nil || slices.ContainsFunc(p.Files, func(f file) bool { return f.Path == "docs/unnamed.md" }) {
 		t.Errorf("got %+v", p)

@@ -42,7 +42,7 @@ func selections(t *testing.T) (all []selection) {
 		all = append(all, selection{fmt.Sprint("together ", i+1), []string{"--preset=minimal", "--with=" + strings.Join(names, ",")}, i == 0, true})
 	}
 	for _, b := range web {
-		all = append(all, selection{"only " + b.Name, []string{"--preset=minimal", "--with=" + b.Name}, true, true})
+		all = append(all, selection{"only " + b.Name, []string{"--preset=minimal", "--with=" + b.Name}, false, true})
 	}
 	indieSaaS := c.preset(t, "indie-saas")
 	for _, name := range indieSaaS {
