@@ -11,12 +11,12 @@ import (
 	"os"
 	"path"
 	"strconv"
-	"sync"
 
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
 
 	"loadout/internal/lock"
+	"loadout/internal/parallel"
 	"loadout/internal/plan"
 )
 
@@ -70,12 +70,10 @@ func (s *Session) Stage(p *plan.Plan) {
 	if s.staged != nil || p.Empty() {
 		return
 	}
-	wait := sync.OnceValues(func() (journal, error) {
+	s.staged = &staging{p, parallel.Begin(func() (journal, error) {
 		j := s.journalOf(p)
 		return j, s.stage(p, j)
-	})
-	s.staged = &staging{p, wait}
-	go func() { _, _ = wait() }() // its result is kept for Apply
+	})}
 }
 
 // step runs one write to the disk.

@@ -29,6 +29,13 @@ func Each(n int, job func(i int) error) error {
 	return cmp.Or(errs...)
 }
 
+// Begin starts a job beside the caller, and returns the function that waits for its result.
+func Begin[T any](job func() (T, error)) (wait func() (T, error)) {
+	wait = sync.OnceValues(job)
+	go func() { _, _ = wait() }() // the result is kept for the caller
+	return wait
+}
+
 // All runs the jobs as Each does.
 func All(jobs ...func() error) error {
 	return Each(len(jobs), func(i int) error { return jobs[i]() })

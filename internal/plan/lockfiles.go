@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"loadout/internal/lock"
 	"loadout/internal/parallel"
@@ -83,7 +82,7 @@ func (b *builder) encodeRecords() (map[string][]byte, error) {
 // packBases starts the zipping of the bases that are new, which runs while the plan is made.
 func (b *builder) packBases() error {
 	var packer lock.Packer
-	b.bases = sync.OnceValues(func() (map[string][]byte, error) {
+	b.bases = parallel.Begin(func() (map[string][]byte, error) {
 		packed := make([][]byte, len(b.Rendered))
 		err := parallel.Each(len(packed), func(i int) (err error) {
 			name, files := b.Rendered[i].Record.Name, pristine(b.Rendered[i])
@@ -100,7 +99,6 @@ func (b *builder) packBases() error {
 		}
 		return bases, err
 	})
-	go func() { _, _ = b.bases() }() // its result is kept for encodeRecords
 	return nil
 }
 

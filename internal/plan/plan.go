@@ -38,7 +38,7 @@ type Input struct {
 	Rendered []Battery      // those of Records that are new or rendered again
 
 	// OldWiring and Wiring are slot files by path, from the old and the new records.
-	OldWiring, Wiring map[string][]byte
+	OldWiring, Wiring render.Wiring
 
 	// Restore brings back what the rendered batteries have, and the disk no longer does.
 	Restore bool

@@ -17,30 +17,42 @@ func (b *builder) wiring() error {
 	names := maps.Clone(b.Wiring)
 	maps.Copy(names, b.OldWiring)
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		f, err := b.read(name)
-		if err != nil {
+		if err := b.wire(name); err != nil {
 			return err
-		}
-		old, had := b.OldWiring[name]
-		next, has := b.Wiring[name]
-		switch {
-		case has && f.exists && f.hash() == text.Hash(next):
-		case f.folder || (f.exists && !had):
-			b.plan.Notes = append(b.plan.Notes, Note{Path: name, Message: "yours stays, so this slot is not wired", Clash: b.definer(name)})
-		case !has && f.exists && hasOwnWords(f.data, old):
-			b.note(name, "", saysEdited)
-		case !has:
-			b.delete(f)
-		case hasOwnWords(f.data, slices.Concat(old, next)):
-			if err := b.setAside(f); err != nil {
-				return err
-			}
-			fallthrough
-		default:
-			b.write(f, f.styled(next), false)
 		}
 	}
 	return nil
+}
+
+func (b *builder) wire(name string) error {
+	had, has := b.OldWiring[name] != nil, b.Wiring[name] != nil
+	next, err := b.Wiring.Render(name)
+	if err != nil {
+		return err
+	}
+	f, err := b.read(name)
+	if err != nil || (has && f.exists && f.hash() == text.Hash(next)) {
+		return err
+	}
+	old, err := b.OldWiring.Render(name)
+	if err != nil {
+		return err
+	}
+	edited := f.exists && !bytes.Equal(f.data, old) && hasOwnWords(f.data, slices.Concat(old, next))
+	switch {
+	case f.folder || (f.exists && !had):
+		b.plan.Notes = append(b.plan.Notes, Note{Path: name, Message: "yours stays, so this slot is not wired", Clash: b.definer(name)})
+	case !has && edited:
+		b.note(name, "", saysEdited)
+	case !has:
+		b.delete(f)
+	case edited:
+		err = b.setAside(f)
+		fallthrough
+	default:
+		b.write(f, f.styled(next), false)
+	}
+	return err
 }
 
 func (b *builder) definer(name string) string {

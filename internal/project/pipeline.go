@@ -73,11 +73,10 @@ func (p *Project) build(ctx context.Context, sel selection) (*Draft, error) {
 	if !sel.rewire {
 		only = changedSlots(p.State.Records, d.Records)
 	}
-	err = parallel.All(
-		func() (err error) { in.OldWiring, err = p.renderer.Wiring(p.State.Records, d.Facts, only); return err },
-		func() (err error) { in.Wiring, err = p.renderer.Wiring(d.Records, d.Facts, only); return err },
-	)
-	if err != nil {
+	if in.OldWiring, err = p.renderer.Wiring(p.State.Records, d.Facts, only); err != nil {
+		return nil, err
+	}
+	if in.Wiring, err = p.renderer.Wiring(d.Records, d.Facts, only); err != nil {
 		return nil, err
 	}
 	if d.Plan, err = plan.Build(in); err != nil {

@@ -65,11 +65,21 @@ func (j *job) definitions(host *catalog.Battery) error {
 	return nil
 }
 
-// Wiring returns each slot's file, by path, from the records alone.
-// If only is not nil, it picks the slots.
-func (r *Renderer) Wiring(records []*lock.Record, project Project, only map[string]bool) (map[string][]byte, error) {
+// Wiring holds, by path, the means to render each slot's file. It is for one goroutine.
+type Wiring map[string]func() ([]byte, error)
+
+// Render returns a slot's file, and nil for a path that is none.
+func (w Wiring) Render(name string) ([]byte, error) {
+	if w[name] == nil {
+		return nil, nil
+	}
+	return w[name]()
+}
+
+// Wiring returns the slots' files, from the records alone. If only is not nil, it picks the slots.
+func (r *Renderer) Wiring(records []*lock.Record, project Project, only map[string]bool) (Wiring, error) {
 	s := r.scope()
-	files := map[string][]byte{}
+	files := Wiring{}
 	done := map[string]bool{}
 	for _, definer := range records {
 		for _, name := range slices.Sorted(maps.Keys(definer.Defines)) {
@@ -82,13 +92,16 @@ func (r *Renderer) Wiring(records []*lock.Record, project Project, only map[stri
 				continue
 			}
 			done[name] = true
-			entries, err := gather(records, name, slot)
-			if err != nil {
-				return nil, err
-			}
-			data := map[string]any{"Entries": entries, "Project": project}
-			if files[slot.File], err = s.execute("slot "+name, slot.Template, nil, data); err != nil {
-				return nil, fmt.Errorf("battery %s: %w", definer.Name, err)
+			files[slot.File] = func() ([]byte, error) {
+				entries, err := gather(records, name, slot)
+				if err != nil {
+					return nil, err
+				}
+				data, err := s.execute("slot "+name, slot.Template, nil, map[string]any{"Entries": entries, "Project": project})
+				if err != nil {
+					return nil, fmt.Errorf("battery %s: %w", definer.Name, err)
+				}
+				return data, nil
 			}
 		}
 	}

@@ -16,7 +16,7 @@ func Check(p string) error {
 	if !fs.ValidPath(p) || p == "." {
 		return fmt.Errorf("path %q is not inside the repo", p)
 	}
-	if strings.ContainsFunc(p, func(r rune) bool { return r < ' ' || strings.ContainsRune(`\:*?"<>|`, r) }) {
+	if strings.ContainsAny(p, `\:*?"<>|`) || strings.ContainsFunc(p, func(r rune) bool { return r < ' ' }) {
 		return fmt.Errorf("path %q holds a character that Windows cannot store", p)
 	}
 	for part := range strings.SplitSeq(strings.ToLower(p), "/") {
