@@ -19,6 +19,7 @@ func main() {
 		}
 		return
 	}
+	useHugePages()
 	os.Exit(cli.Main(os.Args[1:]))
 }
 

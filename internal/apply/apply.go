@@ -8,9 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
@@ -123,21 +126,43 @@ func (s *Session) transact(ctx context.Context, p *plan.Plan) error {
 			return failed(folder, err)
 		}
 	}
-	for i, c := range p.Changes {
-		err := s.step(func() error {
-			if c.Delete {
-				return s.root.Remove(c.Path)
-			}
-			return s.root.Rename(staged(strconv.Itoa(i)), c.Path)
-		})
-		if err != nil {
-			return failed(c.Path, err)
+	for _, records := range []bool{false, true} {
+		if err := s.place(p, records); err != nil {
+			return err
 		}
 	}
 	if err := s.prune(p.Prune); err != nil {
 		return err
 	}
 	return failed(journalFile, s.step(func() error { return s.root.Remove(journalFile) }))
+}
+
+// place puts the staged files, or else the staged records, where they belong. Replacing a file
+// waits for the disk, so folders go side by side.
+func (s *Session) place(p *plan.Plan, records bool) error {
+	folders := map[string][]int{}
+	for i, c := range p.Changes {
+		if c.IsLock() == records {
+			folder := strings.ToLower(path.Dir(c.Path)) // most desktops take two spellings for one folder
+			folders[folder] = append(folders[folder], i)
+		}
+	}
+	names := slices.Sorted(maps.Keys(folders))
+	return parallel.Each(len(names), func(n int) error {
+		for _, i := range folders[names[n]] {
+			c := p.Changes[i]
+			err := s.step(func() error {
+				if c.Delete {
+					return s.root.Remove(c.Path)
+				}
+				return s.root.Rename(staged(strconv.Itoa(i)), c.Path)
+			})
+			if err != nil {
+				return failed(c.Path, err)
+			}
+		}
+		return nil
+	})
 }
 
 func staged(name string) string { return stagingDir + "/" + name }
@@ -196,7 +221,8 @@ func (s *Session) writeFile(name string, c plan.Change) error {
 
 // checkUnchanged catches a file that was saved while the plan was on the screen.
 func (s *Session) checkUnchanged(p *plan.Plan) error {
-	for _, c := range p.Changes {
+	return parallel.Each(len(p.Changes), func(i int) error {
+		c := p.Changes[i]
 		data, err := s.root.ReadFile(c.Path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -204,8 +230,8 @@ func (s *Session) checkUnchanged(p *plan.Plan) error {
 		if c.Existed != (err == nil) || !bytes.Equal(data, c.Old) {
 			return fmt.Errorf("%s changed after the plan was made; run the command again", c.Path)
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // prune deletes those of the folders that are empty.

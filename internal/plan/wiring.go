@@ -47,12 +47,14 @@ func (b *builder) wire(name string) error {
 	case !has:
 		b.delete(f)
 	case edited:
-		err = b.setAside(f)
+		if err := b.setAside(f); err != nil {
+			return err
+		}
 		fallthrough
 	default:
 		b.write(f, f.styled(next), false)
 	}
-	return err
+	return nil
 }
 
 func (b *builder) definer(name string) string {

@@ -2,6 +2,7 @@ package project
 
 import (
 	"bytes"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -86,6 +87,16 @@ func (o *overlay) Open(name string) (fs.File, error) {
 		return f, nil
 	}
 	return o.disk.Open(name)
+}
+
+func (o *overlay) ReadFile(name string) ([]byte, error) {
+	switch f, err := o.planned("open", name); {
+	case err != nil:
+		return nil, err
+	case f != nil:
+		return io.ReadAll(f)
+	}
+	return fs.ReadFile(o.disk, name)
 }
 
 // Stat prefers the disk's own folders, which can be told apart by os.SameFile.
