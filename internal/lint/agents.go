@@ -23,20 +23,11 @@ func agentVocabulary() vocabulary {
 }
 
 func (c *checker) checkAgents() {
-	c.walk(claude.AgentDir, func(name string) {
-		if path.Ext(name) != ".md" {
-			c.checkExtension(name, agentLost)
-			return
-		}
-		p := c.readPage(name, claude.MaxAgentBytes)
-		if p == nil {
-			c.unsure.agents = true
-			return
-		}
-		if loads := c.checkAgent(p); !loads && (p.broken || p.Opened) {
+	for _, p := range c.pagesBelow(claude.AgentDir, claude.MaxAgentBytes, agentLost) {
+		if p == nil || (!c.checkAgent(p) && (p.broken || p.Opened)) {
 			c.unsure.agents = true
 		}
-	})
+	}
 }
 
 // checkAgent reports whether the agent loads.

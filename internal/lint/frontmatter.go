@@ -9,25 +9,6 @@ import (
 	"loadout/internal/tree"
 )
 
-// page is a Markdown file of the layer.
-type page struct {
-	*source
-	claude.Document
-	// broken means that a finding says why the fields are lost. Nothing more is said of them.
-	broken bool
-}
-
-func (c *checker) readPage(name string, limit int64) *page {
-	s := c.read(name, limit)
-	if s == nil {
-		return nil
-	}
-	p := &page{source: s, Document: claude.ReadDocument(s.data)}
-	c.checkSecrets(name, p.Head, 2, false)
-	c.checkSecrets(name, p.Body, p.BodyLine, true)
-	return p
-}
-
 // checkFrontmatter reports why a page's fields are lost, which has this effect.
 func (c *checker) checkFrontmatter(p *page, v vocabulary, effect string) {
 	before := len(c.findings)

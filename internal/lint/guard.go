@@ -8,12 +8,15 @@ import (
 	"loadout/internal/guard/policy"
 )
 
-func (c *checker) loadPolicy() {
-	c.policy = new(policy.Policy)
+func (c *checker) loadPolicy() *policy.Policy {
 	if c.isFolder(policy.Dir) {
-		c.policy = policy.Load(c.fsys)
+		return policy.Load(c.fsys)
 	}
-	for _, fault := range c.policy.Faults {
+	return new(policy.Policy)
+}
+
+func (c *checker) checkPolicy() {
+	for _, fault := range c.policy().Faults {
 		f := FromError(GuardPolicy, fault, "the guard goes without this file", "repair it, or restore it from git")
 		c.add(f.Code, f.File, f.Line, f.Message, f.Fix)
 	}
@@ -31,7 +34,7 @@ func (c *checker) checkAgentGuard(p *page, hooks []hook) {
 	declared := p.Fields.Get("hooks")
 	i := slices.IndexFunc(hooks, hook.isShim)
 	if i < 0 {
-		if c.policy.Agent(name) != nil && !c.isGuarded(nil) && !c.settings.hooksOff {
+		if c.policy().Agent(name) != nil && !c.isGuarded(nil) && !c.settings.hooksOff {
 			c.at(GuardPolicy, p.source, declared, "this agent has a policy and no hook runs the guard, so nothing restricts it",
 				"restore its hooks, and those in the settings, from git")
 		}
@@ -45,7 +48,7 @@ func (c *checker) checkAgentGuard(p *page, hooks []hook) {
 	if !c.isFile(policy.Shim) {
 		c.at(HookScriptMissing, p.source, declared, "there is no script "+quote(policy.Shim)+", so every call of this agent is blocked",
 			"restore it from git")
-	} else if c.policy.Agent(name) == nil {
+	} else if c.policy().Agent(name) == nil {
 		c.at(GuardPolicy, p.source, declared,
 			fmt.Sprintf("there is no %s/%s.json, so the guard denies every call of this agent", policy.AgentDir, name),
 			"restore it from git, or write one")
@@ -53,7 +56,7 @@ func (c *checker) checkAgentGuard(p *page, hooks []hook) {
 }
 
 func (c *checker) checkGuard() {
-	if len(c.policy.Agents()) == 0 && !slices.ContainsFunc(c.settings.hooks, hook.isShim) || !c.isFile(policy.Shim) {
+	if len(c.policy().Agents()) == 0 && !slices.ContainsFunc(c.settings.hooks, hook.isShim) || !c.isFile(policy.Shim) {
 		return
 	}
 	if s, _, _ := c.load(policy.Shim, maxConfigBytes); s != nil {

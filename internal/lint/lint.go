@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"loadout/internal/claude"
 	"loadout/internal/guard/policy"
@@ -30,7 +31,7 @@ type checker struct {
 	rules      map[Code]Rule
 	findings   []*Finding
 	costs      map[string]int
-	policy     *policy.Policy
+	policy     func() *policy.Policy
 	hookShapes map[string]claude.Shape // by type
 
 	servers  map[string]*server // by the name in their tools
@@ -47,7 +48,8 @@ type checker struct {
 	entries int
 }
 
-// Check examines the repo in fsys. more gives what the caller finds outside the layer, and is called last.
+// Check examines the repo in fsys, which it reads from several goroutines.
+// more gives what the caller finds outside the layer, and is called last.
 func Check(fsys fs.FS, machine Machine, more ...func() []Finding) *Report {
 	c := &checker{
 		fsys:       fsys,
@@ -64,8 +66,9 @@ func Check(fsys fs.FS, machine Machine, more ...func() []Finding) *Report {
 	for _, rule := range Rules() {
 		c.rules[rule.Code] = rule
 	}
+	c.policy = sync.OnceValue(c.loadPolicy)
+	go c.policy() // nothing before the agents needs it
 	c.listScripts()
-	c.loadPolicy()
 	c.checkMCP()
 	c.checkSettings()
 	c.checkInstructions()
@@ -73,6 +76,7 @@ func Check(fsys fs.FS, machine Machine, more ...func() []Finding) *Report {
 	c.checkSkills()
 	c.checkCommands()
 	c.checkAgents()
+	c.checkPolicy()
 	c.checkGuard()
 	c.checkStrays()
 	c.checkUnusedScripts()

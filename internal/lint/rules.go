@@ -2,7 +2,6 @@ package lint
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -21,13 +20,11 @@ func ruleVocabulary() vocabulary {
 }
 
 func (c *checker) checkRules() {
-	c.walk(claude.RuleDir, func(name string) {
-		if path.Ext(name) != ".md" {
-			c.checkExtension(name, "this rule never loads")
-		} else if p := c.readPage(name, claude.MaxInstructionsBytes); p != nil {
+	for _, p := range c.pagesBelow(claude.RuleDir, claude.MaxInstructionsBytes, "this rule never loads") {
+		if p != nil {
 			c.follow(p, 0, !c.checkRule(p))
 		}
-	})
+	}
 }
 
 // checkRule reports whether the rule waits for a matching file.

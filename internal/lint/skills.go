@@ -26,20 +26,24 @@ func skillVocabulary() vocabulary {
 }
 
 func (c *checker) checkSkills() {
-	var pages []skillName
+	var files []string
 	for _, e := range c.list(claude.SkillDir) {
-		if !e.folder {
-			c.checkFlatSkill(e.name)
-			continue
-		}
-		name := path.Join(e.name, claude.SkillFile)
-		if p := c.readPage(name, claude.MaxSkillBytes); p != nil {
-			c.checkSkill(p, path.Base(e.name))
-			pages = append(pages, skillName{p.Fields.Get("name").Scalar(), c.skills[path.Base(e.name)]})
-		} else if c.stat(name) == nil {
-			c.checkSkillFolder(e.name)
+		if e.folder {
+			files = append(files, path.Join(e.name, claude.SkillFile))
 		} else {
-			c.skills[path.Base(e.name)] = skill{file: name}
+			c.checkFlatSkill(e.name)
+		}
+	}
+	var pages []skillName
+	for file, p := range c.readPages(claude.MaxSkillBytes, files...) {
+		switch name := path.Base(path.Dir(file)); {
+		case p != nil:
+			c.checkSkill(p, name)
+			pages = append(pages, skillName{p.Fields.Get("name").Scalar(), c.skills[name]})
+		case c.stat(file) == nil:
+			c.checkSkillFolder(path.Dir(file))
+		default:
+			c.skills[name] = skill{file: file}
 		}
 	}
 	for _, p := range pages { // a folder's name comes first, so the second names are given out last
@@ -56,32 +60,29 @@ type skillName struct {
 }
 
 func (c *checker) checkCommands() {
-	c.walk(claude.CommandDir, func(file string) {
-		stem, isMarkdown := strings.CutSuffix(strings.TrimPrefix(file, claude.CommandDir+"/"), ".md")
-		if !isMarkdown {
-			c.checkExtension(file, "this command never loads")
-			return
+	for _, p := range c.pagesBelow(claude.CommandDir, claude.MaxAgentBytes, "this command never loads") {
+		if p != nil {
+			c.checkCommandPage(p)
 		}
-		p := c.readPage(file, claude.MaxAgentBytes)
-		if p == nil {
-			return
-		}
-		name := strings.ReplaceAll(strings.TrimSuffix(stem, "/SKILL"), "/", ":")
-		if other, taken := c.skills[name]; taken && !c.sameFile(other.file, file) && path.Base(path.Dir(other.file)) == name {
-			c.add(SkillDuplicate, file, 1, fmt.Sprintf("%s is also /%s, so this command never runs", other.file, name),
-				"rename or delete one")
-			return
-		}
-		c.checkSkill(p, name)
-		// A title such as "Git: Commit" is not an attempt to rename it.
-		given := p.Fields.Get("name")
-		text := strings.TrimPrefix(given.Scalar(), "/")
-		if text != "" && text == strings.ToLower(text) && !strings.Contains(text, " ") &&
-			!strings.HasSuffix(text, path.Base(stem)) {
-			c.at(ValueIgnored, p.source, given, fmt.Sprintf("name does not rename a command, so this stays /%s", name),
-				"rename the file, or drop name")
-		}
-	})
+	}
+}
+
+func (c *checker) checkCommandPage(p *page) {
+	stem := strings.TrimSuffix(strings.TrimPrefix(p.name, claude.CommandDir+"/"), ".md")
+	name := strings.ReplaceAll(strings.TrimSuffix(stem, "/SKILL"), "/", ":")
+	if other, taken := c.skills[name]; taken && !c.sameFile(other.file, p.name) && path.Base(path.Dir(other.file)) == name {
+		c.add(SkillDuplicate, p.name, 1, fmt.Sprintf("%s is also /%s, so this command never runs", other.file, name),
+			"rename or delete one")
+		return
+	}
+	c.checkSkill(p, name)
+	// A title such as "Git: Commit" is not an attempt to rename it.
+	given := p.Fields.Get("name")
+	text := strings.TrimPrefix(given.Scalar(), "/")
+	if text != "" && text == strings.ToLower(text) && !strings.Contains(text, " ") && !strings.HasSuffix(text, path.Base(stem)) {
+		c.at(ValueIgnored, p.source, given, fmt.Sprintf("name does not rename a command, so this stays /%s", name),
+			"rename the file, or drop name")
+	}
 }
 
 func (c *checker) checkSkill(p *page, name string) {

@@ -18,7 +18,6 @@ import (
 	"loadout/internal/lock"
 	"loadout/internal/render"
 	"loadout/internal/repopath"
-	"loadout/internal/source"
 )
 
 // Patient is a project that doctor looks at. Its lock may be absent or broken.
@@ -50,7 +49,7 @@ func Examine(ctx context.Context, env Env, writes bool) (*Patient, error) {
 
 // checkLock has the one check that walks the app's code, and only where a slot's usual file does not import it.
 func (p *Patient) checkLock() []lint.Finding {
-	state, err := lock.Read(plainFiles{p.disk})
+	state, err := lock.Read(p.disk)
 	if err != nil {
 		f := lint.FromError(lint.LockUnreadable, err, "add, remove and update refuse to run", "restore it from git")
 		if !strings.HasPrefix(f.File, lock.Dir) {
@@ -84,14 +83,3 @@ func (p *Patient) check(fsys fs.FS) *lint.Report {
 
 // Check returns what Claude Code will do with the project.
 func (p *Patient) Check() *lint.Report { return p.check(p.disk) }
-
-// plainFiles refuses to open a pipe or a device, which a link in a cloned repo can lead to.
-type plainFiles struct{ fs.FS }
-
-func (p plainFiles) Open(name string) (fs.File, error) {
-	info, err := fs.Stat(p.FS, name)
-	if err == nil && !info.IsDir() && (!info.Mode().IsRegular() || info.Size() > source.MaxBytes) {
-		return nil, fmt.Errorf("%s: not a plain file of at most %d MiB", name, source.MaxBytes>>20)
-	}
-	return p.FS.Open(name)
-}

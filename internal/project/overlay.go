@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"loadout/internal/plan"
@@ -21,16 +22,15 @@ type overlay struct {
 	disk     fs.FS // nil for a folder that does not exist yet
 	changes  map[string]plan.Change
 	folders  map[string]map[string]bool // the names that changes touch, in each folder above one
-	resolved map[string]string
+	resolved sync.Map                   // a name → its target
 }
 
 func newOverlay(root string, disk fs.FS, changes []plan.Change) *overlay {
 	o := &overlay{
-		root:     root,
-		disk:     disk,
-		changes:  map[string]plan.Change{},
-		folders:  map[string]map[string]bool{},
-		resolved: map[string]string{".": "."},
+		root:    root,
+		disk:    disk,
+		changes: map[string]plan.Change{},
+		folders: map[string]map[string]bool{},
 	}
 	for _, change := range changes {
 		o.changes[change.Path] = change
@@ -48,10 +48,11 @@ func newOverlay(root string, disk fs.FS, changes []plan.Change) *overlay {
 
 // resolve follows the links in a name. One that leads out of the project starts with "../".
 func (o *overlay) resolve(name string) string {
-	if o.disk == nil || !fs.ValidPath(name) {
+	if o.disk == nil || !fs.ValidPath(name) || name == "." {
 		return name
 	}
-	target, known := o.resolved[name]
+	stored, _ := o.resolved.Load(name)
+	target, known := stored.(string)
 	if !known {
 		target = path.Join(o.resolve(path.Dir(name)), path.Base(name))
 		full := filepath.Join(o.root, filepath.FromSlash(target))
@@ -59,7 +60,7 @@ func (o *overlay) resolve(name string) string {
 			target, _ = filepath.Rel(o.root, repopath.Real(full)) // empty on another drive
 			target = filepath.ToSlash(target)
 		}
-		o.resolved[name] = target
+		o.resolved.Store(name, target)
 	}
 	return target
 }

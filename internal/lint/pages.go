@@ -1,0 +1,66 @@
+package lint
+
+import (
+	"iter"
+	"path"
+	"slices"
+
+	"loadout/internal/claude"
+	"loadout/internal/parallel"
+)
+
+// page is a Markdown file of the layer.
+type page struct {
+	*source
+	claude.Document
+	// broken means that a finding says why the fields are lost. Nothing more is said of them.
+	broken bool
+}
+
+// readPages yields each name with its page, or with nil. They are parsed on all
+// cores, but a few at a time, so that a large layer is never all in memory.
+func (c *checker) readPages(limit int64, names ...string) iter.Seq2[string, *page] {
+	return func(yield func(string, *page) bool) {
+		for batch := range slices.Chunk(names, 32) {
+			pages := make([]*page, len(batch))
+			_ = parallel.Each(len(batch), func(i int) error {
+				if s, _, _ := c.load(batch[i], limit); s != nil {
+					pages[i] = &page{source: s, Document: claude.ReadDocument(s.data)}
+				}
+				return nil
+			})
+			for i, p := range pages {
+				if p == nil {
+					c.read(batch[i], limit) // says why
+				} else {
+					c.scripts.noteMentions(p.source)
+					c.checkSecrets(p.name, p.Head, 2, false)
+					c.checkSecrets(p.name, p.Body, p.BodyLine, true)
+				}
+				if !yield(batch[i], p) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (c *checker) readPage(name string, limit int64) *page {
+	for _, p := range c.readPages(limit, name) {
+		return p
+	}
+	return nil
+}
+
+// pagesBelow reads the Markdown files below dir. A file that only lacks the right ending has this effect.
+func (c *checker) pagesBelow(dir string, limit int64, effect string) iter.Seq2[string, *page] {
+	var names []string
+	c.walk(dir, func(name string) {
+		if path.Ext(name) == ".md" {
+			names = append(names, name)
+		} else {
+			c.checkExtension(name, effect)
+		}
+	})
+	return c.readPages(limit, names...)
+}
