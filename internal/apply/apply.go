@@ -3,7 +3,6 @@ package apply
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +15,6 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/sync/errgroup"
 
 	"loadout/internal/lock"
 	"loadout/internal/parallel"
@@ -60,23 +58,6 @@ func (s *Session) Close() error {
 		err = s.tidy()
 	}
 	return errors.Join(err, s.root.Close(), s.held.Close())
-}
-
-type staging struct {
-	plan *plan.Plan
-	wait func() (journal, error)
-}
-
-// Stage starts to write a plan aside, where it changes nothing, so that the
-// disk can work while the caller still decides whether to apply it.
-func (s *Session) Stage(p *plan.Plan) {
-	if s.staged != nil || p.Empty() {
-		return
-	}
-	s.staged = &staging{p, parallel.Begin(func() (journal, error) {
-		j := s.journalOf(p)
-		return j, s.stage(p, j)
-	})}
 }
 
 // step runs one write to the disk.
@@ -162,60 +143,6 @@ func (s *Session) place(p *plan.Plan, records bool) error {
 			}
 		}
 		return nil
-	})
-}
-
-func staged(name string) string { return stagingDir + "/" + name }
-
-// stage writes the journal and each new file aside. Only what holds the user's
-// bytes is synced: the rest can be rendered again.
-func (s *Session) stage(p *plan.Plan, j journal) error {
-	err := s.step(func() error { return s.root.MkdirAll(stagingDir, 0o777) })
-	if info, _ := s.root.Lstat(localIgnore); err == nil && (info == nil || info.Size() == 0) {
-		err = s.step(func() error { return s.root.WriteFile(localIgnore, []byte(ignoreAll), 0o666) })
-	}
-	if err != nil {
-		return failed(lock.LocalDir, err)
-	}
-	write := func(i int) error {
-		return failed(p.Changes[i].Path, s.writeFile(staged(strconv.Itoa(i)), p.Changes[i]))
-	}
-	// The syncs start first and overlap, so that they share one flush and the other files are written meanwhile.
-	var synced errgroup.Group
-	synced.SetLimit(16)
-	synced.Go(func() error {
-		return failed(journalFile, s.writeFile(staged("journal"), plan.Change{New: j.encode(), Mode: 0o600, Existed: true, Precious: true}))
-	})
-	for i, c := range p.Changes {
-		if !c.Delete && c.Precious {
-			synced.Go(func() error { return write(i) })
-		}
-	}
-	for i, c := range p.Changes {
-		if !c.Delete && !c.Precious && err == nil {
-			err = write(i)
-		}
-	}
-	return cmp.Or(synced.Wait(), err)
-}
-
-// writeFile writes c's new content to name. A file that existed keeps its exact mode.
-func (s *Session) writeFile(name string, c plan.Change) error {
-	return s.step(func() error {
-		f, err := s.root.OpenFile(name, createFlags, forUmask(c.Mode))
-		if err != nil {
-			return err
-		}
-		if c.Existed {
-			err = f.Chmod(c.Mode)
-		}
-		if err == nil {
-			_, err = f.Write(c.New)
-		}
-		if err == nil && c.Precious {
-			err = f.Sync()
-		}
-		return errors.Join(err, f.Close())
 	})
 }
 

@@ -140,7 +140,7 @@ func (s *Session) restore(u undo) (restored bool, err error) {
 			return false, err
 		}
 	}
-	if err := s.writeFile(staged("undo"), plan.Change{New: u.Old, Mode: u.Mode.Perm(), Existed: true, Precious: true}); err != nil {
+	if err := s.writeFile(s.root, staged("undo"), plan.Change{New: u.Old, Mode: u.Mode.Perm(), Existed: true, Precious: true}); err != nil {
 		return false, err
 	}
 	return true, s.step(func() error { return s.root.Rename(staged("undo"), u.Path) })
