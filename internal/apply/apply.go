@@ -7,12 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -108,7 +105,7 @@ func (s *Session) transact(ctx context.Context, p *plan.Plan) error {
 		}
 	}
 	for _, records := range []bool{false, true} {
-		if err := s.place(p, records); err != nil {
+		if err := s.place(p.Changes, records); err != nil {
 			return err
 		}
 	}
@@ -118,32 +115,23 @@ func (s *Session) transact(ctx context.Context, p *plan.Plan) error {
 	return failed(journalFile, s.step(func() error { return s.root.Remove(journalFile) }))
 }
 
-// place puts the staged files, or else the staged records, where they belong. Replacing a file
-// waits for the disk, so folders go side by side.
-func (s *Session) place(p *plan.Plan, records bool) error {
-	folders := map[string][]int{}
-	for i, c := range p.Changes {
-		if c.IsLock() == records {
-			folder := strings.ToLower(path.Dir(c.Path)) // most desktops take two spellings for one folder
-			folders[folder] = append(folders[folder], i)
+// place makes the changes to the records, or else all the others.
+func (s *Session) place(changes []plan.Change, records bool) error {
+	var batch batch
+	for i, c := range changes {
+		if c.IsLock() != records {
+			continue
 		}
-	}
-	names := slices.Sorted(maps.Keys(folders))
-	return parallel.Each(len(names), func(n int) error {
-		for _, i := range folders[names[n]] {
-			c := p.Changes[i]
-			err := s.step(func() error {
+		batch.add(c.Existed, func() error {
+			return failed(c.Path, s.step(func() error {
 				if c.Delete {
 					return s.root.Remove(c.Path)
 				}
 				return s.root.Rename(staged(strconv.Itoa(i)), c.Path)
-			})
-			if err != nil {
-				return failed(c.Path, err)
-			}
-		}
-		return nil
-	})
+			}))
+		})
+	}
+	return batch.run()
 }
 
 // checkUnchanged catches a file that was saved while the plan was on the screen.

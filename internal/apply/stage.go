@@ -1,12 +1,9 @@
 package apply
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"strconv"
-
-	"golang.org/x/sync/errgroup"
 
 	"loadout/internal/lock"
 	"loadout/internal/parallel"
@@ -47,24 +44,16 @@ func (s *Session) stage(p *plan.Plan, j journal) error {
 		return failed(stagingDir, err)
 	}
 	defer dir.Close()
-	write := func(i int) error { return failed(p.Changes[i].Path, s.writeFile(dir, strconv.Itoa(i), p.Changes[i])) }
-	// The syncs start first and overlap, so that they share one flush and the other files are written meanwhile.
-	var synced errgroup.Group
-	synced.SetLimit(16)
-	synced.Go(func() error {
+	var batch batch
+	batch.add(true, func() error {
 		return failed(journalFile, s.writeFile(dir, "journal", plan.Change{New: j.encode(), Mode: 0o600, Existed: true, Precious: true}))
 	})
 	for i, c := range p.Changes {
-		if !c.Delete && c.Precious {
-			synced.Go(func() error { return write(i) })
+		if !c.Delete {
+			batch.add(c.Precious, func() error { return failed(c.Path, s.writeFile(dir, strconv.Itoa(i), c)) })
 		}
 	}
-	for i, c := range p.Changes {
-		if !c.Delete && !c.Precious && err == nil {
-			err = write(i)
-		}
-	}
-	return cmp.Or(synced.Wait(), err)
+	return batch.run()
 }
 
 // writeFile writes c's new content to name. A file that existed keeps its exact mode.

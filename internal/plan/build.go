@@ -3,7 +3,6 @@ package plan
 import (
 	"bytes"
 	"io/fs"
-	"iter"
 	"maps"
 	"slices"
 	"sync"
@@ -23,6 +22,7 @@ type builder struct {
 	leaving []*lock.Record
 	// staying holds the records whose files and entries stay as they are.
 	staying []*lock.Record
+	unseen  []part
 	// heirs holds the pairs of batteries between which a file has moved.
 	heirs map[handover]bool
 }
@@ -31,12 +31,10 @@ type builder struct {
 func Build(in Input) (*Plan, error) {
 	b := &builder{Input: in, disk: newDisk(in.Disk, in.Root), changes: map[string]*Change{}, heirs: map[handover]bool{}}
 	b.sortRecords()
-	if err := b.checkOwners(); err != nil {
-		return nil, err
-	}
+	b.unseen = b.unseenParts()
 	steps := []func() error{
 		b.askGit, b.packBases, // these two run on while the others do
-		b.files, b.restoreFiles, b.sharedFiles, b.keepPins, b.wiring, b.keepHookScripts, b.folders, b.lockFiles,
+		b.checkOwners, b.files, b.restoreFiles, b.sharedFiles, b.keepPins, b.wiring, b.keepHookScripts, b.folders, b.lockFiles,
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -86,8 +84,8 @@ func (b *builder) askGit() error {
 	for _, battery := range b.Rendered {
 		paths = append(paths, outputPaths(battery.Output)...)
 	}
-	for _, name := range b.unseen() {
-		paths = append(paths, name)
+	for _, unseen := range b.unseen {
+		paths = append(paths, unseen.path)
 	}
 	anyAbsent := false
 	for i, name := range paths {
@@ -118,18 +116,26 @@ func outputPaths(out render.Output) []string {
 	return paths
 }
 
-// unseen yields the staying batteries' paths that this clone has not been given.
-// New files may depend on them, so a plan that writes any brings these along.
-func (b *builder) unseen() iter.Seq2[*lock.Record, string] {
-	return func(yield func(*lock.Record, string) bool) {
-		for _, r := range b.staying {
-			for _, name := range r.Paths() {
-				if len(b.Rendered) > 0 && !b.Old.Seen[lock.SeenKey(r.Name, name)] && !yield(r, name) {
-					return
-				}
+// part is a battery's file, or its share of one.
+type part struct {
+	record *lock.Record
+	path   string
+}
+
+// unseenParts returns what the staying batteries have, and this clone has not been given.
+// New files may depend on those, so a plan that writes any brings them along.
+func (b *builder) unseenParts() (parts []part) {
+	if len(b.Rendered) == 0 {
+		return nil
+	}
+	for _, r := range b.staying {
+		for _, name := range r.Paths() {
+			if !b.Old.Seen[lock.SeenKey(r.Name, name)] {
+				parts = append(parts, part{r, name})
 			}
 		}
 	}
+	return parts
 }
 
 // neverArrived reports whether git kept a battery's part of a file out of this

@@ -148,7 +148,8 @@ func (b *builder) give(battery, name string, f file, data []byte, precious bool)
 
 // restoreFiles brings the staying batteries' files that git kept out of this clone, at the version in the lock.
 func (b *builder) restoreFiles() error {
-	for r, name := range b.unseen() {
+	for _, unseen := range b.unseen {
+		r, name := unseen.record, unseen.path
 		shipped, isFile := r.Files[name]
 		f, err := b.disk.locate(name)
 		if err != nil {

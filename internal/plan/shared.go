@@ -50,7 +50,8 @@ func (b *builder) sharedFiles() error {
 			names[name] = true
 		}
 	}
-	for r, name := range b.unseen() {
+	for _, unseen := range b.unseen {
+		r, name := unseen.record, unseen.path
 		if _, isShared := r.Shared[name]; isShared {
 			f, _ := b.disk.locate(name) // askGit has, if there is a git to ask
 			names[name] = names[name] || b.neverArrived(r.Name, name, f)
