@@ -61,8 +61,10 @@ func loadBattery(fsys fs.FS, at source.Location, label string) (*Battery, error)
 }
 
 func fileIn(at source.Location, label, name string) string {
-	if joined, err := at.Join(name); err == nil && !at.IsBuiltin() {
-		return joined.String()
+	if !at.IsBuiltin() {
+		if joined, err := at.Join(name); err == nil {
+			return joined.String()
+		}
 	}
 	return label + "/" + name
 }

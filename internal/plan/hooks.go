@@ -2,7 +2,6 @@ package plan
 
 import (
 	"bytes"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -15,12 +14,16 @@ import (
 // keepHookScripts spares a file that a remaining hook still runs, such as a
 // hook that the user edited or wrote, and the files that such a script names.
 func (b *builder) keepHookScripts() error {
-	doomed := slices.DeleteFunc(slices.Sorted(maps.Keys(b.changes)), func(name string) bool {
-		return !b.changes[name].Delete || merge.IsShared(name) || strings.HasSuffix(name, ".md")
-	})
+	var doomed []string
+	for name, change := range b.changes {
+		if change.Delete && !merge.IsShared(name) && !strings.HasSuffix(name, ".md") {
+			doomed = append(doomed, name)
+		}
+	}
 	if len(doomed) == 0 {
 		return nil
 	}
+	slices.Sort(doomed)
 	hooks := b.remainingHooks()
 	var spare func(name string)
 	spare = func(name string) {
