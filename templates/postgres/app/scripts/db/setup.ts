@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { setFlagsFromString } from "node:v8";
+import { is, Table } from "drizzle-orm";
 import { migrationSteps } from "@/generated/migration-steps";
 import * as schema from "@/generated/schema";
 import { withClient } from "@/lib/db/connection";
@@ -10,7 +11,7 @@ import { targetFrom } from "@/lib/db/target";
 import { project } from "@/lib/project";
 import { explainError } from "./explain-error";
 import { applyMigrations, migrationsFolder, readJournal } from "./migrations";
-import { compareSchemas, type Snapshot, snapshotOf } from "./schema-change";
+import type { Snapshot } from "./schema-change";
 
 /** Writes a migration if the schema has only grown, then migrates the embedded database. */
 export async function setUpDatabase(): Promise<void> {
@@ -32,7 +33,10 @@ export async function setUpDatabase(): Promise<void> {
 
 async function nameOfNextMigration(): Promise<string | undefined> {
   const isFirst = readJournal().length === 0;
-  const change = await compareSchemas(latestSnapshot(), snapshotOf(schema));
+  // With nothing to compare, the first setup does not wait for drizzle-kit to load.
+  if (isFirst && Object.values(schema).some((value) => is(value, Table))) return "initial";
+  const { compareSchemas, snapshotOf } = await import("./schema-change");
+  const change = await compareSchemas(latestSnapshot() ?? snapshotOf({}), snapshotOf(schema));
   if (change.kind === "none") return undefined;
   if (change.kind === "needs-review") {
     console.warn(
@@ -61,14 +65,14 @@ async function writeMigration(name: string): Promise<void> {
   console.log(`Wrote ${migrationsFolder}/${entry.tag}.sql`);
 }
 
-function latestSnapshot(): Snapshot {
+function latestSnapshot(): Snapshot | undefined {
   const meta = `${migrationsFolder}/meta`;
   const files = existsSync(meta) ? readdirSync(meta) : [];
   const latest = files
     .filter((file) => file.endsWith("_snapshot.json"))
     .sort()
     .at(-1);
-  return latest ? JSON.parse(readFileSync(`${meta}/${latest}`, "utf8")) : snapshotOf({});
+  return latest ? JSON.parse(readFileSync(`${meta}/${latest}`, "utf8")) : undefined;
 }
 
 /** The database opens while drizzle-kit is still `writing`. */

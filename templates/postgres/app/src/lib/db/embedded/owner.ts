@@ -72,6 +72,8 @@ async function openFiles(folder: string): Promise<PGlite> {
   if (fs.existsSync(unfinished)) fs.rmSync(data, { recursive: true, force: true });
   if (!fs.existsSync(data)) fs.writeFileSync(unfinished, "");
   const pglite = await PGlite.create(data, {
+    // Sized for one developer. Clearing the default 128 MB and 16 MB is a quarter of the first open.
+    initDbStartParams: ["-c", "shared_buffers=16MB", "--wal-segsize=1"],
     // After a crash recovery this timer repeats for ever, and would keep a script from ending.
     startParams: [...PGlite.defaultStartParams, "-c", "log_startup_progress_interval=0"],
   });
