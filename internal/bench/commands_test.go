@@ -32,10 +32,16 @@ func BenchmarkCreate(b *testing.B) {
 	)
 }
 
-// adding returns the side that adds PostHog to the project in dir, which it makes a git repo.
+// addingInGit is adding in a git repo, where Loadout also asks git which of the new files it ignores.
+func (s bench) addingInGit(name, dir string) runner {
+	s.do(dir, "sh", "-c", "git init -q && git add .")
+	return s.adding(name, dir)
+}
+
+// adding returns the side that adds PostHog to the project in dir.
 func (s bench) adding(name, dir string) runner {
 	add := []string{"loadout", "add", "posthog", "--no-install"}
-	s.do(dir, "sh", "-c", "git init -q && git add . && sync")
+	s.do(dir, "sync")
 	s.do(dir, add...)
 	return runner{name: name, dir: dir, args: add, reset: func() { s.do(dir, "loadout", "remove", "posthog", "--no-install") }}
 }
@@ -44,7 +50,8 @@ func BenchmarkAdd(b *testing.B) {
 	s := newBench(b)
 	s.do("", betterFullstack("pristine")...)
 	s.do("", create("shop", "--without", "posthog")...)
-	s.race(s.adding("loadout", "shop"),
+	s.do("", create("repo", "--without", "posthog")...)
+	s.race(s.adding("loadout", "shop"), s.addingInGit("in-git", "repo"),
 		runner{name: "better-fullstack", dir: "theirs", args: strings.Fields("create-better-fullstack add --analytics posthog"), slow: true,
 			reset: func() { s.do("", "sh", "-c", "rm -rf theirs && cp -r pristine theirs && sync") }})
 }

@@ -27,7 +27,7 @@ func atTwoSizes(b *testing.B, small, large int, grow func(s bench, dir string, s
 		dir := fmt.Sprint(size)
 		s.do("", create(dir, "--without", "posthog")...)
 		grow(s, filepath.Join(s.dir, dir), size)
-		sides["add"] = append(sides["add"], s.adding(dir, dir))
+		sides["add"] = append(sides["add"], s.addingInGit(dir, dir))
 		sides["guard"] = append(sides["guard"], s.hookCall(dir, dir, usualCommand))
 		for _, command := range []string{"status", "doctor"} {
 			sides[command] = append(sides[command], runner{name: dir, dir: dir, args: []string{"loadout", command}})
