@@ -17,6 +17,7 @@ type builder struct {
 	plan    Plan
 	changes map[string]*Change
 	ignored func() map[string]bool
+	slots   func() (map[string][]byte, error)
 	bases   func() (map[string][]byte, error)
 	// leaving holds the old records of the batteries that are removed or rendered again.
 	leaving []*lock.Record
@@ -33,7 +34,7 @@ func Build(in Input) (*Plan, error) {
 	b.sortRecords()
 	b.unseen = b.unseenParts()
 	steps := []func() error{
-		b.askGit, b.packBases, // these two run on while the others do
+		b.askGit, b.packBases, b.renderSlots, // these three run on while the others do
 		b.checkOwners, b.files, b.restoreFiles, b.sharedFiles, b.keepPins, b.wiring, b.keepHookScripts, b.folders, b.lockFiles,
 	}
 	for _, step := range steps {

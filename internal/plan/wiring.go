@@ -8,28 +8,43 @@ import (
 	"strconv"
 	"unicode"
 
+	"loadout/internal/parallel"
 	"loadout/internal/text"
 )
+
+// renderSlots starts the rendering of the new slot files, which runs while the plan is made.
+func (b *builder) renderSlots() error {
+	b.slots = parallel.Begin(func() (files map[string][]byte, err error) {
+		files = map[string][]byte{}
+		for _, name := range slices.Sorted(maps.Keys(b.Wiring)) {
+			if files[name], err = b.Wiring.Render(name); err != nil {
+				break
+			}
+		}
+		return files, err
+	})
+	return nil
+}
 
 // wiring rebuilds slot files. They must follow the records whatever the disk
 // holds, so an edited one is moved aside and not merged.
 func (b *builder) wiring() error {
+	files, err := b.slots()
+	if err != nil {
+		return err
+	}
 	names := maps.Clone(b.Wiring)
 	maps.Copy(names, b.OldWiring)
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		if err := b.wire(name); err != nil {
+		if err := b.wire(name, files[name]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (b *builder) wire(name string) error {
+func (b *builder) wire(name string, next []byte) error {
 	had, has := b.OldWiring[name] != nil, b.Wiring[name] != nil
-	next, err := b.Wiring.Render(name)
-	if err != nil {
-		return err
-	}
 	f, err := b.read(name)
 	if err != nil || (has && f.exists && f.hash() == text.Hash(next)) {
 		return err
