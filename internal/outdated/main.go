@@ -13,10 +13,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"text/tabwriter"
 
 	"github.com/Masterminds/semver/v3"
+	"golang.org/x/sync/errgroup"
 
 	"loadout/internal/render"
 	"loadout/templates"
@@ -71,26 +71,26 @@ func latestOnRegistry(name string) (string, error) {
 func report(out io.Writer, pins map[pin][]string, latestOf func(name string) (string, error)) error {
 	sorted := slices.SortedFunc(maps.Keys(pins), func(a, b pin) int { return strings.Compare(a.name+" "+a.version, b.name+" "+b.version) })
 	latest := make([]*semver.Version, len(sorted))
-	errs := make([]error, len(sorted))
-	var asking sync.WaitGroup
-	turns := make(chan struct{}, 6)
+	var asking errgroup.Group
+	asking.SetLimit(6)
 	for i, p := range sorted {
-		asking.Go(func() {
-			turns <- struct{}{}
-			defer func() { <-turns }()
-			var answer string
-			if answer, errs[i] = latestOf(p.name); errs[i] == nil {
-				latest[i], errs[i] = semver.NewVersion(answer)
+		asking.Go(func() error {
+			answer, err := latestOf(p.name)
+			if err == nil {
+				latest[i], err = semver.NewVersion(answer)
 			}
+			if err != nil {
+				return fmt.Errorf("cannot find the latest version of %s: %w\nCheck that `npm view %[1]s` works", p.name, err)
+			}
+			return nil
 		})
 	}
-	asking.Wait()
+	if err := asking.Wait(); err != nil {
+		return err
+	}
 	table, behind := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), 0
 	fmt.Fprintln(table, "Package\tPinned\tLatest\tBatteries")
 	for i, p := range sorted {
-		if errs[i] != nil {
-			return fmt.Errorf("cannot find the latest version of %s: %w\nCheck that `npm view %[1]s` works", p.name, errs[i])
-		}
 		if pinned, err := semver.NewVersion(p.version); err != nil || latest[i].GreaterThan(pinned) {
 			behind++
 			fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", p.name, p.version, latest[i], strings.Join(pins[p], ", "))
