@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
@@ -65,7 +66,12 @@ func readZipped(fsys fs.FS, archive, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := reader.Open(name)
+	// No two of a battery's files differ only in letter case, but two of its versions can.
+	i := slices.IndexFunc(reader.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, name) })
+	if i < 0 {
+		return nil, fs.ErrNotExist
+	}
+	file, err := reader.File[i].Open()
 	if err != nil {
 		return nil, err
 	}

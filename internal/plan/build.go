@@ -32,6 +32,7 @@ type builder struct {
 func Build(in Input) (*Plan, error) {
 	b := &builder{Input: in, disk: newDisk(in.Disk, in.Root), changes: map[string]*Change{}, heirs: map[handover]bool{}}
 	b.sortRecords()
+	b.respell()
 	b.unseen = b.unseenParts()
 	steps := []func() error{
 		b.askGit, b.packBases, b.renderSlots, // these three run on while the others do
