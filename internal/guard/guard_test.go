@@ -66,6 +66,15 @@ func commands(t testing.TB) (cases []labelled) {
 	return cases
 }
 
+// On most desktops SRC is src. A folder of that name stands in for such a disk.
+func TestAPreciousFolderIsKnownInAnyLetterCase(t *testing.T) {
+	repo := newRepo(t)
+	testrepo.Write(t, repo, map[string]string{"SRC/a.ts": ""})
+	if v := guard.Open(repo).Judge(t.Context(), bash("rm -rf SRC")); v.Rule != "delete-precious" {
+		t.Errorf("got %+v", v)
+	}
+}
+
 func TestCommandLines(t *testing.T) {
 	repo := newRepo(t)
 	g := guard.Open(repo)
