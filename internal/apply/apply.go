@@ -122,7 +122,8 @@ func (s *Session) place(changes []plan.Change, records bool) error {
 		if c.IsLock() != records {
 			continue
 		}
-		batch.add(c.Existed, func() error {
+		waits := c.Existed // for the old file's blocks to be freed
+		batch.add(waits, func() error {
 			return failed(c.Path, s.step(func() error {
 				if c.Delete {
 					return s.root.Remove(c.Path)

@@ -1,13 +1,9 @@
 package apply
 
-import (
-	"cmp"
-
-	"golang.org/x/sync/errgroup"
-)
+import "loadout/internal/parallel"
 
 // batch is writes that can come in any order. Those that wait for the disk,
-// to sync a file or to free one, start first and overlap. The others run meanwhile.
+// to sync a file or to free one, overlap. The others run meanwhile.
 type batch struct{ waiting, quick []func() error }
 
 func (b *batch) add(waits bool, write func() error) {
@@ -19,16 +15,10 @@ func (b *batch) add(waits bool, write func() error) {
 }
 
 // run returns only once no write is under way.
-func (b *batch) run() (err error) {
-	var waiting errgroup.Group
-	waiting.SetLimit(16)
-	for _, write := range b.waiting {
-		waiting.Go(write)
+func (b *batch) run() error {
+	lanes := []func() error{
+		func() error { return parallel.Among(8, len(b.waiting), func(i int) error { return b.waiting[i]() }) },
+		func() error { return parallel.Among(1, len(b.quick), func(i int) error { return b.quick[i]() }) },
 	}
-	for _, write := range b.quick {
-		if err = write(); err != nil {
-			break
-		}
-	}
-	return cmp.Or(waiting.Wait(), err)
+	return parallel.Among(len(lanes), len(lanes), func(i int) error { return lanes[i]() })
 }

@@ -9,23 +9,27 @@ import (
 )
 
 // Each calls job for each index below n, and returns the error of the lowest
-// index, so that a failure reads the same on every run. A few workers take all
-// the jobs, the caller among them: in a run this short, growing a new
-// goroutine's stack for each would cost as much as the job.
-func Each(n int, job func(i int) error) error {
+// index, so that a failure reads the same on every run. After one, no job starts.
+func Each(n int, job func(i int) error) error { return Among(runtime.GOMAXPROCS(0), n, job) }
+
+// Among is Each with a number of workers, for jobs that wait more than they work. The caller is one
+// of them. In a run this short, growing a new goroutine's stack for each job would cost as much as the job.
+func Among(workers, n int, job func(i int) error) error {
 	errs := make([]error, n)
 	var next atomic.Int64
 	work := func() {
 		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-			errs[i] = job(i)
+			if errs[i] = job(i); errs[i] != nil {
+				next.Store(int64(n))
+			}
 		}
 	}
-	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
-		workers.Go(work)
+	var others sync.WaitGroup
+	for range min(n, workers) - 1 {
+		others.Go(work)
 	}
 	work()
-	workers.Wait()
+	others.Wait()
 	return cmp.Or(errs...)
 }
 
