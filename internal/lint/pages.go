@@ -19,23 +19,21 @@ type page struct {
 
 // readPages yields each name with its page, or with nil. They are parsed on all
 // cores, but a few at a time, so that a large layer is never all in memory.
-func (c *checker) readPages(limit int64, names ...string) iter.Seq2[string, *page] {
+func (c *checker) readPages(names []string, limit int64) iter.Seq2[string, *page] {
 	return func(yield func(string, *page) bool) {
 		for batch := range slices.Chunk(names, 32) {
-			pages := make([]*page, len(batch))
+			ahead := make([]*page, len(batch))
 			_ = parallel.Each(len(batch), func(i int) error {
-				if s, _, _ := c.load(batch[i], limit); s != nil {
-					pages[i] = &page{source: s, Document: claude.ReadDocument(s.data)}
-				}
+				s, _, _ := c.load(batch[i], limit) // one that fails is left for readPage, which says why
+				ahead[i] = parsePage(s)
 				return nil
 			})
-			for i, p := range pages {
+			for i, p := range ahead {
 				if p == nil {
-					c.read(batch[i], limit) // says why
+					p = c.readPage(batch[i], limit)
 				} else {
 					c.scripts.noteMentions(p.source)
-					c.checkSecrets(p.name, p.Head, 2, false)
-					c.checkSecrets(p.name, p.Body, p.BodyLine, true)
+					c.checkPageSecrets(p)
 				}
 				if !yield(batch[i], p) {
 					return
@@ -46,10 +44,23 @@ func (c *checker) readPages(limit int64, names ...string) iter.Seq2[string, *pag
 }
 
 func (c *checker) readPage(name string, limit int64) *page {
-	for _, p := range c.readPages(limit, name) {
-		return p
+	p := parsePage(c.read(name, limit))
+	if p != nil {
+		c.checkPageSecrets(p)
 	}
-	return nil
+	return p
+}
+
+func parsePage(s *source) *page {
+	if s == nil {
+		return nil
+	}
+	return &page{source: s, Document: claude.ReadDocument(s.data)}
+}
+
+func (c *checker) checkPageSecrets(p *page) {
+	c.checkSecrets(p.name, p.Head, 2, false)
+	c.checkSecrets(p.name, p.Body, p.BodyLine, true)
 }
 
 // pagesBelow reads the Markdown files below dir. A file that only lacks the right ending has this effect.
@@ -62,5 +73,5 @@ func (c *checker) pagesBelow(dir string, limit int64, effect string) iter.Seq2[s
 			c.checkExtension(name, effect)
 		}
 	})
-	return c.readPages(limit, names...)
+	return c.readPages(names, limit)
 }

@@ -35,7 +35,7 @@ func (c *checker) checkSkills() {
 		}
 	}
 	var pages []skillName
-	for file, p := range c.readPages(claude.MaxSkillBytes, files...) {
+	for file, p := range c.readPages(files, claude.MaxSkillBytes) {
 		switch name := path.Base(path.Dir(file)); {
 		case p != nil:
 			c.checkSkill(p, name)
