@@ -140,7 +140,7 @@ func (j *judgement) deleteReal(name string, climbs bool) {
 			"keep to the repo, or let the user delete it.",
 		}, name)
 	case !inside:
-	case (policy.Paths(j.Policy.Precious, relative) || policy.Paths(j.Policy.Precious, strings.ToLower(relative))) && exists(name):
+	case policy.Paths(j.Policy.Precious, strings.ToLower(relative)) && exists(name):
 		j.stop(Verdict{
 			Ask,
 			"delete-precious",

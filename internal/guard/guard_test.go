@@ -69,9 +69,12 @@ func commands(t testing.TB) (cases []labelled) {
 // On most desktops SRC is src. A folder of that name stands in for such a disk.
 func TestAPreciousFolderIsKnownInAnyLetterCase(t *testing.T) {
 	repo := newRepo(t)
-	testrepo.Write(t, repo, map[string]string{"SRC/a.ts": ""})
-	if v := guard.Open(repo).Judge(t.Context(), bash("rm -rf SRC")); v.Rule != "delete-precious" {
-		t.Errorf("got %+v", v)
+	testrepo.Write(t, repo, map[string]string{"SRC/a.ts": "", "uploads/a": "", "keep/Tmp/a": "",
+		".claude/guard/mine.json": `{"precious": ["/Uploads", "/keep/*", "!/keep/Tmp"]}`})
+	for folder, precious := range map[string]bool{"SRC": true, "uploads": true, "keep/Tmp": false} {
+		if v := guard.Open(repo).Judge(t.Context(), bash("rm -rf "+folder)); (v.Rule == "delete-precious") != precious {
+			t.Errorf("%s: got %+v", folder, v)
+		}
 	}
 }
 

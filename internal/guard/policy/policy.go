@@ -112,7 +112,7 @@ type Policy struct {
 	Rules      []Rule
 	Exceptions []Exception
 	Secrets    Secrets
-	Precious   []string
+	Precious   []string // in lower case, since most desktops find a path in any
 	SQL        SQL
 	// Faults holds one error for each file that could not be used, which starts with the file's name.
 	Faults []error
@@ -160,7 +160,9 @@ func Load(fsys fs.FS) *Policy {
 func (p *Policy) take(f file) {
 	p.Rules = append(p.Rules, f.Rules...)
 	p.Exceptions = append(p.Exceptions, f.Exceptions...)
-	p.Precious = append(p.Precious, f.Precious...)
+	for _, pattern := range f.Precious {
+		p.Precious = append(p.Precious, strings.ToLower(pattern))
+	}
 	p.Secrets.Files = append(p.Secrets.Files, f.Secrets.Files...)
 	p.Secrets.Variables = append(p.Secrets.Variables, f.Secrets.Variables...)
 	p.SQL.Scripts = append(p.SQL.Scripts, f.SQL.Scripts...)
