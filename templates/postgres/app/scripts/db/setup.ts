@@ -33,10 +33,12 @@ export async function setUpDatabase(): Promise<void> {
 
 async function nameOfNextMigration(): Promise<string | undefined> {
   const isFirst = readJournal().length === 0;
+  const before = latestSnapshot();
+  const hasTable = Object.values(schema).some((value) => is(value, Table));
   // With nothing to compare, the first setup does not wait for drizzle-kit to load.
-  if (isFirst && Object.values(schema).some((value) => is(value, Table))) return "initial";
+  if (isFirst && !before && hasTable) return "initial";
   const { compareSchemas, snapshotOf } = await import("./schema-change");
-  const change = await compareSchemas(latestSnapshot() ?? snapshotOf({}), snapshotOf(schema));
+  const change = await compareSchemas(before ?? snapshotOf({}), snapshotOf(schema));
   if (change.kind === "none") return undefined;
   if (change.kind === "needs-review") {
     console.warn(
