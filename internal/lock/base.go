@@ -66,8 +66,9 @@ func readZipped(fsys fs.FS, archive, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// No two of a battery's files differ only in letter case, but two of its versions can.
-	i := slices.IndexFunc(reader.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, name) })
+	// No two of a battery's files have the same name in lower case, but a name's case can change between versions.
+	name = strings.ToLower(name)
+	i := slices.IndexFunc(reader.File, func(f *zip.File) bool { return strings.ToLower(f.Name) == name })
 	if i < 0 {
 		return nil, fs.ErrNotExist
 	}

@@ -55,11 +55,11 @@ func (b *builder) isOneFile(first, second string) bool {
 		return false
 	}
 	for ; first != "."; first, second = path.Dir(first), path.Dir(second) {
-		entries, _ := fs.ReadDir(b.Disk, path.Dir(first)) // a file was just found below it
+		entries, err := fs.ReadDir(b.Disk, path.Dir(first))
 		lists := func(name string) bool {
 			return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == path.Base(name) })
 		}
-		if path.Base(first) != path.Base(second) && lists(first) && lists(second) {
+		if path.Base(first) != path.Base(second) && (err != nil || (lists(first) && lists(second))) {
 			return false
 		}
 	}
