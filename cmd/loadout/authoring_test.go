@@ -106,6 +106,7 @@ func TestABatteryCannotRunAway(t *testing.T) {
 		"local settings":        {map[string]string{"kit/layer/dot_claude/settings.local.json": "{}"}, "off limits"},
 		"a device":              {map[string]string{"kit/layer/nul.md": ""}, "Windows cannot store"},
 		"twins":                 {map[string]string{"kit/layer/a.md": "", "kit/layer/A.md.tmpl": ""}, "One path has one owner"},
+		"two slots in a file":   {map[string]string{"kit/battery.yaml": strings.TrimSuffix(manifest, "}") + `, app: {defines: {s: {file: a.ts, template: x}, t: {file: a.ts, template: y}}}}`}, "One path has one owner"},
 		"a slot outside":        {map[string]string{"kit/battery.yaml": strings.TrimSuffix(manifest, "}") + `, app: {defines: {s: {file: ../a.ts, template: x}}}}`}, "not inside the repo"},
 	} {
 		t.Run(about, func(t *testing.T) {

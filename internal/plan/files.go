@@ -33,8 +33,14 @@ func (b *builder) checkOwners() error {
 			owners[strings.ToLower(name)] = owner{r.Name, name, false}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(b.Wiring)) {
-		claim(owner{"a slot", name, false})
+	slots := map[string]bool{} // several batteries can carry one slot of a host's
+	for _, r := range b.Records {
+		for _, name := range slices.Sorted(maps.Keys(r.Defines)) {
+			if file := r.Defines[name].File; b.Wiring[file] != nil && !slots[name] {
+				claim(owner{r.Name + "'s slot " + name, file, false})
+			}
+			slots[name] = true
+		}
 	}
 	for _, battery := range b.Rendered {
 		for _, f := range battery.Output.Files {

@@ -37,7 +37,7 @@ type Input struct {
 	Records  []*lock.Record // every battery that is to be installed, in order
 	Rendered []Battery      // those of Records that are new or rendered again
 
-	// OldWiring and Wiring are slot files by path, from the old and the new records.
+	// OldWiring and Wiring render the slot files of the old and the new records.
 	OldWiring, Wiring render.Wiring
 
 	// Restore brings back what the rendered batteries have, and the disk no longer does.
