@@ -39,6 +39,8 @@ type Input struct {
 
 	// OldWiring and Wiring render the slot files of the old and the new records.
 	OldWiring, Wiring render.Wiring
+	// BareWiring renders them with no entries.
+	BareWiring render.Wiring
 
 	// Restore brings back what the rendered batteries have, and the disk no longer does.
 	Restore bool

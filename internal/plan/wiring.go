@@ -1,12 +1,9 @@
 package plan
 
 import (
-	"bytes"
-	"iter"
 	"maps"
 	"slices"
 	"strconv"
-	"unicode"
 
 	"loadout/internal/parallel"
 	"loadout/internal/text"
@@ -53,7 +50,7 @@ func (b *builder) wire(name string, next []byte) error {
 	if err != nil {
 		return err
 	}
-	edited := f.exists && !bytes.Equal(f.data, old) && hasOwnWords(f.data, slices.Concat(old, next))
+	edited := f.exists && b.isWrittenIn(name, f, old, next)
 	switch {
 	case f.folder || (f.exists && !had):
 		b.plan.Notes = append(b.plan.Notes, Note{Path: name, Message: "yours stays, so this slot is not wired", Clash: b.definer(name)})
@@ -99,27 +96,4 @@ func (b *builder) setAside(f file) error {
 			return nil
 		}
 	}
-}
-
-// hasOwnWords tells an edit from what a git merge leaves behind, which is
-// conflict markers and a mix of generated lines.
-func hasOwnWords(data, generated []byte) bool {
-	words := func(s []byte) iter.Seq[[]byte] {
-		return bytes.FieldsFuncSeq(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	}
-	known := map[string]bool{}
-	for word := range words(generated) {
-		known[string(word)] = true
-	}
-	for line := range bytes.Lines(data) {
-		if len(line) > 7 && slices.Contains([]string{"<<<<<<< ", "||||||| ", ">>>>>>> "}, string(line[:8])) {
-			continue
-		}
-		for word := range words(line) {
-			if !known[string(word)] {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -69,14 +69,7 @@ func (p *Project) build(ctx context.Context, sel selection) (*Draft, error) {
 	if sel.Settle != nil {
 		in.Settle = sel.Settle
 	}
-	var only map[string]bool
-	if !sel.rewire {
-		only = changedSlots(p.State.Records, d.Records)
-	}
-	if in.OldWiring, err = p.renderer.Wiring(p.State.Records, d.Facts, only); err != nil {
-		return nil, err
-	}
-	if in.Wiring, err = p.renderer.Wiring(d.Records, d.Facts, only); err != nil {
+	if err := p.wire(&in, d, sel.rewire); err != nil {
 		return nil, err
 	}
 	if d.Plan, err = plan.Build(in); err != nil {
@@ -85,6 +78,26 @@ func (p *Project) build(ctx context.Context, sel selection) (*Draft, error) {
 	d.Moves = p.moves(sel.members, d)
 	p.noteWiring(d)
 	return d, nil
+}
+
+// wire gives the plan the slots that the change affects, or else every one.
+func (p *Project) wire(in *plan.Input, d *Draft, every bool) (err error) {
+	var only map[string]bool
+	if !every {
+		only = changedSlots(p.State.Records, d.Records)
+	}
+	var bare []*lock.Record
+	for _, r := range d.Records {
+		bare = append(bare, &lock.Record{Name: r.Name, Defines: r.Defines})
+	}
+	if in.OldWiring, err = p.renderer.Wiring(p.State.Records, d.Facts, only); err != nil {
+		return err
+	}
+	if in.Wiring, err = p.renderer.Wiring(d.Records, d.Facts, only); err != nil {
+		return err
+	}
+	in.BareWiring, err = p.renderer.Wiring(bare, d.Facts, only)
+	return err
 }
 
 // planInput returns the project as it is, and the means to ask git.
