@@ -37,6 +37,7 @@ func (j *judgement) Run(c *shell.Command) shell.Value {
 		}
 	}
 	j.deletes(c)
+	j.wipes(c)
 	j.changes(c)
 	out := j.output(c)
 	if secret := j.oneLiner(c); secret != "" {

@@ -180,7 +180,8 @@ func (j *judgement) searchedSecret(c *shell.Command, o shell.Options, folders []
 	switch {
 	case c.Is("rg") && (unrestricted > 1 || (o.Has("--hidden", "-.") && (unrestricted > 0 || o.Has("--no-ignore")))):
 	case c.Is("rg") && slices.ContainsFunc(o.Values("-g", "--glob"), func(v shell.Value) bool { return strings.Contains(v.Text, ".env") }):
-	case c.Is("rg", "ag", "ack") || !o.Has("-r", "-R", "--recursive"):
+	case c.Is("git") && (o.Has("--no-exclude-standard") || (o.Has("--no-index") && !o.Has("--exclude-standard"))):
+	case c.Is("git", "rg", "ag", "ack") || !o.Has("-r", "-R", "--recursive"):
 		return ""
 	}
 	if len(folders) == 0 {
@@ -222,7 +223,7 @@ func findsLine(c *shell.Command, o shell.Options, patterns []shell.Value, conten
 	expression := strings.Join(shell.Texts(patterns), "|")
 	if o.Has("-F", "--fixed-strings") || c.Is("fgrep") {
 		expression = regexp.QuoteMeta(expression)
-	} else if !o.Has("-E", "-P") && c.Is("grep", "ggrep") {
+	} else if !o.Has("-E", "-P") && c.Is("grep", "ggrep", "git") {
 		expression = strings.NewReplacer(`\|`, "|", `\(`, "(", `\)`, ")", `\+`, "+", "|", `\|`, "(", `\(`, ")", `\)`, "+", `\+`, "?",
 			`\?`).Replace(expression)
 	}

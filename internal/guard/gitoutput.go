@@ -42,6 +42,9 @@ func (j *judgement) gitOutput(c *shell.Command) shell.Value {
 			}
 		}
 		out.Secret = j.secretAmong(files, c.Dir)
+		if subcommand == "grep" && out.Secret == "" {
+			out.Secret = j.searchedSecret(c, shell.Parse(c.Args[1:], "-e -A -B -C"), files)
+		}
 		out.Crafted = true
 		if subcommand == "diff" && (len(files) == 0 || o.Dashes == 1 || files[0].Text == "HEAD" || j.isPath(files[0], c.Dir)) {
 			out.Covers = shell.Uncommitted

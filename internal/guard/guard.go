@@ -123,6 +123,7 @@ type judgement struct {
 	branch        string // that the command line has switched to
 	folders       map[string]bool
 	written       map[string]shell.Value // what the command line has put into each file
+	spared        map[string]bool        // the secret files that it has copied, or tested for
 	scripts       map[string]map[string]any
 	gitCalls      int
 }
@@ -135,6 +136,7 @@ func (g *Guard) Judge(ctx context.Context, call Call) Verdict {
 		ctx:     ctx,
 		call:    call,
 		folders: map[string]bool{},
+		spared:  map[string]bool{},
 		written: map[string]shell.Value{},
 		scripts: map[string]map[string]any{},
 	}

@@ -28,6 +28,7 @@ func (j *judgement) Write(name shell.Value, dir string, content shell.Value) {
 
 // remember keeps what goes into a file, for a later command that reads it. Each write counts as an append.
 func (j *judgement) remember(full string, content shell.Value) {
+	j.spared[content.Secret] = true
 	if old := j.written[full]; len(old.Text)+len(content.Text) <= MaxCommand {
 		j.written[full] = shell.Join("", old, content)
 	}
@@ -152,6 +153,9 @@ func (j *judgement) copies(c *shell.Command, sources []shell.Value, destination 
 		}
 		if policy.Word("/dev/stdout|/dev/stderr|/dev/tty", destination.Text) {
 			j.reveals(content.Secret)
+		}
+		if !c.Remote && !shell.Parse(c.Args, "").Has("-n", "--no-clobber", "-b", "--backup", "--ignore-existing") {
+			j.Wipe(target, c.Dir)
 		}
 		j.Write(target, c.Dir, content)
 		if c.Is("mv") {

@@ -24,6 +24,8 @@ type Observer interface {
 	// Read returns what a redirection reads from a file.
 	Read(path Value, dir string) Value
 	Write(path Value, dir string, content Value)
+	// Wipe tells of a redirection that empties a file before it writes there.
+	Wipe(path Value, dir string)
 	// Variable returns a variable that the command line has not set.
 	Variable(name string) Value
 	Assign(name string, value Value, exported bool)
