@@ -16,7 +16,7 @@ beforeAll(async () => {
   client = await pool.connect();
   await client.query(`
     create table item (id serial, name text, api_token text);
-    insert into item (name) values ('first');
+    insert into item (name, api_token) values ('first', 'not to be shown');
     create function add_item() returns void language sql
       as $$ insert into item (name) values ('written') $$;
     create function unlock() returns text language sql
@@ -42,6 +42,14 @@ describe("db:query", () => {
       "first | a;\\x0a | NULL",
       "(1 row)",
     ]);
+  });
+
+  it.each([
+    "select name, api_token from item",
+    "select name, api_token as other from item",
+    "with i as (select * from item) select name, api_token from i",
+  ])("hides the secret in %j", async (statement) => {
+    expect((await queryReadOnly(client, statement)).rows).toEqual([["first", "[hidden]"]]);
   });
 
   it.each([

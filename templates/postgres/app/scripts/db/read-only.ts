@@ -5,7 +5,15 @@ export type Rows = { columns: string[]; rows: (string | null)[][] };
 // A read-only transaction alone still allows COPY to a file or a program, LOCK and DO.
 const reads = /^(?:[\s(]|--[^\r\n]*[\r\n])*(?:select|with|explain|show|table|values)\b/i;
 
-/** Runs one statement that only reads, and returns every value as PostgreSQL prints it. */
+// The columns that sql/read-only-role.sql keeps from its login.
+const secretColumns = `
+  select attrelid as "tableID", attnum as "columnID"
+  from pg_attribute join pg_class on pg_class.oid = attrelid
+  where attrelid = any($1)
+    and (attname ~ '(^|_)(password|password_hash|token|secret)$'
+      or (relname = 'verification' and attname in ('identifier', 'value')))`;
+
+/** Runs one statement that only reads, and returns every value but a secret as PostgreSQL prints it. */
 export async function queryReadOnly(client: pg.ClientBase, statement: string): Promise<Rows> {
   if (!reads.test(statement)) {
     throw new Error(
@@ -30,8 +38,23 @@ export async function queryReadOnly(client: pg.ClientBase, statement: string): P
     // undoes them, and this keeps them from looking like a success.
     const wrote = await client.query("select pg_current_xact_id_if_assigned() as id");
     if (wrote.rows[0]?.id) throw new Error("The statement is not read-only. It was rolled back.");
-    return { columns: result.fields.map((field) => field.name), rows: result.rows };
+    const hidden = await areSecret(client, result.fields);
+    return {
+      columns: result.fields.map((field) => field.name),
+      rows: result.rows.map((row) =>
+        row.map((value, i) => (value && hidden[i] ? "[hidden]" : value)),
+      ),
+    };
   } finally {
     await client.query("rollback");
   }
+}
+
+/** The server tells which table's column each field is, under any alias, but not for an expression. */
+async function areSecret(client: pg.ClientBase, fields: pg.FieldDef[]): Promise<boolean[]> {
+  const tables = fields.map((field) => field.tableID);
+  const { rows } = await client.query<pg.FieldDef>(secretColumns, [tables]);
+  return fields.map(({ tableID, columnID }) =>
+    rows.some((secret) => secret.tableID === tableID && secret.columnID === columnID),
+  );
 }
