@@ -63,6 +63,25 @@ func TestAddAndRemoveEveryBattery(t *testing.T) {
 	}
 }
 
+func TestARemovedBatterysTablesHoldUpNoLaterOnes(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	parent := testrepo.Dir(t, nil)
+	loadout(t, parent, "create", "acme", "--yes", "--preset=minimal", "--with=postgres,better-auth,stripe", "--pm=bun")
+	a := app{dir: filepath.Join(parent, "acme"), manager: "bun"}
+	loadout(t, a.dir, "remove", "stripe", "--yes")
+	loadout(t, a.dir, "add", "teams", "--yes")
+	tables := tablesOf(t, a)
+	if !strings.Contains(tables, "team_member") || !strings.Contains(tables, "stripe_customer") {
+		t.Errorf("want the new tables beside the old:\n%s", tables)
+	}
+	migrations := testrepo.Snapshot(t, filepath.Join(a.dir, "drizzle"))
+	loadout(t, a.dir, "add", "stripe", "--yes")
+	if !maps.Equal(migrations, testrepo.Snapshot(t, filepath.Join(a.dir, "drizzle"))) {
+		t.Error("tables that were kept got a second migration")
+	}
+}
+
 // editPages changes every route file, adds a page, and returns what it wrote.
 func editPages(t *testing.T, dir string) map[string]string {
 	t.Helper()

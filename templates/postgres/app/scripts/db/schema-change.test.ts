@@ -7,7 +7,7 @@ import {
   text,
 } from "drizzle-orm/pg-core";
 import { expect, it } from "vitest";
-import { compareSchemas, snapshotOf } from "./schema-change";
+import { compareSchemas, keepRetired, snapshotOf } from "./schema-change";
 
 type Schema = Record<string, unknown>;
 const note = (columns: Record<string, PgColumnBuilderBase>) => ({ note: pgTable("note", columns) });
@@ -27,7 +27,7 @@ it.each<[string, Schema]>([
   ["extend_schema", { note: pgTable("note", { body: body() }, (t) => [index("i").on(t.body)]) }],
   ["extend_schema", { mood: pgEnum("mood", ["good", "bad", "fine"]) }],
 ])("takes an addition for growth: %s", async (name, change) => {
-  expect(await compare({ ...base(), ...change })).toEqual({ kind: "growth", name });
+  expect(await compare({ ...base(), ...change })).toMatchObject({ kind: "growth", name });
 });
 
 it.each<[string, Schema]>([
@@ -44,4 +44,26 @@ it.each<[string, Schema]>([
     kind: "needs-review",
     reasons: expect.arrayContaining([expect.stringContaining(reason)]),
   });
+});
+
+it("keeps what has left the schema, and adds beside it", async () => {
+  const before = snapshotOf(base());
+  const next = snapshotOf({ tag: pgTable("tag", { name: text("name"), body: body() }) });
+  const { snapshot, retired } = keepRetired(before, next);
+  expect(retired).toEqual(["public.note", "public.mood"]);
+  expect(await compareSchemas(before, snapshot)).toEqual({
+    kind: "growth",
+    name: "add_tag",
+    statements: [expect.stringMatching(/^CREATE TABLE "tag"/)],
+  });
+});
+
+it.each<[string, Schema]>([
+  ["table", { note: pgTable("memo", { body: body() }) }],
+  ["enum", { mood: pgEnum("feeling", ["good", "bad"]) }],
+])("leaves a %s that may have been renamed to a person", async (_, change) => {
+  const before = snapshotOf(base());
+  const { snapshot, retired } = keepRetired(before, snapshotOf({ ...base(), ...change }));
+  expect(retired).toEqual([]);
+  expect(await compareSchemas(before, snapshot)).toMatchObject({ kind: "needs-review" });
 });

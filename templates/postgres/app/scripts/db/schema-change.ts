@@ -13,7 +13,9 @@ export type Snapshot = { tables: Record<string, Table> } & {
 };
 
 export type SchemaChange =
-  { kind: "none" } | { kind: "growth"; name: string } | { kind: "needs-review"; reasons: string[] };
+  | { kind: "none" }
+  | { kind: "growth"; name: string; statements: string[] }
+  | { kind: "needs-review"; reasons: string[] };
 
 const additive =
   /^(CREATE |ALTER TYPE \S+ ADD VALUE |ALTER TABLE \S+ ADD (COLUMN|CONSTRAINT) |ALTER TABLE \S+ ENABLE ROW LEVEL)/;
@@ -38,7 +40,42 @@ export async function compareSchemas(before: Snapshot, after: Snapshot): Promise
     return failsOnExistingRows(statement) ? [`${statement} (existing rows have no value)`] : [];
   });
   if (reasons.length > 0) return { kind: "needs-review", reasons };
-  return { kind: "growth", name: nameFor(outermost(has.filter((name) => !had.includes(name)))) };
+  const name = nameFor(outermost(has.filter((name) => !had.includes(name))));
+  return { kind: "growth", name, statements };
+}
+
+/**
+ * Puts back the tables and enums that have left the schema, as those of a removed battery do, so
+ * that they keep their data and hold up no other change. One that may have been renamed stays out.
+ */
+export function keepRetired(
+  before: Snapshot,
+  after: Snapshot,
+): { snapshot: Snapshot; retired: string[] } {
+  const newTables = Object.values(onlyIn(after.tables, before.tables));
+  const tables = Object.entries(onlyIn(before.tables, after.tables)).filter(
+    ([, table]) => !newTables.some((other) => areAlike(other, table)),
+  );
+  const hasNewEnum = Object.keys(onlyIn(after.enums, before.enums)).length > 0;
+  const enums = hasNewEnum ? {} : onlyIn(before.enums, after.enums);
+  return {
+    snapshot: {
+      ...after,
+      tables: { ...after.tables, ...Object.fromEntries(tables) },
+      enums: { ...after.enums, ...enums },
+    },
+    retired: [...tables.map(([name]) => name), ...Object.keys(enums)],
+  };
+}
+
+function onlyIn<T>(one: Record<string, T> = {}, other: Named = {}): Record<string, T> {
+  return Object.fromEntries(Object.entries(one).filter(([name]) => !(name in other)));
+}
+
+function areAlike(one: Table, other: Table): boolean {
+  const names = Object.keys({ ...one.columns, ...other.columns });
+  const shared = names.filter((name) => name in one.columns && name in other.columns);
+  return shared.length >= names.length * 0.75;
 }
 
 function failsOnExistingRows(statement: string): boolean {

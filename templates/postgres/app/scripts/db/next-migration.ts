@@ -1,0 +1,78 @@
+import { execFile } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { is, Table } from "drizzle-orm";
+import * as schema from "@/generated/schema";
+import { project } from "@/lib/project";
+import { migrationsFolder, readJournal } from "./migrations";
+import type { Snapshot } from "./schema-change";
+
+/** `content` is given where drizzle-kit cannot work it out, since it would also drop tables. */
+type Migration = { name: string; content?: { statements: string[]; snapshot: Snapshot } };
+
+const byHand = `run \`${project.run} db:generate\` in a terminal, read the SQL, then \`${project.run} db:migrate\``;
+
+/** The migration that the schema calls for, if it has only grown. */
+export async function nextMigration(): Promise<Migration | undefined> {
+  const isFirst = readJournal().length === 0;
+  const latest = latestSnapshotFile();
+  const hasTable = Object.values(schema).some((value) => is(value, Table));
+  // With nothing to compare, the first setup does not wait for drizzle-kit to load.
+  if (isFirst && !latest && hasTable) return { name: "initial" };
+
+  const { compareSchemas, keepRetired, snapshotOf } = await import("./schema-change");
+  const before: Snapshot = latest ? JSON.parse(readFileSync(latest, "utf8")) : snapshotOf({});
+  const { snapshot, retired } = keepRetired(before, snapshotOf(schema));
+  if (retired.length > 0) {
+    console.warn(`No longer in the schema, and kept with their data: ${retired.join(", ")}`);
+    console.warn(`To drop them, ${byHand}.`);
+  }
+  const change = await compareSchemas(before, snapshot);
+  if (change.kind === "none") return undefined;
+  if (change.kind === "needs-review") {
+    console.warn(
+      [
+        "No migration was written, because the schema changed in a way that can lose data or fail:",
+        ...change.reasons.map((reason) => `  ${reason}`),
+        `Anything that was added waits too. If you mean it, ${byHand}.`,
+      ].join("\n"),
+    );
+    return undefined;
+  }
+  const content = retired.length > 0 ? { statements: change.statements, snapshot } : undefined;
+  return { name: isFirst ? "initial" : change.name, content };
+}
+
+export async function writeMigration({ name, content }: Migration): Promise<void> {
+  const count = readJournal().length;
+  const kit = path.dirname(createRequire(import.meta.url).resolve("drizzle-kit"));
+  const args = [path.join(kit, "bin.cjs"), "generate", "--name", name];
+  if (content) args.push("--custom");
+  const output = await new Promise<string>((resolve) => {
+    const done = (_: unknown, stdout: string, stderr: string) => resolve(stdout + stderr);
+    execFile(process.execPath, args, { timeout: 120_000 }, done).stdin?.end();
+  });
+  // drizzle-kit exits with 0 when it fails, so the journal is the evidence.
+  const entry = readJournal()[count];
+  const snapshotFile = latestSnapshotFile();
+  if (!entry || !snapshotFile) throw new Error(`drizzle-kit wrote no migration:\n${output}`);
+  const sqlFile = `${migrationsFolder}/${entry.tag}.sql`;
+  if (content) {
+    // A custom migration starts empty, with a copy of the last snapshot under new ids.
+    const { id, prevId } = JSON.parse(readFileSync(snapshotFile, "utf8"));
+    writeFileSync(sqlFile, content.statements.join("--> statement-breakpoint\n"));
+    writeFileSync(snapshotFile, JSON.stringify({ ...content.snapshot, id, prevId }, null, 2));
+  }
+  console.log(`Wrote ${sqlFile}`);
+}
+
+function latestSnapshotFile(): string | undefined {
+  const meta = `${migrationsFolder}/meta`;
+  const files = existsSync(meta) ? readdirSync(meta) : [];
+  const latest = files
+    .filter((file) => file.endsWith("_snapshot.json"))
+    .sort()
+    .at(-1);
+  return latest && `${meta}/${latest}`;
+}
