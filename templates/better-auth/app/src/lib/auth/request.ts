@@ -28,7 +28,7 @@ async function readBody(body: ReadableStream<Uint8Array>) {
  */
 function withOneAddress(original: Headers): Headers {
   const headers = new Headers(original);
-  const proxies = Number(process.env.TRUSTED_PROXIES);
+  const proxies = Number(process.env.TRUSTED_PROXIES || 1);
   const address = proxies >= 1 && headers.get("x-forwarded-for")?.split(",").at(-proxies);
   if (address) headers.set("x-forwarded-for", address.trim());
   return headers;
