@@ -1,6 +1,6 @@
 format: 1
 name: polar
-version: 1.0.0
+version: 1.0.1
 summary: Subscriptions with Polar as merchant of record, its portal and a verified webhook
 description: >-
   A pricing page, checkout, the customer portal and a billing page on Polar, which sells as merchant of record and so
@@ -17,6 +17,8 @@ shared: [docs/onboard.md]
 seed: [docs/solutions]
 app:
   requires: [nextjs, ui, database, auth, payments-base]
+  removal: >-
+    Polar goes on charging subscribers, and the app no longer hears of it. Cancel or move them there before you deploy.
   slots:
     paymentProvider: [{import: polarProvider, from: "@/lib/polar/provider"}]
     env:

@@ -1,6 +1,6 @@
 format: 1
 name: stripe
-version: 2.0.0
+version: 2.0.1
 summary: Subscriptions with Stripe Checkout, the portal and a verified webhook
 description: >-
   A pricing page, Checkout, the customer portal and a billing page. The webhook verifies each signature and then
@@ -26,6 +26,8 @@ when:
   layer/dot_claude/rules/stripe.md.tmpl: .App
 app:
   requires: [nextjs, ui, database, auth, payments-base]
+  removal: >-
+    Stripe goes on charging subscribers, and the app no longer hears of it. Cancel or move them there before you deploy.
   slots:
     paymentProvider: [{import: stripeProvider, from: "@/lib/stripe/provider"}]
     env:
