@@ -118,8 +118,8 @@ func (e *examination) treat(ctx context.Context, p *project.Patient) (*treatment
 	asks := e.format == "text" && e.asks() && t.Written
 	if e.format == "text" {
 		e.ui.Cure(cure)
-		if (e.dryRun || asks) && !shown.Empty() {
-			e.ui.Diffs(shown)
+		if !shown.Empty() {
+			e.ui.Diffs(shown) // also where nobody is asked: it is the only record of a comment that goes
 		}
 	}
 	if asks {
