@@ -32,7 +32,8 @@ func shipping(t *testing.T, in plan.Input, spell func(string) string, content st
 	t.Helper()
 	entries, err := merge.Entries(spell("notes.md"), "kit", []byte(content))
 	testrepo.Must(t, err)
-	record := &lock.Record{Format: lock.Format, Name: "kit", Defines: map[string]catalog.Slot{"s": {File: spell("gen/slot.ts")}}}
+	slots := map[string]catalog.Slot{"s": {File: spell("gen/slot.ts"), Template: content}}
+	record := &lock.Record{Format: lock.Format, Name: "kit", Defines: slots}
 	in.Project, in.Records = &lock.Project{Format: lock.Format, Name: "shop"}, []*lock.Record{record}
 	in.Settle = func(string, string) plan.Side { return plan.Unsettled }
 	in.Rendered = []plan.Battery{{Record: record, Output: render.Output{
@@ -40,7 +41,8 @@ func shipping(t *testing.T, in plan.Input, spell func(string) string, content st
 		Fragments: map[string]render.Fragment{spell("notes.md"): {Data: []byte(content), Entries: entries}},
 		Defines:   record.Defines,
 	}}}
-	in.Wiring = render.Wiring{spell("gen/slot.ts"): func() ([]byte, error) { return []byte(content), nil }}
+	in.Wiring, err = render.New().Wiring(in.Records, render.Project{}, nil)
+	testrepo.Must(t, err)
 	p, err := plan.Build(in)
 	testrepo.Must(t, err)
 	return p, in
