@@ -2,6 +2,7 @@ package main
 
 import (
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"unsafe"
 )
@@ -17,4 +18,6 @@ func useHugePages() {
 	// This is only advice, so it harms nothing where it is refused, or where the range runs past the heap.
 	_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, uintptr(unsafe.Pointer(&block[0])), 4*step, syscall.MADV_HUGEPAGE)
 	runtime.KeepAlive(block)
+	// The collector counts the block, so it gets one more step before its first run.
+	debug.SetGCPercent(gcPercent + 100)
 }

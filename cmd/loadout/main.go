@@ -9,9 +9,11 @@ import (
 	"loadout/internal/guard"
 )
 
+// gcPercent is high since a usual run allocates a few megabytes, and is over before a collection would pay.
+const gcPercent = 400
+
 func main() {
-	// A usual run allocates a few megabytes and is over before a collection would pay.
-	debug.SetGCPercent(400)
+	debug.SetGCPercent(gcPercent)
 	// The guard runs on every tool call, so a hook does not wait for the command tree to be built.
 	if agent, isHook := hookCall(os.Args[1:]); isHook {
 		if guard.Hook(agent, os.Stdin, os.Stdout) != nil {
