@@ -2,6 +2,7 @@
 
 NPM_TOOLS := bun@1.5.0 pnpm@12.31.0 @anthropic-ai/claude-code@2.1.358 create-next-app@16.4.3 prettier@3.10.3
 NPM_PEERS := create-better-fullstack@2.6.7 cc-safety-net@2.4.5 @carlrannaberg/cclint@0.2.10 rulesync@17.0.0 node@24.24.0
+NPM_CLIENTS := @openai/codex@0.177.4 @github/copilot@1.0.102 opencode-ai@1.19.5 @google/gemini-cli@0.72.0
 NPM_LINT := typescript@7.1.2 @types/node@22.20.8
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
@@ -18,7 +19,7 @@ E2E := go test -tags e2e -count=1 -parallel=2 -timeout=90m
 
 export DO_NOT_TRACK := 1
 
-.PHONY: build test lint lint-js e2e e2e-all bench docs outdated dist tools peers
+.PHONY: build test lint lint-js e2e e2e-all bench docs outdated dist tools clients peers
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/loadout ./cmd/loadout
@@ -92,6 +93,11 @@ endef
 
 tools:
 	$(call npm-install,.tools,$(NPM_TOOLS))
+
+# The other coding agents. They run without their install scripts.
+clients: export npm_config_ignore_scripts := true
+clients:
+	$(call npm-install,.tools/clients,$(NPM_CLIENTS))
 
 peers:
 	$(call npm-install,.tools/peers,$(NPM_PEERS))
