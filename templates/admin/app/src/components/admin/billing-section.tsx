@@ -1,5 +1,5 @@
-import { ActionDialog } from "@/components/auth/action-dialog";
-import { Section } from "@/components/auth/section";
+import { ActionDialog } from "@/components/forms/action-dialog";
+import { Section } from "@/components/forms/section";
 import { accountBilling } from "@/generated/account-billing";
 import { endSubscription } from "@/lib/admin/actions";
 import type { UserRow } from "@/lib/admin/users";

@@ -1,4 +1,4 @@
-import { Field } from "@/components/auth/fields";
+import { Field } from "@/components/forms/fields";
 import { adminLimits } from "@/lib/admin/limits";
 
 export function ReasonField() {

@@ -1,6 +1,6 @@
 "use client";
 
-import { ActionDialog } from "@/components/auth/action-dialog";
+import { ActionDialog } from "@/components/forms/action-dialog";
 import { Button } from "@/components/ui/button";
 import { removeConversation } from "@/lib/ai/actions";
 

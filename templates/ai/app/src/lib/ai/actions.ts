@@ -2,12 +2,17 @@
 
 import { revalidatePath } from "next/cache";
 import { redirect } from "next/navigation";
+import { z } from "zod";
+import { defineAction } from "@/lib/actions/define";
 import { requireUser } from "@/lib/auth/session";
 import { deleteConversation } from "./conversations";
 
-export async function removeConversation(form: FormData): Promise<never> {
-  const user = await requireUser("/chat");
-  await deleteConversation(user.id, String(form.get("id")));
-  revalidatePath("/chat");
-  redirect("/chat");
-}
+export const removeConversation = defineAction({
+  caller: () => requireUser("/chat"),
+  input: [z.object({ id: z.string() })],
+  async run(user, { id }) {
+    await deleteConversation(user.id, id);
+    revalidatePath("/chat");
+    redirect("/chat");
+  },
+});

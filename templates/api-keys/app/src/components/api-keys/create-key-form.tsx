@@ -1,11 +1,10 @@
 "use client";
 
 import { useState } from "react";
-import { ActionForm } from "@/components/auth/action-form";
-import { Field } from "@/components/auth/fields";
 import { ShownOnce } from "@/components/auth/shown-once";
+import { ActionForm } from "@/components/forms/action-form";
+import { Field, SelectField } from "@/components/forms/fields";
 import { NativeSelectOption } from "@/components/ui/native-select";
-import { SelectField } from "@/components/ui/select-field";
 import { createApiKey } from "@/lib/api-keys/actions";
 import { defaultLifetime, keyLimits, lifetimes } from "@/lib/api-keys/limits";
 

@@ -1,5 +1,5 @@
-import { ActionDialog } from "@/components/auth/action-dialog";
 import { SecretRow } from "@/components/auth/shown-once";
+import { ActionDialog } from "@/components/forms/action-dialog";
 import { Badge } from "@/components/ui/badge";
 import { revokeApiKey } from "@/lib/api-keys/actions";
 import { isExpired, listKeys } from "@/lib/api-keys/keys";

@@ -1,8 +1,8 @@
 "use client";
 
 import { startTransition, useState } from "react";
+import { ActionForm, type ActionFormProps } from "@/components/forms/action-form";
 import { type AuthError, messageFor } from "@/lib/auth/messages";
-import { ActionForm, type ActionFormProps } from "./action-form";
 import { LockoutLinks } from "./lockout-links";
 
 type Answer<Data> = { data?: Data | null; error: AuthError | null };

@@ -1,24 +1,8 @@
-import { type ComponentProps, type ReactNode, useId } from "react";
-import { Input } from "@/components/ui/input";
-import { Label } from "@/components/ui/label";
+import type { ComponentProps } from "react";
+import { Field } from "@/components/forms/fields";
 import { limits } from "@/lib/auth/limits";
 
-type Props = ComponentProps<typeof Input> & { label: string; hint?: ReactNode };
-
-export function Field({ label, hint, ...input }: Props) {
-  const id = useId();
-  return (
-    <div className="grid gap-2">
-      <Label htmlFor={id}>{label}</Label>
-      <Input id={id} required aria-describedby={hint ? `${id}-hint` : undefined} {...input} />
-      {hint && (
-        <p id={`${id}-hint`} className="text-sm text-muted-foreground">
-          {hint}
-        </p>
-      )}
-    </div>
-  );
-}
+type Props = ComponentProps<typeof Field>;
 
 export function NameField(props: Partial<Props>) {
   return (

@@ -23,7 +23,7 @@ function uncheckedActions(text: string): string[] {
   return text
     .split(/^export (?!type |interface )/m)
     .slice(1)
-    .filter((action) => !checks(action))
+    .filter((action) => !checks(action) && !/^const \w+ = define\w*Action\(/.test(action))
     .map((action) => action.split("(")[0] ?? "");
 }
 

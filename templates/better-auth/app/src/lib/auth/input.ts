@@ -1,7 +1,14 @@
 // A server action's arguments are whatever the caller sent, whatever their types say.
 
 /** What an action tells its form. An empty one is a success with nothing to say. */
-export type Outcome = { error?: string; success?: string };
+export type Outcome = {
+  error?: string;
+  /** Errors by field name, shown under those fields in place of `error`. Set `error` too. */
+  fieldErrors?: Record<string, string>;
+  /** The way out of the error, such as a link to a higher plan. */
+  link?: { label: string; href: string };
+  success?: string;
+};
 
 /** PostgreSQL throws on a malformed uuid, where the answer should be "not found". */
 export function isUuid(value: unknown): value is string {

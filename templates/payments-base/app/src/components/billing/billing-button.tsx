@@ -1,10 +1,8 @@
 "use client";
 
-import { LoaderCircle } from "lucide-react";
-import { type ReactNode, useActionState } from "react";
-import { tryAction } from "@/components/auth/try-action";
-import { Button } from "@/components/ui/button";
-import { type BillingState, openPortal, startCheckout } from "@/lib/billing/actions";
+import type { ReactNode } from "react";
+import { ActionForm } from "@/components/forms/action-form";
+import { openPortal, startCheckout } from "@/lib/billing/actions";
 
 type Props = {
   /** The plan to check out. Without one, the button opens the portal. */
@@ -15,22 +13,14 @@ type Props = {
   children: ReactNode;
 };
 
-export function BillingButton({ plan, disabled, children, ...look }: Props) {
-  const [{ error }, action, pending] = useActionState<BillingState, FormData>(
-    (state, form) => tryAction(() => (plan ? startCheckout(state, form) : openPortal())),
-    {},
-  );
+export function BillingButton({ plan, className, children, ...button }: Props) {
   return (
-    <form action={action} className="w-full space-y-2">
-      {error && !pending && (
-        <p role="alert" className="text-sm text-destructive wrap-anywhere">
-          {error}
-        </p>
-      )}
-      <Button type="submit" name="plan" value={plan} disabled={disabled || pending} {...look}>
-        {pending && <LoaderCircle aria-hidden className="motion-safe:animate-spin" />}
-        {children}
-      </Button>
-    </form>
+    <ActionForm
+      action={() => (plan ? startCheckout({ plan }) : openPortal())}
+      label={children}
+      className="w-full gap-2"
+      buttonClassName={className}
+      {...button}
+    />
   );
 }

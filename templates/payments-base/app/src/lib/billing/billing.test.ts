@@ -62,7 +62,7 @@ async function store({ customer, subscription }: BillingTables, row: Partial<Sub
 function choose(plan: string) {
   const form = new FormData();
   form.set("plan", plan);
-  return startCheckout({}, form);
+  return startCheckout(form);
 }
 
 const plan = async () => (await currentPlan(userId)).id;

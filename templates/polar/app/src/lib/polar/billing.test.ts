@@ -87,7 +87,7 @@ async function deliver(
 function choose(plan: string) {
   const form = new FormData();
   form.set("plan", plan);
-  return startCheckout({}, form);
+  return startCheckout(form);
 }
 
 function failAt(failing: string) {

@@ -1,7 +1,7 @@
 "use client";
 
 import { Trash2 } from "lucide-react";
-import { ActionDialog } from "@/components/auth/action-dialog";
+import { ActionDialog } from "@/components/forms/action-dialog";
 import { Button } from "@/components/ui/button";
 import { removeFile } from "@/lib/storage/actions";
 
@@ -19,7 +19,7 @@ export function DeleteFileButton({ id, name }: { id: string; name: string }) {
           <bdi>{name}</bdi> cannot be restored afterwards.
         </>
       }
-      action={async () => (await removeFile(id)) ?? {}}
+      action={() => removeFile(id)}
       label="Delete"
       pendingLabel="Deleting…"
     />

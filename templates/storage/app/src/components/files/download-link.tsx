@@ -2,7 +2,7 @@
 
 import { Download, LoaderCircle } from "lucide-react";
 import { type MouseEvent, useState, useTransition } from "react";
-import { tryAction } from "@/components/auth/try-action";
+import { tryAction } from "@/components/forms/try-action";
 import { Alert, AlertDescription } from "@/components/ui/alert";
 import { Button } from "@/components/ui/button";
 import { checkDownload } from "@/lib/storage/actions";
@@ -18,8 +18,8 @@ export function DownloadLink({ id, name }: { id: string; name: string }) {
     if (pending) return;
     setError(undefined);
     startTransition(async () => {
-      const failure = await tryAction(() => checkDownload(id));
-      if (failure) setError(failure.error);
+      const answer = await tryAction(() => checkDownload(id));
+      if (answer.error) setError(answer.error);
       else Object.assign(document.createElement("a"), { href, download: "" }).click();
     });
   }

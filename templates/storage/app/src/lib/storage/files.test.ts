@@ -81,7 +81,7 @@ function send({ id, url }: { id: string; url: string }, body = page, type = OPAQ
 async function upload(name?: string) {
   const started = await start(name);
   await send(started);
-  expect(await finishUpload(started.id)).toBeUndefined();
+  expect(await finishUpload(started.id)).toEqual({});
   return started;
 }
 
@@ -114,7 +114,7 @@ describe.each(["a folder", "a bucket"])("in %s", (store) => {
 
   it("says before a download that the file is deleted, or has been lost", async () => {
     const [deleted, lost] = [await upload(), await upload()];
-    expect(await checkDownload(lost.id)).toBeUndefined();
+    expect(await checkDownload(lost.id)).toEqual({});
     await removeFile(deleted.id);
     expect((await checkDownload(deleted.id))?.error).toContain("no such file");
     expect(reporter).not.toHaveBeenCalled();

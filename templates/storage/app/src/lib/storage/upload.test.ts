@@ -4,7 +4,7 @@ import { STALLED_MS, uploadFile } from "./upload";
 
 vi.mock("./actions", () => ({
   startUpload: async () => ({ id: "file", url: "/api/files/file" }),
-  finishUpload: vi.fn(),
+  finishUpload: vi.fn(async () => ({})),
   abandonUpload: vi.fn(),
 }));
 

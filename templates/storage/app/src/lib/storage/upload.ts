@@ -1,4 +1,4 @@
-import { tryAction } from "@/components/auth/try-action";
+import { tryAction } from "@/components/forms/try-action";
 import { abandonUpload, finishUpload, removeFile, startUpload } from "./actions";
 import { OPAQUE_TYPE } from "./content";
 import { formatSize } from "./format-size";
@@ -18,10 +18,11 @@ export async function uploadFile(file: File): Promise<{ id: string } | { error: 
     await tryAction(() => abandonUpload(id, status));
     return { error: "The upload failed. Try again." };
   }
-  const failure = await tryAction(() => finishUpload(id));
+  const { error } = await tryAction(() => finishUpload(id));
+  if (!error) return { id };
   // Frees its place among the user's files.
-  if (failure) await tryAction(() => removeFile(id));
-  return failure ?? { id };
+  await tryAction(() => removeFile(id));
+  return { error };
 }
 
 /**

@@ -93,7 +93,7 @@ async function post(payload: string, signing: Signing = {}) {
 function choose(plan: string) {
   const form = new FormData();
   form.set("plan", plan);
-  return startCheckout({}, form);
+  return startCheckout(form);
 }
 
 function failAt(failing: string) {

@@ -2,11 +2,11 @@
 
 import Link from "next/link";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { ActionForm } from "@/components/auth/action-form";
 import { AuthForm } from "@/components/auth/auth-form";
 import { leave } from "@/components/auth/leave";
-import { tryAction } from "@/components/auth/try-action";
 import { useLinkParameters } from "@/components/auth/use-link-parameters";
+import { ActionForm } from "@/components/forms/action-form";
+import { tryAction } from "@/components/forms/try-action";
 import { Alert, AlertDescription } from "@/components/ui/alert";
 import { Button } from "@/components/ui/button";
 import { Skeleton } from "@/components/ui/skeleton";

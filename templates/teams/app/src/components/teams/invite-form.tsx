@@ -1,9 +1,9 @@
 "use client";
 
 import { useState } from "react";
-import { ActionForm } from "@/components/auth/action-form";
 import { EmailField } from "@/components/auth/fields";
 import { ShownOnce } from "@/components/auth/shown-once";
+import { ActionForm } from "@/components/forms/action-form";
 import { type Invited, invite } from "@/lib/teams/actions";
 import type { Role } from "@/lib/teams/roles";
 import { RoleField } from "./role-field";

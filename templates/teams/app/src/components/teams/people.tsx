@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { ActionDialog } from "@/components/auth/action-dialog";
 import { SecretRow } from "@/components/auth/shown-once";
+import { ActionDialog } from "@/components/forms/action-dialog";
 import { Badge } from "@/components/ui/badge";
 import { formatDate } from "@/lib/format-date";
 import type { TeamAccess } from "@/lib/teams/access";

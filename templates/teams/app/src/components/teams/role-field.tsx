@@ -1,5 +1,5 @@
+import { SelectField } from "@/components/forms/fields";
 import { NativeSelectOption } from "@/components/ui/native-select";
-import { SelectField } from "@/components/ui/select-field";
 import { type Role, roleLabels } from "@/lib/teams/roles";
 
 export function RoleField({ choices, current }: { choices: readonly Role[]; current?: Role }) {

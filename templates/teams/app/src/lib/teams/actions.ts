@@ -2,14 +2,17 @@
 
 import { refresh } from "next/cache";
 import { redirect } from "next/navigation";
-import { isUuid, lineOf, type Outcome } from "@/lib/auth/input";
-import { getUser, requireUser } from "@/lib/auth/session";
+import { z } from "zod";
+import { anyone, defineAction } from "@/lib/actions/define";
+import { line, rowId } from "@/lib/actions/input";
+import type { Outcome } from "@/lib/auth/input";
+import { requireUser } from "@/lib/auth/session";
 import { emit } from "@/lib/events";
-import { requireTeam } from "./access";
+import { defineTeamAction } from "./define-action";
 import { type Delivery, deliverInvitation } from "./delivery";
 import { teamEvents } from "./events";
 import { dropInvitation, issueInvitation } from "./invitations";
-import { describeInvitation, type Preview, redeemInvitation } from "./joining";
+import { describeInvitation, redeemInvitation } from "./joining";
 import { teamLimits } from "./limits";
 import { invitationLink } from "./mailing";
 import { destroyTeam, dropMember, insertTeam, setName, setRole, tooManyTeams } from "./members";
@@ -18,12 +21,18 @@ import { roles } from "./roles";
 
 export type Invited = { id: string; email: string; link: string; delivery: Delivery };
 
-const badName = { error: `Enter a name of up to ${teamLimits.nameMax} characters.` };
-const badRequest = { error: "Reload the page, and try again." };
+const badName = `Enter a name of up to ${teamLimits.nameMax} characters.`;
+const nameForm = z.object({
+  name: z.string(badName).transform(parseTeamName).pipe(z.string(badName)),
+});
+
+const badEmail = "Enter one valid email address.";
 // One plain address: no list, and no display name for a mailer to interpret.
 const EMAIL = /^[\w.!#$%&'*+/=?^`{|}~-]+@[a-z0-9-]+(\.[a-z0-9-]+)+$/;
-
-const roleIn = (form: FormData) => roles.find((role) => role === form.get("role"));
+const invitationForm = z.object({
+  email: line(254, badEmail).toLowerCase().regex(EMAIL, badEmail),
+  role: z.enum(roles),
+});
 
 function refreshed(outcome: Outcome): Outcome {
   if (!outcome.error) refresh();
@@ -35,86 +44,93 @@ function toTeamList(outcome: Outcome): Outcome {
   return refreshed(outcome).error ? outcome : redirect("/teams");
 }
 
-export async function createTeam(form: FormData): Promise<Outcome> {
-  const user = await requireUser("/teams");
-  const name = parseTeamName(form.get("name"));
-  if (!name) return badName;
-  const teamId = await insertTeam(user.id, name);
-  if (!teamId) return tooManyTeams;
-  emit(teamEvents, "team_created", user.id, { team_id: teamId });
-  redirect(`/teams/${teamId}`);
-}
+export const createTeam = defineAction({
+  caller: () => requireUser("/teams"),
+  input: [nameForm],
+  async run(user, { name }) {
+    const teamId = await insertTeam(user.id, name);
+    if (!teamId) return tooManyTeams;
+    emit(teamEvents, "team_created", user.id, { team_id: teamId });
+    redirect(`/teams/${teamId}`);
+  },
+});
 
-export async function renameTeam(teamId: string, form: FormData): Promise<Outcome> {
-  const access = await requireTeam(teamId);
-  const name = parseTeamName(form.get("name"));
-  return name ? refreshed(await setName(access, name)) : badName;
-}
+// These let every member in, because the role is checked where the team's row is locked.
 
-export async function deleteTeam(teamId: string, form: FormData): Promise<Outcome> {
-  const access = await requireTeam(teamId);
-  if (!matchesTeamName(form.get("confirmation"), access.teamName)) {
-    return { error: "That is not the team's name." };
-  }
-  return toTeamList(await destroyTeam(access));
-}
+export const renameTeam = defineTeamAction({
+  role: "member",
+  input: [nameForm],
+  run: async (access, { name }) => refreshed(await setName(access, name)),
+});
 
-export async function leaveTeam(teamId: string): Promise<Outcome> {
-  const access = await requireTeam(teamId);
-  return toTeamList(await dropMember(access, access.memberId));
-}
+export const deleteTeam = defineTeamAction({
+  role: "member",
+  input: [z.object({ confirmation: z.string().default("") })],
+  async run(access, { confirmation }): Promise<Outcome> {
+    if (matchesTeamName(confirmation, access.teamName))
+      return toTeamList(await destroyTeam(access));
+    const error = "That is not the team's name.";
+    return { error, fieldErrors: { confirmation: error } };
+  },
+});
 
-export async function removeMember(teamId: string, memberId: string): Promise<Outcome> {
-  const access = await requireTeam(teamId);
-  return isUuid(memberId) ? refreshed(await dropMember(access, memberId)) : badRequest;
-}
+export const leaveTeam = defineTeamAction({
+  role: "member",
+  input: [],
+  run: async (access) => toTeamList(await dropMember(access, access.memberId)),
+});
 
-export async function changeRole(
-  teamId: string,
-  memberId: string,
-  form: FormData,
-): Promise<Outcome> {
-  const access = await requireTeam(teamId);
-  const role = roleIn(form);
-  return role && isUuid(memberId) ? refreshed(await setRole(access, memberId, role)) : badRequest;
-}
+export const removeMember = defineTeamAction({
+  role: "member",
+  input: [rowId],
+  run: async (access, memberId) => refreshed(await dropMember(access, memberId)),
+});
 
-export async function invite(
-  teamId: string,
-  form: FormData,
-): Promise<Outcome & { invited?: Invited }> {
-  const access = await requireTeam(teamId);
-  const email = lineOf(form.get("email"), 254)?.toLowerCase();
-  if (!email || !EMAIL.test(email)) return { error: "Enter one valid email address." };
-  const role = roleIn(form);
-  if (!role) return badRequest;
-  const issued = await issueInvitation(access, email, role);
-  if ("error" in issued) return issued;
+export const changeRole = defineTeamAction({
+  role: "member",
+  input: [rowId, z.object({ role: z.enum(roles) })],
+  run: async (access, memberId, { role }) => refreshed(await setRole(access, memberId, role)),
+});
 
-  const { id, token } = issued;
-  const delivery = await deliverInvitation(access.teamId, email, token);
-  const properties = { team_id: access.teamId, role, emailed: delivery === "sent" };
-  emit(teamEvents, "team_invitation_created", access.userId, properties);
-  refresh();
-  return { invited: { id, email, link: invitationLink(token), delivery } };
-}
+export const invite = defineTeamAction({
+  role: "member",
+  input: [invitationForm],
+  async run(access, { email, role }): Promise<Outcome & { invited?: Invited }> {
+    const issued = await issueInvitation(access, email, role);
+    if ("error" in issued) return issued;
 
-export async function withdrawInvitation(teamId: string, invitationId: string): Promise<Outcome> {
-  const access = await requireTeam(teamId);
-  return isUuid(invitationId) ? refreshed(await dropInvitation(access, invitationId)) : badRequest;
-}
+    const { id, token } = issued;
+    const delivery = await deliverInvitation(access.teamId, email, token);
+    const properties = { team_id: access.teamId, role, emailed: delivery === "sent" };
+    emit(teamEvents, "team_invitation_created", access.userId, properties);
+    refresh();
+    return { invited: { id, email, link: invitationLink(token), delivery } };
+  },
+});
 
-export async function previewInvitation(token: string): Promise<Preview | { error: string }> {
-  // Public: the holder of the link should see the team before they sign up.
-  const user = await getUser();
-  return describeInvitation(user?.id, token);
-}
+export const withdrawInvitation = defineTeamAction({
+  role: "member",
+  input: [rowId],
+  run: async (access, invitationId) => refreshed(await dropInvitation(access, invitationId)),
+});
 
-export async function acceptInvitation(token: string): Promise<Outcome> {
-  const user = await requireUser("/invite");
-  const result = await redeemInvitation(user.id, token);
-  if ("error" in result) return result;
-  const { teamId, joinedAs } = result;
-  emit(teamEvents, "team_joined", user.id, { team_id: teamId, role: joinedAs });
-  redirect(`/teams/${teamId}`);
-}
+// Whatever is not a token gets the same answer as one that has expired.
+const linkToken = z.string().catch("");
+
+export const previewInvitation = defineAction({
+  caller: anyone("The holder of the link should see the team before they sign up."),
+  input: [linkToken],
+  run: async ({ user }, token) => describeInvitation(user?.id, token),
+});
+
+export const acceptInvitation = defineAction({
+  caller: () => requireUser("/invite"),
+  input: [linkToken],
+  async run(user, token): Promise<Outcome> {
+    const result = await redeemInvitation(user.id, token);
+    if ("error" in result) return result;
+    const { teamId, joinedAs } = result;
+    emit(teamEvents, "team_joined", user.id, { team_id: teamId, role: joinedAs });
+    redirect(`/teams/${teamId}`);
+  },
+});

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import { CreateKeyForm } from "@/components/api-keys/create-key-form";
 import { KeyList } from "@/components/api-keys/key-list";
-import { Section } from "@/components/auth/section";
+import { Section } from "@/components/forms/section";
 import { PageHeader } from "@/components/page-header";
 import { requireUser } from "@/lib/auth/session";
 import { appUrl } from "@/lib/env";

@@ -1,10 +1,10 @@
 import type { Metadata } from "next";
-import { Section } from "@/components/auth/section";
 import {
   ChangePasswordForm,
   DeleteAccountDialog,
   ProfileForm,
 } from "@/components/auth/settings-forms";
+import { Section } from "@/components/forms/section";
 import { PageHeader } from "@/components/page-header";
 import { requireUser } from "@/lib/auth/session";
 

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
-import { ActionDialog } from "@/components/auth/action-dialog";
 import { AuthCard } from "@/components/auth/auth-card";
+import { ActionDialog } from "@/components/forms/action-dialog";
 import { getLockedOutUser } from "@/lib/auth/lockout-pass";
 import { getUser } from "@/lib/auth/session";
 import { cancelWhileLockedOut } from "@/lib/billing/actions";

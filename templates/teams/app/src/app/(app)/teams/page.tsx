@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
-import { ActionForm } from "@/components/auth/action-form";
-import { Field } from "@/components/auth/fields";
-import { Section } from "@/components/auth/section";
+import { ActionForm } from "@/components/forms/action-form";
+import { Field } from "@/components/forms/fields";
+import { Section } from "@/components/forms/section";
 import { PageHeader } from "@/components/page-header";
 import { TeamList } from "@/components/teams/team-list";
 import { requireUser } from "@/lib/auth/session";

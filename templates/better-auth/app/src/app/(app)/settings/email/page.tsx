@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import { ChangeAddressForm, ConfirmAddressForm } from "@/components/auth/address-forms";
-import { Section } from "@/components/auth/section";
+import { Section } from "@/components/forms/section";
 import { PageHeader } from "@/components/page-header";
 import { Badge } from "@/components/ui/badge";
 import { safeNext } from "@/lib/auth/redirects";

@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
-import { ActionDialog } from "@/components/auth/action-dialog";
-import { ActionForm } from "@/components/auth/action-form";
-import { Field } from "@/components/auth/fields";
-import { Section } from "@/components/auth/section";
+import { ActionDialog } from "@/components/forms/action-dialog";
+import { ActionForm } from "@/components/forms/action-form";
+import { Field } from "@/components/forms/fields";
+import { Section } from "@/components/forms/section";
 import { formatDate } from "@/lib/format-date";
 import { requireTeam } from "@/lib/teams/access";
 import { teamLimits } from "@/lib/teams/limits";

@@ -1,5 +1,5 @@
 import type { Metadata } from "next";
-import { Section } from "@/components/auth/section";
+import { Section } from "@/components/forms/section";
 import { InviteForm } from "@/components/teams/invite-form";
 import { InvitationList, MemberList } from "@/components/teams/people";
 import { requireTeam } from "@/lib/teams/access";

@@ -1,0 +1,111 @@
+"use client";
+
+import { LoaderCircle } from "lucide-react";
+import Link from "next/link";
+import { type ReactNode, useLayoutEffect, useRef, useState, useTransition } from "react";
+import { Alert, AlertDescription } from "@/components/ui/alert";
+import { Button } from "@/components/ui/button";
+import type { Outcome } from "@/lib/auth/input";
+import { cn } from "@/lib/utils";
+import { FieldErrors } from "./fields";
+import { tryAction } from "./try-action";
+import { useHydrated } from "./use-hydrated";
+
+export type ActionFormProps = {
+  action(data: FormData): Promise<Outcome>;
+  onSuccess?(form: HTMLFormElement): void;
+  /** Empties the fields after a success. After an error they always keep what was typed. */
+  reset?: boolean;
+  label: ReactNode;
+  pendingLabel?: string;
+  disabled?: boolean;
+  variant?: "default" | "outline" | "destructive";
+  /** Goes before the submit button, such as a way to cancel. */
+  secondary?: ReactNode;
+  className?: string;
+  actionsClassName?: string;
+  buttonClassName?: string;
+  children?: ReactNode;
+};
+
+/** A form that calls a server action, with its pending state, its errors and its confirmation. */
+export function ActionForm(props: ActionFormProps) {
+  const [pending, startTransition] = useTransition();
+  const [outcome, setOutcome] = useState<Outcome>({});
+  const [fieldsShowError, setFieldsShowError] = useState(false);
+  const ref = useRef<HTMLFormElement>(null);
+  const hydrated = useHydrated();
+
+  // The form shows the error itself unless a field does, which a hidden input cannot.
+  useLayoutEffect(() => {
+    const field =
+      outcome.fieldErrors && ref.current?.querySelector<HTMLElement>("[aria-invalid=true]");
+    field?.focus();
+    setFieldsShowError(Boolean(field));
+  }, [outcome]);
+
+  function submit(form: HTMLFormElement) {
+    if (pending) return;
+    const data = new FormData(form);
+    setOutcome({});
+    startTransition(async () => {
+      const answer: Outcome = (await tryAction(() => props.action(data))) ?? {};
+      // A transition again, so that the button stays busy until any navigation has finished.
+      startTransition(() => {
+        setOutcome(answer);
+        if (answer.error || answer.fieldErrors) return;
+        if (props.reset) form.reset();
+        props.onSuccess?.(form);
+      });
+    });
+  }
+
+  return (
+    // Until React takes over, the browser would submit this itself, and a GET would put a
+    // password in the URL. So the button starts disabled, and the method is POST regardless.
+    <form
+      ref={ref}
+      method="post"
+      className={cn("grid gap-4", props.className)}
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit(event.currentTarget);
+      }}
+    >
+      <FieldErrors value={outcome.fieldErrors}>{props.children}</FieldErrors>
+      {!fieldsShowError && <Message {...outcome} />}
+      <noscript className="text-sm text-muted-foreground">This form needs JavaScript.</noscript>
+      <div className={cn("flex flex-wrap gap-2", props.actionsClassName)}>
+        {props.secondary}
+        {/* Not `disabled` while pending, which would drop the keyboard's focus. */}
+        <Button
+          type="submit"
+          variant={props.variant}
+          className={props.buttonClassName}
+          disabled={!hydrated || props.disabled}
+          aria-disabled={pending}
+        >
+          {pending && <LoaderCircle aria-hidden className="motion-safe:animate-spin" />}
+          {(pending && props.pendingLabel) || props.label}
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+function Message({ error, fieldErrors = {}, link, success }: Outcome) {
+  const problem = error ?? Object.values(fieldErrors)[0];
+  if (!problem && !success) return null;
+  return (
+    <Alert variant={problem ? "destructive" : "success"}>
+      <AlertDescription className="whitespace-pre-line wrap-anywhere">
+        <p>{problem ?? success}</p>
+        {link && (
+          <Link href={link.href} className="font-medium underline underline-offset-4">
+            {link.label}
+          </Link>
+        )}
+      </AlertDescription>
+    </Alert>
+  );
+}
