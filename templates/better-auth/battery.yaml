@@ -36,6 +36,7 @@ app:
     - src/app/(auth)
     - src/lib/auth/address-emails.ts
     - src/lib/auth/reset-email.ts
+    - src/lib/plan-limits/names.ts
   defines:
     dashboardCards:
       summary: Server components for the dashboard's grid, each given the signed-in user's id
@@ -60,6 +61,10 @@ app:
         export type AuthLimitStore = {
           consume(key: string, rule: { window: number; max: number }): Promise<{ allowed: boolean; retryAfter: number | null }>;
         };
+    planSources:
+      summary: Server functions that give the plan of a user or a team. The first is used, and with none each limit is its fallback
+      file: src/generated/plan-sources.ts
+      list: '(account: import("@/lib/plan-limits/types").Account, db: Pick<import("@/lib/db").Transaction, "select">) => Promise<import("@/lib/plan-limits/types").PlanChoices>'
     deletionBlockers:
       summary: Server functions that may give a reason why an account cannot be deleted yet. They run before any clean-up
       file: src/generated/deletion-blockers.ts

@@ -1,6 +1,6 @@
 format: 1
 name: payments-base
-version: 1.1.0
+version: 1.2.0
 summary: Plans, pricing and billing pages, shared by the payment providers
 description: >-
   The part of subscriptions that is the same at every vendor: the plans file, `currentPlan`, the pricing and billing
@@ -54,4 +54,5 @@ app:
     addressObservers: [{import: updateBillingAddress, from: "@/lib/billing/address"}]
     lockoutLinks: [{label: "Paying for a plan? Cancel your subscription", href: /cancel-subscription}]
     accountBilling: [{import: billingForAdmins, from: "@/lib/billing/for-admins"}]
+    planSources: [{import: planChoices, from: "@/lib/billing/plan-choices"}]
     events: [{import: billingEvents, from: "@/lib/billing/events"}]

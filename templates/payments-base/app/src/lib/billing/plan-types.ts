@@ -1,7 +1,8 @@
-export type Plan = {
+import type { PlanTerms } from "@/lib/plan-limits/types";
+
+export type Plan = PlanTerms & {
   /** Appears in events and in checks such as `plan.id === "pro"`. Keep it when renaming a plan. */
   id: string;
-  name: string;
   description: string;
   features: readonly string[];
   highlighted?: boolean;

@@ -1,10 +1,14 @@
 import "server-only";
 import { desc, eq, getTableColumns } from "drizzle-orm";
 import { provider } from "@/generated/payment-provider";
-import { getDb } from "@/lib/db";
+import { getDb, type Transaction } from "@/lib/db";
+import type { Account } from "@/lib/plan-limits/types";
 import type { PaidPlan, Plan } from "./plan-types";
 import { freePlan, paidPlans } from "./plans";
 import { type BillingTables, billingTables, type Subscription } from "./schema";
+
+/** The database, or the transaction that the caller is in. */
+export type Reader = Pick<Transaction, "select">;
 
 // past_due keeps the plan while the provider retries the card. Its settings decide when that ends.
 const granting = ["active", "trialing", "past_due"];
@@ -45,14 +49,17 @@ export function grantedPlan(row: Subscription | undefined): PaidPlan | undefined
 }
 
 /** The user's open subscription. Of several, the newest that grants a plan. */
-export async function currentSubscription(userId: string): Promise<Subscription | undefined> {
-  const rows = await openSubscriptions(userId);
-  return rows.find(grantedPlan) ?? (await paidBeforeSwap(userId)) ?? rows[0];
+export async function currentSubscription(
+  userId: string,
+  db: Reader = getDb(),
+): Promise<Subscription | undefined> {
+  const rows = await openRows(provider.tables, userId, db);
+  return rows.find(grantedPlan) ?? (await paidBeforeSwap(userId, db)) ?? rows[0];
 }
 
 /** What is open at the installed provider, as far as we have heard. */
 export function openSubscriptions(userId: string): Promise<Subscription[]> {
-  return openRows(provider.tables, userId);
+  return openRows(provider.tables, userId, getDb());
 }
 
 export async function hasOpenSubscription(userId: string): Promise<boolean> {
@@ -60,14 +67,17 @@ export async function hasOpenSubscription(userId: string): Promise<boolean> {
 }
 
 /** What was open at other providers when they were replaced. No webhook updates these rows. */
-export async function formerSubscriptions(userId: string): Promise<Subscription[]> {
+export async function formerSubscriptions(
+  userId: string,
+  db: Reader = getDb(),
+): Promise<Subscription[]> {
   const others = Object.values(billingTables).filter((tables) => tables !== provider.tables);
-  return (await Promise.all(others.map((tables) => openRows(tables, userId)))).flat();
+  return (await Promise.all(others.map((tables) => openRows(tables, userId, db)))).flat();
 }
 
 /** We would not hear of a renewal, so it grants its plan for the period that is known of. */
-async function paidBeforeSwap(userId: string): Promise<Subscription | undefined> {
-  for (const row of await formerSubscriptions(userId)) {
+async function paidBeforeSwap(userId: string, db: Reader): Promise<Subscription | undefined> {
+  for (const row of await formerSubscriptions(userId, db)) {
     const end = row.currentPeriodEnd;
     if (!grantedPlan(row) || !end || end <= new Date()) continue;
     return { ...row, cancelAt: row.cancelAt && row.cancelAt < end ? row.cancelAt : end };
@@ -76,8 +86,8 @@ async function paidBeforeSwap(userId: string): Promise<Subscription | undefined>
 }
 
 /** Newest first. One that was set to end is over by then, even if the webhook never came. */
-async function openRows({ customer, subscription }: BillingTables, userId: string) {
-  const rows = await getDb()
+async function openRows({ customer, subscription }: BillingTables, userId: string, db: Reader) {
+  const rows = await db
     .select(getTableColumns(subscription))
     .from(subscription)
     .innerJoin(customer, eq(subscription.customerId, customer.id))
@@ -87,6 +97,7 @@ async function openRows({ customer, subscription }: BillingTables, userId: strin
 }
 
 /** What the user may use now. Every paid feature asks this, on the server. */
-export async function currentPlan(userId: string): Promise<Plan> {
-  return grantedPlan(await currentSubscription(userId)) ?? freePlan;
+export async function currentPlan(account: Account, db: Reader = getDb()): Promise<Plan> {
+  if (typeof account !== "string") return freePlan;
+  return grantedPlan(await currentSubscription(account, db)) ?? freePlan;
 }
