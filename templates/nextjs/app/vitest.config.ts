@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { configDefaults, defineConfig } from "vitest/config";
 
@@ -23,6 +24,8 @@ export default defineConfig(({ mode }) => {
       include: [sandbox ? SANDBOX_TESTS : "{src,scripts}/**/*.test.{ts,tsx}"],
       exclude: [...configDefaults.exclude, ...(sandbox ? [] : [SANDBOX_TESTS])],
       unstubEnvs: true,
+      // The default leaves a core free, which is half of a CI machine, and some tests only wait.
+      maxWorkers: availableParallelism() + 1,
       // Starting an embedded database can take several seconds on a busy machine.
       testTimeout: 30_000,
       hookTimeout: 60_000,

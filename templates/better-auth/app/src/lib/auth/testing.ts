@@ -1,11 +1,19 @@
 // For tests that need real accounts and sessions. They work with and without a mailer.
-import { randomUUID } from "node:crypto";
+import crypto, { randomUUID } from "node:crypto";
+import { syncBuiltinESMExports } from "node:module";
 import { beforeEach, vi } from "vitest";
 import { POST } from "@/app/api/auth/[...all]/route";
 import { appUrl } from "@/lib/env";
 import { getAuth } from "./server";
 
 export const testPassword = "correct horse battery";
+
+// Hashing a password is slow on purpose, and would take most of these tests' time.
+const { scrypt } = crypto;
+const cheapScrypt = (...[password, salt, length, options, done]: Parameters<typeof scrypt>) =>
+  scrypt(password, salt, length, { ...options, N: 2 }, done);
+Object.assign(crypto, { scrypt: cheapScrypt });
+syncBuiltinESMExports();
 
 /** Sets the keys that accounts need, for each test of a file. Call `setUpTestDatabase` too. */
 export function setUpTestAuth(): void {
