@@ -1,6 +1,6 @@
 format: 1
 name: better-auth
-version: 1.2.0
+version: 1.3.0
 summary: Email and password accounts, with a dashboard and settings
 description: >-
   Sign-up, sign-in, password reset, a protected dashboard and account settings, on Better Auth. With a mailer, addresses
@@ -11,7 +11,7 @@ category: auth
 order: 40
 provides: [auth]
 uses: [email]
-minimum: {nextjs: 1.2.0, postgres: 1.3.0, resend: 1.2.0}
+minimum: {nextjs: 1.3.0, postgres: 1.3.0, resend: 1.2.0}
 upgrade:
   "1.2.0": |
     {{if .Has.email}}Email addresses are now verified. Your users keep their sessions, and get a link at their next sign-in. Before you deploy, set the mailer's keys on the host: the server does not start without them.
@@ -44,9 +44,10 @@ app:
       fields: {import: identifier, from: string}
       template: |
         // Written by Loadout from the installed batteries. Do not edit.
+        import type { UserId } from "@/lib/auth/owner";
         {{range .Entries}}import { {{.import}} } from {{toJson .from}};
         {{end}}
-        export function DashboardCards({{if not .Entries}}_{{end}}props: { userId: string }) {
+        export function DashboardCards({{if not .Entries}}_{{end}}props: { userId: UserId }) {
           return {{if .Entries}}<>{{range .Entries}}<{{.import}} {...props} />{{end}}</>{{else}}null{{end}};
         }
     accountCleanups:
@@ -114,6 +115,7 @@ app:
     providers: [{import: SessionObserver, from: "@/components/auth/session-observer", order: 80}]
     clientInit: [{import: watchTab, from: "@/lib/auth/tab/watch", order: 10}]
     dashboardCards: [{import: ConfirmAddressCard, from: "@/components/auth/confirm-address-card", order: 1}]
+    rateCounters: [{import: countInDatabase, from: "@/lib/auth/counter", order: 90}]
     headerActions: [{import: AccountLinks, from: "@/components/auth/account-links"}]
     nav:
       - {label: Get started, href: /sign-up, area: cta, order: 10}

@@ -1,6 +1,6 @@
 format: 1
 name: jobs
-version: 1.1.0
+version: 1.2.0
 summary: Background jobs with retries, queued in your PostgreSQL by pg-boss
 description: >-
   Typed jobs that you define in one file and enqueue from server code, inside a transaction if you like. A job that fails

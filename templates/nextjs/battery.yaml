@@ -1,6 +1,6 @@
 format: 1
 name: nextjs
-version: 1.2.0
+version: 1.3.0
 summary: Next.js App Router with strict TypeScript, Tailwind, Biome and Vitest
 description: >-
   A Next.js app that runs from a fresh clone with install and `dev`: a rerunnable setup script, a landing page, error
@@ -45,6 +45,7 @@ app:
     - src/components/site-footer.tsx
     - src/components/site-header.tsx
     - src/components/site-links.ts
+    - src/lib/rate-limit/limits.ts
   commands:
     setup: "{{.Project.Run}} setup"
     dev: "{{.Project.Run}} dev"
@@ -267,6 +268,12 @@ app:
           userId: string;
           properties: Record<string, string | number | boolean>;
         };
+    rateCounters:
+      summary: Where rate limits are counted. The first is used. It resolves with nothing if it could not count
+      file: src/generated/rate-counters.ts
+      list: "(limit: Limit, key: string) => Promise<Count | undefined>"
+      types: |
+        import type { Count, Limit } from "@/lib/rate-limit/limit";
     mailers:
       summary: Ways to send email. `sendMail` uses the first that is ready
       file: src/generated/mailers.ts

@@ -1,6 +1,6 @@
 format: 1
 name: postgres
-version: 1.3.0
+version: 1.4.0
 summary: PostgreSQL through Drizzle, with an embedded database for local work
 description: >-
   Drizzle on PostgreSQL, with migrations and a read-only query command. Locally the database is PGlite, embedded in

@@ -1,6 +1,6 @@
 format: 1
 name: resend
-version: 1.2.0
+version: 1.3.0
 summary: Transactional email through Resend, with a local outbox
 description: >-
   Sends the app's email through Resend and turns every refusal into an error, where the SDK only returns one.

@@ -1,6 +1,6 @@
 format: 1
 name: upstash
-version: 1.1.0
+version: 1.2.0
 summary: Rate limits on Upstash Redis, counted in memory locally
 description: >-
   Named rate limits for route handlers and server actions, shared by every server through Upstash Redis. Each limit says
@@ -10,7 +10,7 @@ category: rate-limit
 order: 52
 provides: [rate-limit]
 requires: [guard]
-minimum: {nextjs: 1.2.0, better-auth: 1.1.0}
+minimum: {nextjs: 1.3.0, better-auth: 1.1.0}
 uses: [auth, api-keys]
 detect:
   dependencies: ["@upstash/ratelimit"]
@@ -21,7 +21,6 @@ when:
   layer/CLAUDE.md.tmpl: .App
 app:
   requires: [nextjs, scripts]
-  seed: [src/lib/rate-limit/limits.ts]
   slots:
     env:
       - name: RATE_LIMIT_IN_MEMORY
@@ -37,6 +36,7 @@ app:
         unless: KV_REST_API_TOKEN
         service: Upstash
         note: Its REST token, not the read-only one.
+    rateCounters: [{import: countWithUpstash, from: "@/lib/rate-limit/counter", order: 10}]
     serverInit: [{import: requireRateLimitKeys, from: "@/lib/rate-limit/store"}]
     deployChecks: [{import: checkRateLimitKeys, from: "@/lib/rate-limit/store"}]
     authLimitStores: [{import: authLimitStore, from: "@/lib/rate-limit/auth-store"}]

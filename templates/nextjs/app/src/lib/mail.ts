@@ -1,8 +1,10 @@
 import "server-only";
-import { type Mail, type Mailer, mailers } from "@/generated/mailers";
+import { type Mailer, mailers } from "@/generated/mailers";
 import { isDeployed } from "./env";
+import type { EscapedHtml, Html } from "./html";
 
-export type { Mail };
+/** One message to one person. Its `html` comes from `renderEmail`, or from `html` in ./html. */
+export type Mail = { to: string; subject: string; text: string; html?: Html | EscapedHtml };
 
 function currentMailer(): Mailer | undefined {
   return mailers.find((mailer) => mailer.isReady() && !(mailer.isOutbox && isDeployed()));
@@ -19,8 +21,8 @@ export function usesOutbox(): boolean {
 }
 
 /** Sends through the first mailer that is ready. Rejects if there is none, or if sending fails. */
-export async function sendMail(mail: Mail): Promise<void> {
+export async function sendMail({ html, ...mail }: Mail): Promise<void> {
   const mailer = currentMailer();
   if (!mailer) throw new Error("No email service is set up, so the message was not sent.");
-  await mailer.send(mail);
+  await mailer.send(html === undefined ? mail : { ...mail, html: html.toString() });
 }

@@ -10,6 +10,7 @@ import {
   streamText,
 } from "ai";
 import { after } from "next/server";
+import type { UserId } from "@/lib/auth/owner";
 import { emit } from "@/lib/events";
 import { reportServerError } from "@/lib/report-error";
 import { type Attempt, saveAnswer } from "./conversations";
@@ -25,7 +26,7 @@ const FAILED = "The model could not answer. Try again.";
 const HUNG_AFTER_MS = 10_000;
 
 /** Streams the model's answer, and saves as much of it as there was, however it ends. */
-export function streamAnswer(userId: string, attempt: Attempt, stopped: AbortSignal): Response {
+export function streamAnswer(userId: UserId, attempt: Attempt, stopped: AbortSignal): Response {
   const stream = createUIMessageStream<ChatMessage>({
     generateId: () => attempt.id,
     async execute({ writer }) {
@@ -51,7 +52,7 @@ export function streamAnswer(userId: string, attempt: Attempt, stopped: AbortSig
   });
 }
 
-function askModel(userId: string, attempt: Attempt, stopped: AbortSignal): AsyncIterable<Chunk> {
+function askModel(userId: UserId, attempt: Attempt, stopped: AbortSignal): AsyncIterable<Chunk> {
   let heardAt = Date.now();
   const result = streamText({
     model: getModel(),

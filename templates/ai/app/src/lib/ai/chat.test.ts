@@ -3,6 +3,7 @@ import { inspect } from "node:util";
 import { eq } from "drizzle-orm";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { POST } from "@/app/api/chat/route";
+import { storedUserId, type UserId } from "@/lib/auth/owner";
 import { user } from "@/lib/auth/schema";
 import { getDb } from "@/lib/db";
 import { setUpTestDatabase } from "@/lib/db/testing";
@@ -14,7 +15,7 @@ import { chatTurn } from "./schema";
 import { bounds, chatLimits, systemPrompt } from "./settings";
 
 const fake = vi.hoisted(() => ({
-  userId: "",
+  userId: "" as UserId,
   pending: [] as unknown[],
   sink: vi.fn(),
   reporter: vi.fn(),
@@ -60,7 +61,7 @@ async function becomeNewUser() {
   await getDb()
     .insert(user)
     .values({ id, name: "Test", email: `${id}@example.com` });
-  fake.userId = id;
+  fake.userId = storedUserId(id);
   conversationId = randomUUID();
 }
 
@@ -301,7 +302,7 @@ describe("refusing, before the model is called", () => {
     const calls = await mockAnthropic({ text: "Hi" });
     await ask();
     const [owner, theirs] = [fake.userId, conversationId];
-    fake.userId = "";
+    fake.userId = storedUserId("");
     expect((await ask()).status).toBe(401);
 
     await becomeNewUser();

@@ -2,6 +2,7 @@ import "server-only";
 import { randomUUID } from "node:crypto";
 import { and, DrizzleQueryError, desc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
+import { ownedBy, type UserId } from "@/lib/auth/owner";
 import { type Database, getDb, type Transaction } from "@/lib/db";
 import { type ChatMessage, shouldReplace, type Turn } from "./messages";
 import type { Question } from "./request";
@@ -13,8 +14,8 @@ const TITLE_LENGTH = 80;
 /** PostgreSQL answers anything but a UUID with an error, not with no rows. */
 const isId = (value: string) => z.uuid().safeParse(value).success;
 
-const owned = (userId: string, id: string) =>
-  and(eq(chatConversation.id, id), eq(chatConversation.userId, userId));
+const owned = (userId: UserId, id: string) =>
+  ownedBy(chatConversation, userId, eq(chatConversation.id, id));
 
 export function listConversations(userId: string, count: number, skip = 0) {
   const { id, title, updatedAt } = chatConversation;
@@ -28,12 +29,12 @@ export function listConversations(userId: string, count: number, skip = 0) {
 }
 
 /** Somebody else's conversation is as good as missing. */
-export async function findTurns(userId: string, id: string): Promise<Turn[] | undefined> {
+export async function findTurns(userId: UserId, id: string): Promise<Turn[] | undefined> {
   const turns = isId(id) ? await turnsOf(getDb(), userId, id) : [];
   return turns.length > 0 ? turns : undefined;
 }
 
-export async function deleteConversation(userId: string, id: string): Promise<void> {
+export async function deleteConversation(userId: UserId, id: string): Promise<void> {
   if (isId(id)) await getDb().delete(chatConversation).where(owned(userId, id));
 }
 
@@ -47,7 +48,7 @@ export type Attempt = {
 };
 
 /** Saves a question, starting its conversation if need be. The last one may be asked again. */
-export async function beginAttempt(userId: string, question: Question) {
+export async function beginAttempt(userId: UserId, question: Question) {
   try {
     return await saveQuestion(userId, question);
   } catch (error) {
@@ -57,7 +58,7 @@ export async function beginAttempt(userId: string, question: Question) {
 }
 
 function saveQuestion(
-  userId: string,
+  userId: UserId,
   question: Question,
 ): Promise<Attempt | "missing" | "full" | "outdated"> {
   const { conversationId, id, text } = question;
@@ -91,7 +92,7 @@ function saveQuestion(
  */
 async function lockConversation(
   tx: Transaction,
-  userId: string,
+  userId: UserId,
   { conversationId, continues, text }: Question,
 ): Promise<boolean> {
   if (!continues) {
@@ -118,7 +119,7 @@ export async function saveAnswer(attempt: Attempt, answer: ChatMessage): Promise
     );
 }
 
-function turnsOf(db: Database | Transaction, userId: string, id: string): Promise<Turn[]> {
+function turnsOf(db: Database | Transaction, userId: UserId, id: string): Promise<Turn[]> {
   return db
     .select({ id: chatTurn.id, question: chatTurn.question, answer: chatTurn.answer })
     .from(chatTurn)

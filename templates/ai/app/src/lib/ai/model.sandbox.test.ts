@@ -1,5 +1,6 @@
 import { streamText } from "ai";
 import { expect, vi } from "vitest";
+import { storedUserId } from "@/lib/auth/owner";
 import { sandboxTest } from "@/lib/sandbox-test";
 import { getModel } from "./model";
 import { bounds, systemPrompt } from "./settings";
@@ -12,7 +13,7 @@ sandboxTest("Anthropic takes the chat's prompt and tools", ["AI_API_KEY", "AI_MO
     model: getModel(),
     system: systemPrompt,
     prompt: "Reply with the single word: ready",
-    tools: toolsFor("nobody"),
+    tools: toolsFor(storedUserId("nobody")),
     maxOutputTokens: bounds.outputTokens,
   });
   expect(await result.text).toMatch(/ready/i);

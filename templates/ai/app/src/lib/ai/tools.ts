@@ -1,10 +1,11 @@
 import "server-only";
 import { type ToolSet, tool } from "ai";
 import { z } from "zod";
+import type { UserId } from "@/lib/auth/owner";
 import { listConversations } from "./conversations";
 
 /** The user's id comes from the session. It is never a tool's input, which the model chooses. */
-export function toolsFor(userId: string): ToolSet {
+export function toolsFor(userId: UserId): ToolSet {
   return {
     listConversations: tool({
       title: "Look up your conversations",

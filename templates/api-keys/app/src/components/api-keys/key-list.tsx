@@ -3,9 +3,10 @@ import { ActionDialog } from "@/components/forms/action-dialog";
 import { Badge } from "@/components/ui/badge";
 import { revokeApiKey } from "@/lib/api-keys/actions";
 import { isExpired, listKeys } from "@/lib/api-keys/keys";
+import type { UserId } from "@/lib/auth/owner";
 import { formatDate } from "@/lib/format-date";
 
-export async function KeyList({ userId }: { userId: string }) {
+export async function KeyList({ userId }: { userId: UserId }) {
   const keys = await listKeys(userId);
   if (keys.length === 0) return <p className="text-sm text-muted-foreground">You have no keys.</p>;
   return (

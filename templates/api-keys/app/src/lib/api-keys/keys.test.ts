@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { eq } from "drizzle-orm";
 import { beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { resetCleanups } from "@/generated/reset-cleanups";
+import { storedUserId } from "@/lib/auth/owner";
 import { user } from "@/lib/auth/schema";
 import { getDb } from "@/lib/db";
 import { setUpTestDatabase } from "@/lib/db/testing";
@@ -24,7 +25,7 @@ setUpTestDatabase();
 beforeEach(() => vi.resetAllMocks());
 
 async function signIn() {
-  const id = randomUUID();
+  const id = storedUserId(randomUUID());
   await getDb()
     .insert(user)
     .values({ id, name: "Test", email: `${id}@example.com` });

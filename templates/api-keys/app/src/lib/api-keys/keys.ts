@@ -1,6 +1,7 @@
 import "server-only";
-import { and, desc, eq } from "drizzle-orm";
+import { desc, eq } from "drizzle-orm";
 import { lockUser } from "@/lib/auth/lock-user";
+import { ownedBy, storedUserId, type UserId } from "@/lib/auth/owner";
 import { user } from "@/lib/auth/schema";
 import { hashToken, isToken, newToken } from "@/lib/auth/tokens";
 import { getDb } from "@/lib/db";
@@ -14,18 +15,18 @@ const DAY_MS = 86_400_000;
 export const isExpired = ({ expiresAt }: { expiresAt: Date | null }) =>
   expiresAt !== null && expiresAt <= new Date();
 
-export function listKeys(userId: string) {
+export function listKeys(userId: UserId) {
   const { id, name, hint, createdAt, expiresAt, lastUsedAt } = apiKey;
   return getDb()
     .select({ id, name, hint, createdAt, expiresAt, lastUsedAt })
     .from(apiKey)
-    .where(eq(apiKey.userId, userId))
+    .where(ownedBy(apiKey, userId))
     .orderBy(desc(createdAt), desc(id));
 }
 
 /** Returns the key, which exists nowhere else, or nothing if the user has too many. */
 export function issueKey(
-  userId: string,
+  userId: UserId,
   name: string,
   days: number | null,
   id: string = crypto.randomUUID(),
@@ -33,7 +34,7 @@ export function issueKey(
   return getDb().transaction(async (tx) => {
     // Locked, so that requests side by side cannot each take the last place.
     await lockUser(tx, userId);
-    if ((await tx.$count(apiKey, eq(apiKey.userId, userId))) >= keyLimits.keysPerUser) return;
+    if ((await tx.$count(apiKey, ownedBy(apiKey, userId))) >= keyLimits.keysPerUser) return;
     const key = PREFIX + newToken();
     await tx.insert(apiKey).values({
       id,
@@ -48,17 +49,19 @@ export function issueKey(
 }
 
 /** Says whether the user had that key. */
-export async function deleteKey(userId: string, id: string): Promise<boolean> {
+export async function deleteKey(userId: UserId, id: string): Promise<boolean> {
   const deleted = await getDb()
     .delete(apiKey)
-    .where(and(eq(apiKey.id, id), eq(apiKey.userId, userId)))
+    .where(ownedBy(apiKey, userId, eq(apiKey.id, id)))
     .returning({ id: apiKey.id });
   return deleted.length > 0;
 }
 
 /** After a password reset: whoever knew the old password could have made a key with it. */
 export async function deleteAllKeys(userId: string): Promise<void> {
-  await getDb().delete(apiKey).where(eq(apiKey.userId, userId));
+  await getDb()
+    .delete(apiKey)
+    .where(ownedBy(apiKey, storedUserId(userId)));
 }
 
 /** The stored key and its owner, expired or not. */
@@ -72,7 +75,7 @@ export async function findKey(key: string) {
     .from(apiKey)
     .innerJoin(user, eq(user.id, apiKey.userId))
     .where(eq(apiKey.keyHash, hashToken(key)));
-  return found;
+  return found && { ...found, owner: { ...found.owner, id: storedUserId(found.owner.id) } };
 }
 
 /** Writes at most once a minute, so that a busy key does not turn every read into a write. */

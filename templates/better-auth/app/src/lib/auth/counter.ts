@@ -1,6 +1,7 @@
 import "server-only";
 import { and, eq, gt, like, lte, sql } from "drizzle-orm";
 import { getDb } from "@/lib/db";
+import type { Count, Limit } from "@/lib/rate-limit/limit";
 import { rateLimit } from "./schema";
 import { hashToken } from "./tokens";
 
@@ -35,6 +36,13 @@ export async function countCall(subject: string, { window, max }: Rule) {
   }
   const allowed = row.count <= max;
   return { allowed, retryAfter: allowed ? null : Math.ceil((row.lastRequest - now) / 1000) };
+}
+
+/** Counts for `limitAction` and `limitRoute` in an app that has no Redis. */
+export async function countInDatabase(limit: Limit, key: string): Promise<Count> {
+  const rule = { window: limit.windowSeconds, max: limit.max };
+  const { allowed, retryAfter } = await countCall(`limit ${limit.name} ${key}`, rule);
+  return { allowed, resetAt: Date.now() + (retryAfter ?? rule.window) * 1000 };
 }
 
 /** Gives back one call, which turned out to have had no effect. */

@@ -3,13 +3,14 @@ import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
 import { isLockedOut } from "./lockout";
+import type { UserId } from "./owner";
 import { withNext } from "./redirects";
 import { getAuth } from "./server";
 import { isStaleTab, STALE_TAB_PATH } from "./tab/protocol";
 
 /** Only these fields, so that handing a user to a client component can never leak a token. */
 export type User = {
-  id: string;
+  id: UserId;
   name: string;
   email: string;
   /** Whether they have proved that the address is theirs. Give nothing to an address without it. */
@@ -36,7 +37,7 @@ export async function getUser(): Promise<User | null> {
   const found = await readSession();
   if (!found) return null;
   const { id, name, email, emailVerified, createdAt } = found.user;
-  return { id, name, email, emailVerified, createdAt };
+  return { id: id as UserId, name, email, emailVerified, createdAt };
 }
 
 /** Starts every protected page and server action. A visitor signs in, then lands on `returnTo`. */

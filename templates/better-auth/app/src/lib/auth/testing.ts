@@ -4,6 +4,7 @@ import { syncBuiltinESMExports } from "node:module";
 import { beforeEach, vi } from "vitest";
 import { POST } from "@/app/api/auth/[...all]/route";
 import { appUrl } from "@/lib/env";
+import { storedUserId } from "./owner";
 import { getAuth } from "./server";
 
 export const testPassword = "correct horse battery";
@@ -57,5 +58,5 @@ export async function createTestUser(details: Details = {}) {
   const { cookie } = await postToAuth("/sign-in/email", { email, password: testPassword });
   // Afterwards, because an address that is not verified cannot sign in where there is a mailer.
   if (!emailVerified) await store.updateUser(id, { emailVerified });
-  return { id, name, email, cookie };
+  return { id: storedUserId(id), name, email, cookie };
 }

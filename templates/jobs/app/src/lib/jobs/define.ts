@@ -1,4 +1,10 @@
 import type { z } from "zod";
+import type { EscapedHtml } from "@/lib/html";
+
+/** A payload's `html` has to be escaped when it is enqueued, and so still is when the job runs. */
+export type WithEscapedHtml<Payload> = "html" extends keyof Payload
+  ? Payload & { html?: EscapedHtml }
+  : Payload;
 
 export type JobContext = {
   /** The same for every attempt, so it can serve as an idempotency key. */
@@ -18,7 +24,7 @@ export type Job<Payload extends z.ZodType = z.ZodType> = {
   retryDelaySeconds: number;
   timeoutSeconds: number;
   /** Throw to have the job retried. It can run more than once, even after it has succeeded. */
-  run(payload: z.output<Payload>, context: JobContext): Promise<void>;
+  run(payload: WithEscapedHtml<z.output<Payload>>, context: JobContext): Promise<void>;
 };
 
 export type Jobs = Readonly<Record<string, Job>>;

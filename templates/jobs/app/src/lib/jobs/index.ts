@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { Transaction } from "@/lib/db";
 import { reportServerError } from "@/lib/report-error";
 import { allJobs } from "./all";
-import { findJob } from "./define";
+import { findJob, type WithEscapedHtml } from "./define";
 import { addJob } from "./queue";
 import { runWithEarlyRetries } from "./run";
 import { shared } from "./runner";
@@ -25,7 +25,7 @@ type Options = {
 /** Stores a job and returns its id. It does not wait for the job to run. */
 export async function enqueue<Name extends JobName>(
   name: Name,
-  payload: z.input<AllJobs[Name]["payload"]>,
+  payload: WithEscapedHtml<z.input<AllJobs[Name]["payload"]>>,
   options: Options = {},
 ): Promise<string> {
   const job = findJob(allJobs(), name);

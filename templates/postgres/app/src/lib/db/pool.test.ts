@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { describe, expect, it, vi } from "vitest";
 import { getDb } from "./index";
+import { outsideTransaction } from "./pooled-drizzle";
 import { hasPooler, onPostgres, runOnTestServer, setUpTestDatabase } from "./testing";
 
 const POOL_SIZE = 10;
@@ -17,6 +18,32 @@ const disconnect = (name: string) =>
   runOnTestServer(
     `select pg_terminate_backend(pid) from pg_stat_activity where datname = '${name}'`,
   );
+
+describe("inside a transaction", () => {
+  setUpTestDatabase();
+  const one = sql`select 1 as n`;
+
+  it("DB-6: the pool refuses a query and a second transaction", async () => {
+    const db = getDb();
+    await expect(db.transaction(() => db.execute(one))).rejects.toMatchObject({
+      cause: { message: expect.stringContaining("DB-6") },
+    });
+    await expect(db.transaction(transact)).rejects.toThrow("DB-6");
+  });
+
+  it("the pool still serves other callers, and work that was left for later", async () => {
+    let release = () => {};
+    const committed = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    const waiting = await getDb().transaction(async () => [
+      outsideTransaction(() => getDb().execute(one)),
+      committed.then(() => getDb().execute(one)),
+    ]);
+    release();
+    expect((await Promise.all(waiting)).map(({ rows }) => rows)).toEqual([[{ n: 1 }], [{ n: 1 }]]);
+  });
+});
 
 const routes = [
   { route: "directly", runs: onPostgres, throughPooler: false },

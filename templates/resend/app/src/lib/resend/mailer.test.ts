@@ -6,11 +6,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { html } from "@/lib/html";
 import { canSendMail, sendMail, usesOutbox } from "@/lib/mail";
 import { resendMailer } from "./mailer";
 
 const link = "https://app.example/reset?token=abc";
-const mail = { to: "ada@mail.example", subject: "Hello", text: `Open ${link}`, html: "<p>Hi</p>" };
+const mail = {
+  to: "ada@mail.example",
+  subject: "Hello",
+  text: `Open ${link}`,
+  html: html`<p>Hi</p>`.toString(),
+};
 
 let root: string;
 
@@ -96,8 +102,8 @@ test("the outbox takes the message even when there is a key, and logs its link",
   await resendMailer.send(mail);
 
   const outbox = join(root, ".data", "outbox");
-  const [html = "", text = ""] = (await readdir(outbox)).sort();
-  expect(await readFile(join(outbox, html), "utf8")).toContain(mail.html);
+  const [page = "", text = ""] = (await readdir(outbox)).sort();
+  expect(await readFile(join(outbox, page), "utf8")).toContain(mail.html);
   expect(await readFile(join(outbox, text), "utf8")).toBe(
     `To: ada@mail.example\nSubject: Hello\n\nOpen ${link}\n`,
   );

@@ -1,4 +1,7 @@
-import type { Mail } from "./mail";
+// The same type as in @/lib/html, which an app that Loadout did not create does not have.
+type EscapedHtml = string & {
+  readonly "SEC-5: a plain string can carry somebody's markup. Use html`…` or renderEmail": true;
+};
 
 export type EmailContent = {
   subject: string;
@@ -17,7 +20,7 @@ function escapeHtml(text: string): string {
 }
 
 /** Builds the text and HTML parts from the same content, escaping all of it. */
-export function renderEmail({ subject, paragraphs, action }: EmailContent): Omit<Mail, "to"> {
+export function renderEmail({ subject, paragraphs, action }: EmailContent) {
   const text = [...paragraphs];
   const html = paragraphs.map((words) => `<p>${escapeHtml(words).replace(/\n/g, "<br>")}</p>`);
 
@@ -41,6 +44,6 @@ export function renderEmail({ subject, paragraphs, action }: EmailContent): Omit
       `<div style="${BODY}">`,
       ...html,
       "</div>",
-    ].join("\n"),
+    ].join("\n") as EscapedHtml,
   };
 }

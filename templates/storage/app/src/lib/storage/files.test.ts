@@ -6,6 +6,7 @@ import { eq, sql } from "drizzle-orm";
 import { afterAll, afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { GET, PUT } from "@/app/api/files/[id]/route";
 import { accountCleanups } from "@/generated/account-cleanups";
+import { storedUserId, type UserId } from "@/lib/auth/owner";
 import { user } from "@/lib/auth/schema";
 import { getDb } from "@/lib/db";
 import { setUpTestDatabase } from "@/lib/db/testing";
@@ -16,7 +17,7 @@ import { MockBucket } from "./mock-bucket";
 import { storedFile } from "./schema";
 import { getStore } from "./store";
 
-const session = vi.hoisted(() => ({ id: "" }));
+const session = vi.hoisted(() => ({ id: "" as UserId }));
 vi.mock("@/lib/auth/session", () => ({
   getUser: async () => (session.id ? session : null),
   requireUser: async () => (session.id ? session : Promise.reject(new Error("signed out"))),
@@ -54,7 +55,7 @@ beforeEach(async () => {
 });
 
 async function signUp() {
-  session.id = randomUUID();
+  session.id = storedUserId(randomUUID());
   await getDb()
     .insert(user)
     .values({ id: session.id, name: "Test", email: `${session.id}@example.com` });
@@ -137,7 +138,7 @@ describe.each(["a folder", "a bucket"])("in %s", (store) => {
     expect(await finishUpload(unfinished.id)).toHaveProperty("error");
     await removeFile(id);
 
-    session.id = "";
+    session.id = storedUserId("");
     expect((await download(id)).status).toBe(401);
     expect((await send({ ...unfinished, url: "/" })).status).toBe(401);
     await expect(removeFile(id)).rejects.toThrow("signed out");

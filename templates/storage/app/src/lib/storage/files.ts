@@ -2,6 +2,7 @@ import "server-only";
 import { and, desc, eq, inArray, isNull, ne, or, type SQL, sql } from "drizzle-orm";
 import { isUuid } from "@/lib/auth/input";
 import { lockUser } from "@/lib/auth/lock-user";
+import { ownedBy, storedUserId, type UserId } from "@/lib/auth/owner";
 import { getDb } from "@/lib/db";
 import { reportServerError } from "@/lib/report-error";
 import { safeFileName } from "./content";
@@ -20,21 +21,21 @@ const BATCH = 20;
 const settled = sql`${storedFile.createdAt} < now() - interval '1 hour'`;
 
 /** Matches nothing for an id that is not one, where PostgreSQL would raise an error. */
-function owned(userId: string, id: unknown): SQL | undefined {
-  return isUuid(id) ? and(eq(storedFile.id, id), eq(storedFile.userId, userId)) : sql`false`;
+function owned(userId: UserId, id: unknown): SQL | undefined {
+  return isUuid(id) ? ownedBy(storedFile, userId, eq(storedFile.id, id)) : sql`false`;
 }
 
-export function listFiles(userId: string): Promise<StoredFile[]> {
+export function listFiles(userId: UserId): Promise<StoredFile[]> {
   // No LIMIT: reserveUpload bounds the list, and lowering that bound must not hide files.
   return getDb()
     .select()
     .from(storedFile)
-    .where(and(eq(storedFile.userId, userId), eq(storedFile.state, "ready")))
+    .where(ownedBy(storedFile, userId, eq(storedFile.state, "ready")))
     .orderBy(desc(storedFile.createdAt));
 }
 
 export async function findFile(
-  userId: string,
+  userId: UserId,
   id: unknown,
   state: "uploading" | "ready",
 ): Promise<StoredFile | undefined> {
@@ -46,7 +47,7 @@ export async function findFile(
 }
 
 /** The file, once the store has said that it can hand it over. */
-export async function findDownload(userId: string, id: unknown): Promise<StoredFile> {
+export async function findDownload(userId: UserId, id: unknown): Promise<StoredFile> {
   const file = await findFile(userId, id, "ready");
   if (!file) throw new Refusal("There is no such file. It may have been deleted.");
   if ((await getStore().sizeOf(file.id)) === undefined) {
@@ -57,7 +58,7 @@ export async function findDownload(userId: string, id: unknown): Promise<StoredF
 }
 
 /** Takes a place within the user's limits, and returns where the browser sends the bytes. */
-export async function reserveUpload(userId: string, name: unknown, size: unknown) {
+export async function reserveUpload(userId: UserId, name: unknown, size: unknown) {
   if (typeof name !== "string" || name.length > 1000) throw new Refusal("The name is too long.");
   if (typeof size !== "number" || !Number.isInteger(size) || size < 1) {
     throw new Refusal("The file is empty.");
@@ -69,7 +70,7 @@ export async function reserveUpload(userId: string, name: unknown, size: unknown
   await getDb().transaction(async (tx) => {
     // Without the lock, uploads that start together would each see room for one more.
     await lockUser(tx, userId);
-    const mine = eq(storedFile.userId, userId);
+    const mine = ownedBy(storedFile, userId);
     const recent = sql`not ${settled}`;
     const held = or(eq(storedFile.state, "ready"), and(eq(storedFile.state, "uploading"), recent));
     if ((await tx.$count(storedFile, and(mine, held))) >= limits.maxFiles) {
@@ -89,7 +90,7 @@ export async function reserveUpload(userId: string, name: unknown, size: unknown
 }
 
 /** Lists a file once the store, and not the browser, says that all of it is there. */
-export async function confirmUpload(userId: string, id: unknown): Promise<void> {
+export async function confirmUpload(userId: UserId, id: unknown): Promise<void> {
   const file = await findFile(userId, id, "uploading");
   if (file && (await getStore().sizeOf(file.id)) === file.size) {
     await getDb()
@@ -101,14 +102,14 @@ export async function confirmUpload(userId: string, id: unknown): Promise<void> 
 }
 
 /** Does nothing for a file that is gone, or is somebody else's. */
-export const deleteFile = (userId: string, id: unknown) => discard(owned(userId, id));
+export const deleteFile = (userId: UserId, id: unknown) => discard(owned(userId, id));
 
 /**
  * Runs last when an account is deleted, after steps that cannot be undone. So a store that is down
  * does not keep the account: its files become unreachable now, and `sweep` removes them later.
  */
 export async function deleteAllFiles(userId: string): Promise<void> {
-  const theirs = eq(storedFile.userId, userId);
+  const theirs = ownedBy(storedFile, storedUserId(userId));
   try {
     await discard(theirs);
   } catch (error) {

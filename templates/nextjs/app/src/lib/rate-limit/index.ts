@@ -1,9 +1,7 @@
 import "server-only";
 import { createHash } from "node:crypto";
+import { rateCounters } from "@/generated/rate-counters";
 import type { Limit } from "./limit";
-import { countInMemory } from "./memory";
-import { countInRedis } from "./redis";
-import { chosenStore } from "./store";
 
 export type Refusal = {
   /** 429 for a caller who is over the limit, and 503 if it could not be checked. */
@@ -16,13 +14,12 @@ export type Refusal = {
 
 /** Counts one call by `subject`, such as a user's id. Resolves with nothing if it may go ahead. */
 export async function consume(limit: Limit, subject: string): Promise<Refusal | undefined> {
-  // Hashed, so that a key has one length and Redis holds no address in plain text.
-  const key = createHash("sha256").update(subject).digest("base64url");
-  const store = chosenStore();
-  let count =
-    store === "memory" ? countInMemory(limit, key) : await countInRedis(store, limit, key);
-  if (!count && limit.whenDown === "count-locally") count = countInMemory(limit, key);
-
+  const [counter] = rateCounters;
+  if (!counter) {
+    throw new Error("Rate limits have nowhere to count. Run `loadout add upstash`.");
+  }
+  // Hashed, so that a key has one length and no address is stored in plain text.
+  const count = await counter(limit, createHash("sha256").update(subject).digest("base64url"));
   if (!count) {
     return {
       status: 503,

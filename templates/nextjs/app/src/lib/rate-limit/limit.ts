@@ -3,11 +3,11 @@ export type Limit = {
   name: string;
   /** How many calls one subject may make in a window. */
   max: number;
-  /** Windows follow the clock: one of a day starts at midnight UTC. */
+  /** With Redis, windows follow the clock. In the database, one starts with its first call. */
   windowSeconds: number;
   /**
-   * What happens while Redis does not answer. "refuse" is for whatever costs money. With
-   * "count-locally" each server counts on its own, so a caller gets `max` from every one of them.
+   * With Upstash, what happens while Redis does not answer. "refuse" is for whatever costs money.
+   * With "count-locally" each server counts on its own, so a caller gets `max` from every one.
    */
   whenDown: "refuse" | "count-locally";
 };
