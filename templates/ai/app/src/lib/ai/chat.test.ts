@@ -357,7 +357,7 @@ it("a deleted account takes its conversations along", async () => {
 
 it("a question that cannot be saved stays out of the error, which is logged", async () => {
   const question = { conversationId, id: "a", text: "Private words" };
-  const error = await beginAttempt("no such user", question).catch(inspect);
+  const error = await beginAttempt(storedUserId("no such user"), question).catch(inspect);
   expect(error).toContain("foreign key");
   expect(error).not.toContain(question.text);
 });
