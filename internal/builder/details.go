@@ -6,16 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"loadout/internal/catalog"
 	"loadout/internal/client/claude"
 	"loadout/internal/doctor"
 	"loadout/internal/plan"
 	"loadout/internal/project"
 	"loadout/internal/render"
 )
-
-// keySlot is the slot in which a stack gathers environment keys.
-const keySlot = "env"
 
 // draft is a new project that exists only in memory.
 type draft struct {
@@ -30,62 +26,6 @@ func (d *draft) file(name string) (file plan.Change, found bool) {
 		return d.files[i], true
 	}
 	return file, false
-}
-
-// envKey is a variable that the app reads.
-type envKey struct {
-	Name    string `json:"name"`
-	Battery string `json:"battery"`
-	Note    string `json:"note"`
-	// Required means that a deployed server does not start without it.
-	Required bool `json:"required"`
-	// Service is the vendor that counts as not set up without it.
-	Service string `json:"service"`
-}
-
-// keys lists what the batteries put into the stack's slot for keys and into .env.example.
-func (d *draft) keys() []envKey {
-	keys := []envKey{}
-	add := func(key envKey) {
-		if i := slices.IndexFunc(keys, func(old envKey) bool { return old.Name == key.Name }); i >= 0 {
-			keys[i].Note = cmp.Or(keys[i].Note, key.Note)
-		} else if key.Name != "" {
-			keys = append(keys, key)
-		}
-	}
-	for _, r := range d.Plan.Records {
-		for _, entry := range r.Slots[keySlot] {
-			add(envKey{
-				Name:     field[string](entry, "name"),
-				Battery:  r.Name,
-				Note:     field[string](entry, "note"),
-				Required: field[bool](entry, "required") || field[string](entry, "deployed") == "required",
-				Service:  field[string](entry, "service"),
-			})
-		}
-	}
-	for _, battery := range d.Rendered.Batteries {
-		for _, e := range battery.Fragments[".env.example"].Entries {
-			add(envKey{Name: e.ID, Battery: battery.Record.Name, Note: comment(e.Value)})
-		}
-	}
-	return keys
-}
-
-func field[T any](entry catalog.Entry, name string) T {
-	value, _ := entry[name].(T)
-	return value
-}
-
-// comment returns the comment lines of an env entry as one line.
-func comment(entry string) string {
-	var words []string
-	for line := range strings.Lines(entry) {
-		if rest, isComment := strings.CutPrefix(strings.TrimSpace(line), "#"); isComment {
-			words = append(words, strings.Fields(rest)...)
-		}
-	}
-	return strings.Join(words, " ")
 }
 
 // mcpServer is an MCP server of .mcp.json.

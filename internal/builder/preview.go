@@ -13,6 +13,7 @@ import (
 	"loadout/internal/doctor"
 	"loadout/internal/lock"
 	"loadout/internal/project"
+	"loadout/internal/render"
 	"loadout/internal/text"
 	"loadout/internal/trust"
 )
@@ -42,7 +43,7 @@ type preview struct {
 	Open    *content     `json:"open"`
 	Agents  []agent      `json:"agents"`
 	Servers []mcpServer  `json:"servers"`
-	Keys    []envKey     `json:"keys"`
+	Keys    []render.Key `json:"keys"`
 	Context contextCost  `json:"context"`
 	Trust   []trust.Item `json:"trust"`
 }
@@ -105,7 +106,7 @@ func (b *Builder) preview(ctx context.Context, s selection, open string) (*previ
 	p := &preview{Query: b.query(s), Preset: b.presets.id(s.preset), Name: s.title, Folder: s.folder(), Installs: !s.filesOnly,
 		Changed: len(s.changes.With)+len(s.changes.Without)+len(s.set) > 0, Options: map[string]string{},
 		Command: s.command(d), Remaining: d.remaining(), Notices: append([]string{}, d.Notices...),
-		Open: contentOf(d, open), Agents: agentsOf(d), Servers: d.servers(), Keys: d.keys(),
+		Open: contentOf(d, open), Agents: agentsOf(d), Servers: d.servers(), Keys: render.ContentsOf(d.Rendered.Batteries, false).Keys,
 		Context: contextCost{d.report.Context, d.report.Context.Tokens(), doctor.ContextBudget},
 		Trust:   append([]trust.Item{}, d.Review.Consent...)}
 	if resolve.NeedsManager(s.members) {

@@ -12,6 +12,7 @@ import (
 	"loadout/internal/dev/testrepo"
 	"loadout/internal/project"
 	"loadout/internal/project/projecttest"
+	"loadout/internal/render"
 )
 
 func TestThePreviewSaysWhatDoctorWould(t *testing.T) {
@@ -37,8 +38,8 @@ func TestThePreviewSaysWhatDoctorWould(t *testing.T) {
 	}) {
 		t.Errorf("got %+v", p.Servers)
 	}
-	for _, want := range []envKey{{Name: "DATABASE_URL", Required: true}, {Name: "STRIPE_SECRET_KEY", Service: "Stripe"}, {Name: "SENTRY_AUTH_TOKEN"}} {
-		if !slices.ContainsFunc(p.Keys, func(k envKey) bool {
+	for _, want := range []render.Key{{Name: "DATABASE_URL", Required: true}, {Name: "STRIPE_SECRET_KEY", Service: "Stripe"}, {Name: "SENTRY_AUTH_TOKEN"}} {
+		if !slices.ContainsFunc(p.Keys, func(k render.Key) bool {
 			return k.Name == want.Name && k.Required == want.Required && k.Service == want.Service && k.Note != ""
 		}) {
 			t.Errorf("no %+v in %+v", want, p.Keys)

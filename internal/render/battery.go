@@ -25,6 +25,7 @@ type Context struct {
 	Found   survey.Found
 	Options map[string]any  `doc:"This battery's options: .Options.region. Each is text, or a boolean if its values are true and false."`
 	App     bool            `doc:"Whether this battery's app/ is installed."`
+	KeyList string          `doc:"A Markdown list of what a deployed app needs of each key that this battery puts into the env slot, for its part of docs/onboard.md. Empty if there is none."`
 	Has     map[string]bool `doc:"For each name in requires, uses and app.requires, whether Loadout installed it, app code included: .Has.auth, or 'index .Has \"better-auth\"'."`
 }
 
@@ -81,6 +82,12 @@ func (j *job) run() error {
 	if err != nil {
 		return err
 	}
+	if j.context.App {
+		if err := j.slotEntries(); err != nil {
+			return err
+		}
+		j.context.KeyList = keyList(declaredKeys(j.out.Record))
+	}
 	for _, file := range content.Files {
 		if repofs.UnderAny(file.Path, excluded...) {
 			continue
@@ -90,9 +97,6 @@ func (j *job) run() error {
 		}
 	}
 	if err := j.checkEnforced(content.Files); err != nil || !j.context.App {
-		return err
-	}
-	if err := j.slotEntries(); err != nil {
 		return err
 	}
 	return j.slotDefinitions()

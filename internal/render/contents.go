@@ -27,6 +27,7 @@ type Contents struct {
 	Dependencies []string `json:"dependencies"`
 	Scripts      []string `json:"scripts"`
 	Env          []string `json:"env"`
+	Keys         []Key    `json:"keys"`  // the same variables, and when each is needed
 	Slots        []Item   `json:"slots"` // that they offer to others
 	Files        []string `json:"files"` // all the others
 }
@@ -35,7 +36,7 @@ type Contents struct {
 func ContentsOf(batteries []Battery, describe bool) Contents {
 	// No list is nil, so that each encodes as [].
 	c := Contents{
-		Agents: []Item{}, Skills: []Item{}, Rules: []Item{}, Slots: []Item{},
+		Agents: []Item{}, Skills: []Item{}, Rules: []Item{}, Slots: []Item{}, Keys: keysOf(batteries),
 		Hooks: []string{}, Servers: []string{}, Dependencies: []string{}, Scripts: []string{}, Env: []string{}, Files: []string{},
 	}
 	lists := map[claude.Kind]*[]Item{claude.Agent: &c.Agents, claude.Skill: &c.Skills, claude.Rule: &c.Rules}

@@ -1,6 +1,6 @@
 format: 1
 name: ai
-version: 1.1.0
+version: 1.2.0
 summary: Streaming chat on the AI SDK, with a scripted model locally
 description: >-
   A chat page for signed-in users, with saved conversations, stop and retry, and one example tool. The server owns the
@@ -8,7 +8,7 @@ description: >-
   Anthropic's models. Locally a labelled script answers, so it needs no account and costs nothing.
 category: ai
 order: 55
-minimum: {nextjs: 1.2.0, shadcn: 1.1.0, better-auth: 1.2.0}
+minimum: {nextjs: 1.3.0, shadcn: 1.1.0, better-auth: 1.2.0}
 detect:
   dependencies: [ai, "@ai-sdk/react"]
 shared: [docs/onboard.md]
@@ -31,6 +31,7 @@ app:
     env:
       - name: AI_SCRIPTED
         local: "true"
+        standIn: true
         note: While true, a script answers in the chat and no model is called. A deployed app ignores it.
       - {name: AI_API_KEY, service: Anthropic, note: "An API key from the Claude Console."}
       - {name: AI_MODEL, service: Anthropic, note: "A model's id, such as claude-sonnet-5-5."}

@@ -110,6 +110,7 @@ app:
       - name: BETTER_AUTH_SECRET
         secret: true
         required: true
+        minLength: 32
         note: Signs session cookies. Use 32 or more random characters, different in each environment.
         order: 30
     providers: [{import: SessionObserver, from: "@/components/auth/session-observer", order: 80}]

@@ -10,7 +10,7 @@ category: jobs
 order: 54
 provides: [job-queue]
 requires: [guard]
-minimum: {nextjs: 1.2.0, postgres: 1.3.0}
+minimum: {nextjs: 1.3.0, postgres: 1.3.0}
 uses: [vercel]
 detect:
   dependencies: [pg-boss, graphile-worker]
@@ -44,13 +44,16 @@ app:
       - {import: installJobQueue, from: "@/lib/jobs/install", runs: before, order: 51}
     jobQueues: [{import: enqueue, from: "@/lib/jobs"}]
     serverInit: [{import: startJobs, from: "@/lib/jobs/start", order: 80}]
-    deployChecks: [{import: checkJobsRunner, from: "@/lib/jobs/runner"}]
+    envChecks: [{import: checkJobsRunner, from: "@/lib/jobs/runner"}]
     env:
       - name: JOBS_RUNNER
         local: server
         required: true
+        choices: [server, worker, serverless]
         note: "What runs background jobs: server, worker or serverless."
       - name: CRON_SECRET
         secret: true
         deployed: '{{if .Has.vercel}}required{{else}}optional{{end}}'
+        requiredWith: [JOBS_RUNNER=serverless]
+        minLength: 32
         note: The bearer token for /api/jobs, which a serverless host calls on a schedule.

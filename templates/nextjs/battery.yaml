@@ -35,6 +35,9 @@ upgrade:
     Before you deploy an app with accounts or rate limits anywhere but on Vercel, set TRUSTED_PROXIES on the host: 1 behind a load
     balancer or a platform's router, 2 with a CDN in front of that, 0 with no proxy. The server does not start without it.
     An app whose APP_URL is not a loopback address now ignores the local stand-ins in .env.local, and needs the real keys.
+  "1.3.0": |
+    {{if .App}}Before you deploy, check production's keys with: {{.Project.Run}} preflight FILE
+    A deployed server now refuses to start on the embedded database, or with a secret of fewer than 32 characters.{{end}}
 app:
   requires: [ui, design]
   routes: src/app
@@ -116,7 +119,7 @@ app:
           return {{if .Entries}}<>{{range .Entries}}<{{.import}} />{{end}}</>{{else}}null{{end}};
         }
     env:
-      summary: Environment keys, which `setup` adds to .env.local and a production server checks at start
+      summary: Environment keys, which `setup` adds to .env.local, and which `preflight` and a production server check
       file: src/generated/env.ts
       fields:
         name: identifier
@@ -124,7 +127,14 @@ app:
         secret: boolean?
         required: boolean?
         deployed: required|optional?
+        requiredWith: list?
         unless: string?
+        choices: list?
+        minLength: number?
+        unsafe: string?
+        because: string?
+        sandbox: string?
+        standIn: boolean?
         service: string?
         note: string?
       template: |
@@ -139,8 +149,21 @@ app:
           required: boolean;
           /** A deployed app refuses to start without it. A local one has a stand-in or a default. */
           requiredWhenDeployed: boolean;
-          /** Another key, which a host sets. While that one is set, this one is not needed. */
+          /** Settings, each NAME or NAME=value. With any of them, a deployed app requires it. */
+          requiredWith: readonly string[];
+          /** Another key. While that one is set, this one is not needed. */
           unless: string;
+          /** The values that it can have. Any, if there are none. */
+          choices: readonly string[];
+          /** A deployed app refuses a shorter value. */
+          minLength: number;
+          /** A regular expression. A deployed app refuses a value that matches, and says `because`. */
+          unsafe: string;
+          because: string;
+          /** A regular expression for a value that selects the vendor's sandbox. `preflight` points it out. */
+          sandbox: string;
+          /** It chooses a local stand-in for a vendor, which a deployed app ignores. */
+          standIn: boolean;
           /** The vendor that counts as not set up while this key is empty. */
           service: string;
           note: string;
@@ -153,11 +176,22 @@ app:
             secret: {{if .secret}}true{{else}}false{{end}},
             required: {{if .required}}true{{else}}false{{end}},
             requiredWhenDeployed: {{eq .deployed "required"}},
+            requiredWith: {{toJson .requiredWith}},
             unless: {{toJson .unless}},
+            choices: {{toJson .choices}},
+            minLength: {{toJson .minLength}},
+            unsafe: {{toJson .unsafe}},
+            because: {{toJson .because}},
+            sandbox: {{toJson .sandbox}},
+            standIn: {{.standIn}},
             service: {{toJson .service}},
             note: {{toJson .note}},
           },
         {{end}}];
+    envChecks:
+      summary: Functions that throw if a key's value cannot work, where its entry in `env` cannot say so. They open no connection, and never repeat a value
+      file: src/generated/env-checks.ts
+      list: "() => unknown"
     setupSteps:
       summary: Async functions that `setup` runs once .env.local is complete and loaded
       file: src/generated/setup-steps.ts

@@ -1,6 +1,6 @@
 format: 1
 name: polar
-version: 1.1.0
+version: 1.2.0
 summary: Subscriptions with Polar as merchant of record, its portal and a verified webhook
 description: >-
   A pricing page, checkout, the customer portal and a billing page on Polar, which sells as merchant of record and so
@@ -14,7 +14,7 @@ requires: [payments-base, guard]
 detect:
   dependencies: ["@polar-sh/sdk", "@polar-sh/nextjs", "@polar-sh/better-auth"]
   packages: {python: [polar-sdk], go: [github.com/polarsource/polar-go], php: [polar-sh/sdk]}
-minimum: {payments-base: 1.1.0}
+minimum: {nextjs: 1.3.0, payments-base: 1.1.0}
 upgrade:
   "1.1.0": |
     Polar removes API version 2026-10 in April 2027. Set each webhook endpoint in Polar to 2027-01, and import the SDK from @/lib/polar/sdk in your own code.
@@ -30,4 +30,4 @@ app:
     env:
       - {name: POLAR_ACCESS_TOKEN, service: Polar, note: "An organization access token, from the settings at sandbox.polar.sh."}
       - {name: POLAR_WEBHOOK_SECRET, service: Polar, note: "Locally, the one that `polar webhook listen` prints."}
-      - {name: POLAR_ENVIRONMENT, deployed: required, note: "Where the token is from: production for real payments, or sandbox."}
+      - {name: POLAR_ENVIRONMENT, deployed: required, choices: [production, sandbox], sandbox: ^sandbox$, note: "Where the token is from: production for real payments, or sandbox."}

@@ -10,6 +10,7 @@ category: database
 order: 30
 provides: [database]
 requires: [guard]
+minimum: {nextjs: 1.3.0}
 uses: [vercel]
 detect:
   dependencies: [pg, postgres, pg-promise, slonik, "@vercel/postgres", "@neondatabase/serverless", "@prisma/adapter-pg"]
@@ -108,7 +109,10 @@ app:
       - name: DATABASE_URL
         local: pglite:.data/pglite
         required: true
-        note: The embedded database, for local work. A deploy needs a postgres:// address.
+        unsafe: "^pglite:"
+        because: The embedded database is for local work, and a deploy would lose it. Use a postgres:// address.
+        note: The database's postgres:// address. Locally, a pglite folder for the embedded one.
         order: 20
+    envChecks: [{import: checkDatabaseUrl, from: "@/lib/db/check-url"}]
     setupSteps: [{import: setUpDatabase, from: ../../scripts/db/setup}]
     nextConfig: [{import: withDatabase, from: "@/lib/db/next-config"}]

@@ -1,6 +1,6 @@
 format: 1
 name: posthog
-version: 1.2.0
+version: 1.3.0
 summary: Product analytics with a typed event catalogue
 description: >-
   Sends page views and product events to PostHog from the browser and the server. Every event is declared in one
@@ -10,7 +10,7 @@ category: analytics
 order: 60
 provides: [analytics]
 requires: [guard]
-minimum: {nextjs: 1.2.0}
+minimum: {nextjs: 1.3.0}
 options:
   region: {choices: [us, eu], default: us, prompt: "Where is your PostHog project?"}
 detect:
@@ -70,6 +70,8 @@ app:
     env:
       - name: NEXT_PUBLIC_POSTHOG_KEY
         service: PostHog
+        unsafe: ^ph[xs]_
+        because: It is a private key, and every browser is sent it. Use the project token (phc_...).
         note: The project token (phc_...) from PostHog's project settings. Empty sends nothing.
       - name: NEXT_PUBLIC_POSTHOG_HOST
         local: "https://{{.Options.region}}.i.posthog.com"

@@ -11,7 +11,7 @@ order: 50
 provides: [email]
 requires: [guard]
 uses: [auth]
-minimum: {nextjs: 1.2.0}
+minimum: {nextjs: 1.3.0}
 detect:
   dependencies: [resend]
   packages: {python: [resend], go: [github.com/resend/resend-go*], ruby: [resend], php: [resend/*], rust: [resend-rs], jvm: [com.resend*], dotnet: [Resend], elixir: [resend]}
@@ -33,6 +33,7 @@ app:
     env:
       - name: EMAIL_OUTBOX
         local: "true"
+        standIn: true
         note: While true, email is saved in .data/outbox and not sent. A deployed app ignores it.
       - name: RESEND_API_KEY
         service: Resend

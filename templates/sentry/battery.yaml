@@ -1,6 +1,6 @@
 format: 1
 name: sentry
-version: 1.2.0
+version: 1.3.0
 summary: Error reports from the server and the browser, with personal data scrubbed
 description: >-
   Reports errors to Sentry from the server and the browser. Cookies, request bodies, query strings, email

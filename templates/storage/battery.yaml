@@ -1,6 +1,6 @@
 format: 1
 name: storage
-version: 1.1.0
+version: 1.2.0
 summary: Private file uploads to S3-compatible storage, with a local folder
 description: >-
   A Files page where each user uploads, downloads and deletes their own files, within limits of size and number.
@@ -11,7 +11,7 @@ category: storage
 order: 52
 provides: [file-storage]
 requires: [guard]
-minimum: {nextjs: 1.2.0, better-auth: 1.2.0}
+minimum: {nextjs: 1.3.0, better-auth: 1.2.0}
 detect:
   dependencies: ["@aws-sdk/client-s3", aws4fetch, minio]
 shared: [docs/onboard.md]
@@ -37,6 +37,7 @@ app:
     env:
       - name: STORAGE_FOLDER
         local: .data/uploads
+        standIn: true
         note: While set, uploads are kept in this folder and not in the bucket. A deployed app ignores it.
       - {name: S3_BUCKET_URL, service: File storage, note: "The address of a private bucket, with its name."}
       - {name: S3_REGION, service: File storage, note: "The bucket's region, or auto for Cloudflare R2."}

@@ -1,6 +1,6 @@
 format: 1
 name: stripe
-version: 2.1.0
+version: 2.2.0
 summary: Subscriptions with Stripe Checkout, the portal and a verified webhook
 description: >-
   A pricing page, Checkout, the customer portal and a billing page. The webhook verifies each signature and then
@@ -25,7 +25,7 @@ detect:
     elixir: [stripity_stripe]
 shared: [docs/onboard.md]
 seed: [docs/solutions]
-minimum: {payments-base: 1.1.0}
+minimum: {nextjs: 1.3.0, payments-base: 1.1.0}
 upgrade:
   "2.1.0": |
     In Stripe, add these events to each webhook endpoint of the app, so that a bounced bank debit ends the plan: invoice.paid, invoice.payment_failed, invoice.voided and invoice.marked_uncollectible. A restricted key also needs to read invoices and payment intents, and to write subscriptions.
@@ -38,5 +38,5 @@ app:
   slots:
     paymentProvider: [{import: stripeProvider, from: "@/lib/stripe/provider"}]
     env:
-      - {name: STRIPE_SECRET_KEY, service: Stripe, note: "A sandbox key, from the Stripe Dashboard's API keys page."}
+      - {name: STRIPE_SECRET_KEY, service: Stripe, sandbox: "^[sr]k_test_", note: "From the Stripe Dashboard's API keys page. Locally, a sandbox key."}
       - {name: STRIPE_WEBHOOK_SECRET, service: Stripe, note: "Locally, the one that `stripe listen` prints."}

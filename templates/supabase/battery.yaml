@@ -1,6 +1,6 @@
 format: 1
 name: supabase
-version: 1.1.0
+version: 1.2.0
 summary: Supabase hosting, closed to the Data API, with a read-only inspector
 description: >-
   Uses Supabase as the app's PostgreSQL, over verified TLS. Each migration also closes the app's tables to the Data API,

@@ -25,6 +25,7 @@ app:
     env:
       - name: RATE_LIMIT_IN_MEMORY
         local: "true"
+        standIn: true
         note: While true, rate limits are counted in this process and not in Redis. A deployed app ignores it.
       - name: UPSTASH_REDIS_REST_URL
         deployed: required
@@ -37,6 +38,5 @@ app:
         service: Upstash
         note: Its REST token, not the read-only one.
     rateCounters: [{import: countWithUpstash, from: "@/lib/rate-limit/counter", order: 10}]
-    serverInit: [{import: requireRateLimitKeys, from: "@/lib/rate-limit/store"}]
-    deployChecks: [{import: checkRateLimitKeys, from: "@/lib/rate-limit/store"}]
+    envChecks: [{import: checkRateLimitKeys, from: "@/lib/rate-limit/store"}]
     authLimitStores: [{import: authLimitStore, from: "@/lib/rate-limit/auth-store"}]

@@ -1,6 +1,6 @@
 format: 1
 name: vercel
-version: 1.1.0
+version: 1.2.0
 summary: Deploys on Vercel, with checked keys, safe migrations and working previews
 description: >-
   A build that fails on a missing key or a local stand-in before it can replace a working deployment, and that migrates the
@@ -10,7 +10,7 @@ category: hosting
 order: 70
 provides: [hosting]
 requires: [guard]
-minimum: {nextjs: 1.2.0, postgres: 1.3.0}
+minimum: {nextjs: 1.3.0, postgres: 1.3.0}
 uses: [postgres, auth, ai, jobs]
 detect:
   dependencies: [vercel]
@@ -28,7 +28,7 @@ app:
   seed: [scripts/vercel/production-database.ts]
   defines:
     deployChecks:
-      summary: Functions that run before a deploy is built, and throw if its environment cannot work
+      summary: Functions that run only before a deploy is built on Vercel, and throw if it cannot work. Those in `envChecks` run there too
       file: src/generated/deploy-checks.ts
       list: "() => unknown"
   slots:

@@ -95,8 +95,12 @@ func (u *UI) contents(c render.Contents) {
 	u.facts("App", [][2]string{
 		{"packages", strings.Join(c.Dependencies, ", ")},
 		{"scripts", strings.Join(c.Scripts, ", ")},
-		{"environment", strings.Join(c.Env, ", ")},
 	})
+	var keys [][2]string
+	for _, key := range c.Keys {
+		keys = append(keys, [2]string{key.Name, strings.ReplaceAll(key.Need, "`", "")})
+	}
+	u.facts("Environment keys of a deployed app", keys)
 }
 
 func (u *UI) items(heading string, items []render.Item) {

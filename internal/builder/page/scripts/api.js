@@ -13,7 +13,7 @@
  * @typedef {{name: string, file: string, about: string, reach: string, tools: string[],
  *   writes: boolean, inherits: boolean}} Agent
  * @typedef {{name: string, battery: string, address: string, readOnly: boolean, agents: string[]}} Server
- * @typedef {{name: string, battery: string, note: string, required: boolean, service: string}} Key
+ * @typedef {{name: string, battery: string, note: string, required: boolean, unless: string, requiredWith: string[], service: string, standIn: boolean, need: string}} Key
  * @typedef {{battery: string, source: string, path: string, entry?: string, text: string}} TrustItem
  *
  * @typedef {object} Preview

@@ -79,24 +79,31 @@ export function servers({ servers }) {
 /** @param {Preview} preview */
 export function keys({ keys }) {
   if (keys.length === 0) return empty("This selection needs no key.");
-  const rank = (/** @type {Key} */ key) => (key.required ? 0 : key.service ? 1 : 2);
   const groups = Map.groupBy(
-    keys.toSorted((a, b) => rank(a) - rank(b)),
-    (key) =>
-      ["Production does not start without", `To turn on ${key.service}`, "Optional, or for local work"][rank(key)],
+    keys.toSorted((a, b) => groupOf(a).rank - groupOf(b).rank),
+    (key) => groupOf(key).heading,
   );
   return [
-    intro("On your machine it runs with no account. These are for a deploy."),
+    intro("On your machine it runs with no account. These are for a deploy, and the app's `preflight` script checks them."),
     ...[...groups].flatMap(([heading, members]) => [
       h("h3", {}, heading),
       list(
-        members.map(({ name, battery, note }) => [
+        members.map(({ name, battery, note, need, unless, requiredWith }) => [
           title(h("code", {}, name), badge("plain", battery)),
           note && h("p", {}, prose(note)),
+          (unless !== "" || requiredWith.length > 0) && h("p", {}, prose(`It is ${need}.`)),
         ]),
       ),
     ]),
   ];
+}
+
+/** @param {Key} key */
+function groupOf({ required, requiredWith, service, standIn }) {
+  if (required) return { rank: 0, heading: "Production does not start without" };
+  if (requiredWith.length > 0) return { rank: 1, heading: "Required with another setting" };
+  if (standIn) return { rank: 4, heading: "For local work only" };
+  return service ? { rank: 2, heading: `To turn on ${service}` } : { rank: 3, heading: "Optional" };
 }
 
 /** @param {Preview} preview */

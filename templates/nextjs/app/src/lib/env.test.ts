@@ -7,7 +7,7 @@ vi.mock("@/generated/env", () => ({
     { name: "DEMO_DEPLOYED", requiredWhenDeployed: true, unless: "DEMO_HOST", service: "" },
     { name: "DEMO_KEY", required: false, service: "Demo" },
     { name: "DEMO_WEBHOOK", required: false, service: "Demo" },
-  ],
+  ].map((key) => ({ ...key, requiredWith: [] })),
 }));
 
 test.each([

@@ -50,12 +50,16 @@ export function usesStandIn(flag: string): boolean {
   return read(flag) === "true" && !isDeployed();
 }
 
+/** Whether a setting, written NAME or NAME=value, is in force. */
+function isInForce(setting: string): boolean {
+  const [name = "", value] = setting.split(/=(.*)/);
+  return value === undefined ? Boolean(read(name)) : read(name) === value;
+}
+
 /** The keys that a production server needs and does not have. */
-export function missingRequiredKeys(): EnvKey[] {
-  const deployed = isDeployed();
-  return envKeys.filter(
-    (key) => (key.required || (key.requiredWhenDeployed && deployed)) && isMissing(key),
-  );
+export function missingRequiredKeys(deployed = isDeployed()): EnvKey[] {
+  const deployNeeds = (key: EnvKey) => key.requiredWhenDeployed || key.requiredWith.some(isInForce);
+  return envKeys.filter((key) => (key.required || (deployed && deployNeeds(key))) && isMissing(key));
 }
 
 /** Each vendor that is not set up, with the names of its empty keys. */

@@ -1,8 +1,8 @@
 import "server-only";
 import { hostEnv } from "@/generated/host-env";
 import { runServerInit } from "@/generated/server-init";
-import { recordPeerAddresses, trustedProxies } from "./client-address";
-import { appUrl, missingRequiredKeys } from "./env";
+import { recordPeerAddresses } from "./client-address";
+import { isDeployed } from "./env";
 import { project } from "./project";
 
 /** Runs once in each Node.js server, before its first request. */
@@ -10,31 +10,20 @@ export async function startServer(): Promise<void> {
   recordPeerAddresses();
   for (const fillIn of hostEnv) fillIn();
   const building = process.env.NEXT_PHASE === "phase-production-build";
-  if (process.env.NODE_ENV === "production" && !building) {
-    const problem = configurationProblem();
-    if (problem) {
-      console.error(`The server cannot start. ${problem}`);
-      // After a throw, Next would keep the port open and answer every request with a 500.
-      process.exit(1);
-    }
-  }
+  if (process.env.NODE_ENV === "production" && !building) await checkEnvironment();
   await runServerInit();
 }
 
-function configurationProblem(): string | undefined {
-  const missing = missingRequiredKeys();
-  if (missing.length > 0) {
-    return [
-      "These environment variables are not set:",
-      ...missing.map((key) => `  ${key.name}  ${key.note}`.trimEnd()),
-      `Set them on your host (see docs/onboard.md). Locally, run \`${project.run} setup\`.`,
-    ].join("\n");
+async function checkEnvironment(): Promise<void> {
+  const { envProblems, listProblems } = await import("./env-problems");
+  const problems = await envProblems(isDeployed());
+  if (problems.some((problem) => problem.stopsServer)) {
+    console.error(
+      `The server cannot start:\n${listProblems(problems)}\n` +
+        `Set these on your host (see docs/onboard.md). Locally, run \`${project.run} setup\`.`,
+    );
+    // After a throw, Next would keep the port open and answer every request with a 500.
+    process.exit(1);
   }
-  try {
-    appUrl();
-    trustedProxies();
-    return undefined;
-  } catch (error) {
-    return error instanceof Error ? error.message : String(error);
-  }
+  if (problems.length > 0) console.warn(`This would fail preflight:\n${listProblems(problems)}`);
 }

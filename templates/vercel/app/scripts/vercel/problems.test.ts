@@ -3,12 +3,13 @@ import { deployProblems } from "./problems";
 
 const check = vi.hoisted(() => vi.fn());
 vi.mock("@/generated/deploy-checks", () => ({ deployChecks: [check] }));
+vi.mock("@/generated/env-checks", () => ({ envChecks: [] }));
 vi.mock("@/generated/env", () => ({
   envKeys: [
     { name: "DEMO_URL", local: "pglite:.data/pglite", required: true },
     { name: "DEMO_OUTBOX", local: "true" },
     { name: "DEMO_HOST", local: "https://eu.demo.example", service: "Demo" },
-  ],
+  ].map((key) => ({ ...key, requiredWith: [], choices: [], note: "" })),
 }));
 
 beforeEach(() => {

@@ -1,6 +1,7 @@
 import { deployChecks } from "@/generated/deploy-checks";
 import { envKeys } from "@/generated/env";
-import { appUrl, isLoopbackHost, missingRequiredKeys } from "@/lib/env";
+import { isLoopbackHost } from "@/lib/env";
+import { envProblems } from "@/lib/env-problems";
 
 function isLocalAddress(value: string): boolean {
   if (value.startsWith("pglite:")) return true;
@@ -12,20 +13,15 @@ export async function deployProblems(): Promise<string[]> {
   if (!process.env.VERCEL_ENV) {
     return ["VERCEL_ENV is not set. Enable access to System Environment Variables in Vercel."];
   }
-  const problems = missingRequiredKeys().map(({ name }) => `${name} is not set.`);
+  const found = await envProblems(true, deployChecks);
+  const problems = found.map(({ text }) => text);
+  // On a server of your own, the database may be on the same machine. On Vercel nothing is.
   for (const { name, local, service } of envKeys) {
     const value = process.env[name]?.trim();
+    if (!value || found.some(({ key }) => key === name)) continue;
     // A vendor's own setting, such as its region's host, may well be the same everywhere.
-    const isStandIn = !service && value === local;
-    if (value && (isStandIn || isLocalAddress(value))) {
+    if ((!service && value === local) || isLocalAddress(value)) {
       problems.push(`${name} has a value that is meant for a developer's machine.`);
-    }
-  }
-  for (const check of process.env.APP_URL?.trim() ? [appUrl, ...deployChecks] : deployChecks) {
-    try {
-      await check();
-    } catch (error) {
-      problems.push(error instanceof Error ? error.message : String(error));
     }
   }
   return problems;

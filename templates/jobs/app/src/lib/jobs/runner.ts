@@ -11,7 +11,7 @@ export function jobsRunner(): (typeof runners)[number] {
     throw new Error("Vercel pauses a server between requests. Set JOBS_RUNNER=serverless.");
   }
   if (runner === "serverless" && !process.env.CRON_SECRET?.trim()) {
-    throw new Error("JOBS_RUNNER=serverless needs CRON_SECRET, and a schedule for /api/jobs.");
+    throw new Error("CRON_SECRET must be set with JOBS_RUNNER=serverless, for calls to /api/jobs.");
   }
   return runner;
 }

@@ -31,15 +31,3 @@ export function chosenStore(): "memory" | RedisAccount {
 export function checkRateLimitKeys(): void {
   chosenStore();
 }
-
-/** Stops a production server at its start, not at its first limited request. */
-export function requireRateLimitKeys(): void {
-  const building = process.env.NEXT_PHASE === "phase-production-build";
-  if (process.env.NODE_ENV !== "production" || building) return;
-  try {
-    checkRateLimitKeys();
-  } catch (error) {
-    console.error(`The server cannot start. ${error instanceof Error ? error.message : error}`);
-    process.exit(1);
-  }
-}
