@@ -78,6 +78,7 @@ function* oversights(): Generator<[key: string, text: string]> {
     // A key with a local value, such as a region's host, is often set while its vendor is off.
     const given = envKeys.find((key) => key.service === service && !key.local && read(key.name));
     if (!given) continue;
-    for (const name of keys) yield [name, `is not set, but ${given.name} is. ${service} needs both.`];
+    for (const name of keys)
+      yield [name, `is not set, but ${given.name} is. ${service} needs both.`];
   }
 }

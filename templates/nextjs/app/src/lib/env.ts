@@ -59,7 +59,9 @@ function isInForce(setting: string): boolean {
 /** The keys that a production server needs and does not have. */
 export function missingRequiredKeys(deployed = isDeployed()): EnvKey[] {
   const deployNeeds = (key: EnvKey) => key.requiredWhenDeployed || key.requiredWith.some(isInForce);
-  return envKeys.filter((key) => (key.required || (deployed && deployNeeds(key))) && isMissing(key));
+  return envKeys.filter(
+    (key) => (key.required || (deployed && deployNeeds(key))) && isMissing(key),
+  );
 }
 
 /** Each vendor that is not set up, with the names of its empty keys. */

@@ -195,7 +195,7 @@ it.each([
 it.each([
   ["", "must be one of"],
   ["server", "Vercel pauses"],
-  ["serverless", "needs CRON_SECRET"],
+  ["serverless", "CRON_SECRET must be set"],
 ])("refuses a runner that would leave jobs waiting: %j", (runner, message) => {
   vi.stubEnv("JOBS_RUNNER", runner);
   vi.stubEnv("VERCEL", "1");
