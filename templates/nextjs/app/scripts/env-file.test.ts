@@ -3,20 +3,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import nextEnv from "@next/env";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import type { EnvKey } from "@/generated/env";
 import { appendMissingKeys } from "./env-file";
 
-const blank = {
-  local: "",
-  secret: false,
-  required: false,
-  requiredWhenDeployed: false,
-  unless: "",
-  service: "",
-  note: "",
-};
-const url: EnvKey = { ...blank, name: "DEMO_URL", local: "http://localhost:3000", note: "Where." };
-const secret: EnvKey = { ...blank, name: "DEMO_SECRET", secret: true };
+const blank = { local: "", secret: false, note: "" };
+const url = { ...blank, name: "DEMO_URL", local: "http://localhost:3000", note: "Where." };
+const secret = { ...blank, name: "DEMO_SECRET", secret: true };
 
 let folder: string;
 let path: string;

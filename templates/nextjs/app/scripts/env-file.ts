@@ -2,6 +2,8 @@ import { randomBytes } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import type { EnvKey } from "@/generated/env";
 
+type LocalKey = Pick<EnvKey, "name" | "local" | "secret" | "note">;
+
 /**
  * Appends to an env file each key that `defined` lacks, and returns their names. Appending is the
  * only write, so the file's bytes, mode and any symlink to it stay as they are.
@@ -10,7 +12,7 @@ import type { EnvKey } from "@/generated/env";
  */
 export function appendMissingKeys(
   path: string,
-  keys: readonly EnvKey[],
+  keys: readonly LocalKey[],
   defined: Readonly<Record<string, string | undefined>>,
 ): string[] {
   const existing = existsSync(path) ? readFileSync(path, "utf8") : "";
@@ -37,7 +39,7 @@ export function appendMissingKeys(
   return missing.map((key) => key.name);
 }
 
-function quote({ name, local }: EnvKey): string {
+function quote({ name, local }: LocalKey): string {
   if (/^[\w.:/@+=,-]*$/.test(local)) return local;
   const mark = ["'", "`"].find((candidate) => !local.includes(candidate));
   if (!mark) throw new Error(`The local value of ${name} cannot be quoted in an env file.`);

@@ -6,6 +6,7 @@ vi.mock("@/generated/deploy-checks", () => ({ deployChecks: [check] }));
 vi.mock("@/generated/env-checks", () => ({ envChecks: [] }));
 vi.mock("@/generated/env", () => ({
   envKeys: [
+    { name: "APP_URL", required: true },
     { name: "DEMO_URL", local: "pglite:.data/pglite", required: true },
     { name: "DEMO_OUTBOX", local: "true" },
     { name: "DEMO_HOST", local: "https://eu.demo.example", service: "Demo" },
