@@ -29,6 +29,8 @@ var layers = []string{
 	"survey",
 	"lock",
 	"catalog",
+	"derive",
+	"client",
 	"claude",
 	"guard",
 	"source merge tasks policy shell sql install",

@@ -32,6 +32,7 @@ type Manifest struct {
 	Options      map[string]Option   `yaml:"options" doc:"Values that the user may set, by name."`
 	Detect       Detect              `yaml:"detect" doc:"Signs that a repo uses this technology already."`
 	Toolchain    *Toolchain          `yaml:"toolchain" doc:"For a language: its files, package managers and usual commands."`
+	Client       string              `yaml:"client" doc:"The coding agent whose files are derived from the repo's layer while this battery is installed: codex, copilot, opencode, cursor or gemini."`
 	Shared       []string            `yaml:"shared" doc:"Markdown files, or files with # comments, of which it writes one block, beside other batteries. Target paths."`
 	Seed         []string            `yaml:"seed" doc:"Files or folders of layer/ that become the user's: 'update' refreshes one only until the user edits it. Target paths."`
 	NeverRefresh []string            `yaml:"neverRefresh" doc:"Seeds that hold the user's data, such as prices, which 'update' leaves alone even when they are not edited. Target paths."`

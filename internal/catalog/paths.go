@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"loadout/internal/client"
 	"loadout/internal/client/claude"
 	"loadout/internal/repofs"
 )
@@ -22,5 +23,5 @@ func (m *Manifest) IsSeed(name string) bool {
 // IsShared reports whether the battery writes only its own entries in the file at a target path.
 func (m *Manifest) IsShared(name string) bool {
 	always := []string{claude.SettingsFile, claude.MCPFile, claude.InstructionsFile, "package.json", ".env.example", ".gitignore", ".gitattributes"}
-	return slices.Contains(always, name) || slices.Contains(m.Shared, name)
+	return slices.Contains(always, name) || slices.Contains(m.Shared, name) || client.IsConfig(name)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"loadout/internal/client"
 	"loadout/internal/repofs"
 	"loadout/internal/suggest"
 	"loadout/internal/text"
@@ -92,6 +93,9 @@ func parseManifest(data []byte) (Manifest, error) {
 	}
 	for _, rival := range m.Conflicts {
 		f.name(rival, "conflicts", rival)
+	}
+	if m.Client != "" && !slices.Contains(client.Names(), m.Client) {
+		f.add(suggest.Unknown("client", m.Client, client.Names()), "client")
 	}
 	f.options(m.Options)
 	for _, file := range slices.Sorted(maps.Keys(m.Delimiters)) {

@@ -84,6 +84,7 @@ type Record struct {
 	App          bool                       `json:"app,omitempty"` // its app code is installed
 	AppRequires  []string                   `json:"appRequires,omitempty"`
 	Chosen       bool                       `json:"chosen"` // false if it came only for another battery
+	Client       string                     `json:"client,omitempty"`
 	Commands     map[string]string          `json:"commands,omitempty"`
 	Commit       string                     `json:"commit,omitempty"` // of a git source
 	Conflicts    []string                   `json:"conflicts,omitempty"`

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"loadout/internal/apply"
-	"loadout/internal/client/claude"
+	"loadout/internal/client"
 	"loadout/internal/guard/install"
 	"loadout/internal/guard/policy"
 	"loadout/internal/host"
@@ -101,7 +101,7 @@ func stepOutputs(d *Draft) []string {
 func (p *Project) steps(d *Draft) (steps []apply.Step) {
 	manager, files, created := d.Manager(), p.Repo.Files, d.Resolved.Project.Preset != ""
 	changesApp := slices.ContainsFunc(d.Plan.Changes, func(c plan.Change) bool {
-		return !c.IsLock() && !claude.IsLayer(c.Path) && !strings.HasPrefix(c.Path, ".git")
+		return !c.IsLock() && !client.IsLayer(c.Path) && !strings.HasPrefix(c.Path, ".git")
 	})
 	changesPackages := slices.ContainsFunc(d.Plan.Changes, func(c plan.Change) bool {
 		return !c.Delete && slices.Contains(append(manager.Lockfiles(), host.PackageFile), path.Base(c.Path))

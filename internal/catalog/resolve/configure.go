@@ -129,7 +129,7 @@ func (r Resolver) addRecord(res *Resolved, m Member, set map[string]string) (err
 		return nil
 	}
 	record := &lock.Record{Format: lock.Format, Name: b.Name, Version: b.Version, Order: b.Order, Commit: b.Location.Commit,
-		Chosen: m.Chosen, Provides: b.Provides, Conflicts: b.Conflicts, Requires: b.Requires,
+		Chosen: m.Chosen, Client: b.Client, Provides: b.Provides, Conflicts: b.Conflicts, Requires: b.Requires,
 		App: !m.LayerOnly && b.HasApp(), LayerOnly: m.LayerOnly, Has: has(res.Members, slices.Concat(b.Requires, b.Uses, b.App.Requires))}
 	if record.App {
 		record.AppRequires, record.Commands, record.Routes = b.App.Requires, b.App.Commands, b.App.Routes

@@ -34,7 +34,7 @@ func isForeign(name string, belowSrc bool) bool {
 
 // configFolders are the hidden folders that say something about the repo.
 func configFolders() []string {
-	return []string{".github", ".circleci", ".vercel", ".docker", ".k8s", ".helm", ".config"}
+	return []string{".github", ".circleci", ".vercel", ".docker", ".k8s", ".helm", ".config", ".codex", ".cursor", ".gemini", ".opencode"}
 }
 
 func inForeignFolder(dir string) bool {

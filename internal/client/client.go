@@ -1,0 +1,106 @@
+// Package client lists the coding agents, other than Claude Code, that a repo's layer can be translated for.
+// What differs between them only by a name or a path is here. Their file formats are in client/derive.
+package client
+
+import (
+	"slices"
+
+	"loadout/internal/client/claude"
+	"loadout/internal/repofs"
+)
+
+// The clients, as a manifest names them.
+const (
+	Codex    = "codex"
+	Copilot  = "copilot"
+	OpenCode = "opencode"
+	Cursor   = "cursor"
+	Gemini   = "gemini"
+)
+
+// The clients' own config files, in which Loadout has entries beside the user's.
+const (
+	CodexConfig    = ".codex/config.toml"
+	CodexHooks     = ".codex/hooks.json"
+	OpenCodeConfig = "opencode.json"
+	OpenCodeJSONC  = "opencode.jsonc"
+	CursorMCP      = ".cursor/mcp.json"
+	GeminiSettings = ".gemini/settings.json"
+)
+
+// SkillDir is where Codex and Gemini look for skills.
+const SkillDir = ".agents/skills"
+
+// Client is one coding agent. Paths are from the repo's root.
+type Client struct {
+	Name  string
+	Title string // as its makers write it
+	// Paths are the files and folders that it reads and Claude Code does not.
+	Paths []string
+	// AgentDir and AgentSuffix say where it finds an agent's file.
+	AgentDir, AgentSuffix string
+	// HookFile is the file that makes it call the guard.
+	HookFile string
+	// Step is what the user has to do once, before the layer works there.
+	Step string
+	// StepAgain is what they have to do whenever a file in Reviewed changes, since the client then ignores that file.
+	StepAgain, Reviewed string
+}
+
+// All returns the clients, in the order in which they are shown.
+func All() []Client {
+	return []Client{{
+		Name: Codex, Title: "Codex",
+		Paths:    []string{".codex", SkillDir, "AGENTS.override.md"},
+		AgentDir: ".codex/agents", AgentSuffix: ".toml", HookFile: CodexHooks,
+		Step:      "Start Codex, trust this folder, and accept the hooks in /hooks. Until then the guard is off there, and its agents can write.",
+		StepAgain: "Accept the changed hooks in Codex, with /hooks. Until then the guard is off there, and its agents can write.",
+		Reviewed:  CodexHooks,
+	}, {
+		Name: Copilot, Title: "Copilot CLI",
+		Paths:    []string{".github/agents", ".github/copilot", ".github/copilot-instructions.md", ".github/hooks", ".github/instructions", ".github/skills"},
+		AgentDir: ".github/agents", AgentSuffix: ".agent.md", HookFile: claude.SettingsFile,
+		Step: "Start Copilot CLI, and trust this folder. Until then it runs neither the guard nor the MCP servers.",
+	}, {
+		Name: OpenCode, Title: "OpenCode",
+		Paths:    []string{".opencode", OpenCodeConfig, OpenCodeJSONC},
+		AgentDir: ".opencode/agents", AgentSuffix: ".md", HookFile: ".opencode/plugins/loadout.js",
+		Step: "Restart OpenCode: it loads the guard's plugin only when it starts.",
+	}, {
+		Name: Cursor, Title: "Cursor",
+		Paths:    []string{".cursor", ".cursorrules"},
+		AgentDir: ".cursor/agents", AgentSuffix: ".md", HookFile: claude.SettingsFile,
+		Step: "In Cursor's settings, leave third-party configs switched on: the guard runs from " + claude.SettingsFile + ".",
+	}, {
+		Name: Gemini, Title: "Gemini CLI",
+		Paths:    []string{".gemini", SkillDir, "GEMINI.md"},
+		AgentDir: ".gemini/agents", AgentSuffix: ".md", HookFile: GeminiSettings,
+		Step:      "Start Gemini CLI in the repo's root, trust the folder, and accept its agents. From a subfolder it runs without the guard.",
+		StepAgain: "Accept the new and changed agents when Gemini CLI next starts. Until then they are absent there.",
+		Reviewed:  ".gemini/agents",
+	}}
+}
+
+// Names lists the clients' names.
+func Names() (names []string) {
+	for _, c := range All() {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// AgentFile returns where the client finds the agent whose file has this name.
+func (c Client) AgentFile(name string) string { return c.AgentDir + "/" + name + c.AgentSuffix }
+
+// Reads reports whether a file is among the client's Paths.
+func (c Client) Reads(name string) bool { return repofs.UnderAny(name, c.Paths...) }
+
+// IsConfig reports whether a file is a client's config, which is merged entry by entry.
+func IsConfig(name string) bool {
+	return slices.Contains([]string{CodexConfig, CodexHooks, OpenCodeConfig, OpenCodeJSONC, CursorMCP, GeminiSettings}, name)
+}
+
+// IsLayer reports whether a file is for a coding agent, or is a document, and so is no part of an app.
+func IsLayer(name string) bool {
+	return claude.IsLayer(name) || slices.ContainsFunc(All(), func(c Client) bool { return c.Reads(name) })
+}
