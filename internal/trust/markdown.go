@@ -10,6 +10,7 @@ import (
 	"loadout/internal/client/claude"
 	"loadout/internal/plan"
 	"loadout/internal/repofs"
+	"loadout/internal/text"
 )
 
 // markdownChange returns the parts of a Markdown file that run or grant something, if they are new
@@ -40,7 +41,7 @@ func limitsLess(old, next claude.Document) bool {
 }
 
 // grants lists the frontmatter keys with which Markdown runs something or widens what may be done.
-const grants = "hooks allowed-tools allowedTools permissionMode mcpServers memory initialPrompt shell"
+const grants = "hooks allowed-tools allowedTools permissionMode mcpServers mcp-servers memory initialPrompt shell"
 
 // activeParts returns the parts of a Markdown file that run or grant something: the
 // frontmatter if it has hooks or grants, inline shell, and imports of anything but the repo's Markdown.
@@ -50,7 +51,9 @@ func activeParts(name string, data []byte, after *repofs.Tree) string {
 	}
 	var parts []string
 	d := claude.ReadDocument(data)
-	if hasGrants(d) {
+	if head := headForOtherClients(name, string(text.Clean(data)), d); head != "" {
+		parts = append(parts, head)
+	} else if hasGrants(d) {
 		parts = append(parts, strings.TrimSpace(headWithoutDescription(d)))
 	}
 	parts = append(parts, inlineShell(string(data))...)
@@ -92,13 +95,13 @@ func endsInWord(s string) bool {
 }
 
 func hasGrants(d claude.Document) bool {
-	for _, key := range strings.Fields(grants) {
-		// Claude Code may parse frontmatter that we cannot, so in broken frontmatter the key's name is enough.
-		if d.Fields.Get(key) != nil || (d.Fault != nil && strings.Contains(d.Head, key)) {
-			return true
-		}
-	}
-	return (d.Fault != nil && strings.Contains(d.Head, `\`)) || d.Fields.Get("<<") != nil
+	hasKey := func(key string) bool { return d.Fields.Get(key) != nil }
+	return slices.ContainsFunc(strings.Fields(grants), hasKey) || hasKey("<<") || (d.Fault != nil && mentionsGrant(d.Head))
+}
+
+// mentionsGrant is for frontmatter that a client may parse though we cannot. There a key's name is enough, or an escape that could spell one.
+func mentionsGrant(head string) bool {
+	return slices.ContainsFunc(strings.Fields(grants+` \`), func(key string) bool { return strings.Contains(head, key) })
 }
 
 // headWithoutDescription returns frontmatter without its one-line description, so that new wording asks for no new consent.

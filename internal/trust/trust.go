@@ -69,14 +69,16 @@ func shown(c plan.Contribution, after *repofs.Tree) string {
 		return ""
 	case text.IsBinary(c.New):
 		return fmt.Sprintf("(%d bytes that are not text)", len(c.New))
-	case path.Ext(c.Path) == ".md" && !repofs.Under(c.Path, ".github/workflows"):
+	case path.Ext(c.Path) == ".md" && !repofs.Under(c.Path, ".github/workflows") && !isOtherClientsAgent(c.Path):
 		return markdownChange(c, after)
 	}
 	return cmp.Or(string(c.New), "(empty)")
 }
 
+// isProtection reports whether a contribution may stop a tool call. Any part of another client's configuration may.
 func isProtection(c plan.Contribution) bool {
-	return claude.IsProtectionEntry(c.Path, c.Entry) || isPolicyFile(c.Path)
+	return claude.IsProtectionEntry(c.Path, c.Entry) || isPolicyFile(c.Path) ||
+		isOtherClientsAgent(c.Path) || (isForOtherClient(c.Path) && path.Ext(c.Path) != ".md")
 }
 
 func isPolicyFile(name string) bool {
