@@ -17,11 +17,7 @@ upgrade:
     {{if .Has.email}}Email addresses are now verified. Your users keep their sessions, and get a link at their next sign-in. Before you deploy, set the mailer's keys on the host: the server does not start without them.
     If you wrote your own sign-up or sign-in form, go to /check-email when the answer has no token, or the code EMAIL_NOT_VERIFIED.{{else}}Email addresses are verified only in a project with a mailer. To add one, run: loadout add resend{{end}}
 moved:
-  src/components/auth/action-dialog.tsx: src/components/forms/action-dialog.tsx
-  src/components/auth/action-form.tsx: src/components/forms/action-form.tsx
-  src/components/auth/section.tsx: src/components/forms/section.tsx
   src/components/auth/try-action.test.ts: src/components/forms/try-action.test.ts
-  src/components/auth/try-action.ts: src/components/forms/try-action.ts
   src/components/auth/use-hydrated.ts: src/components/forms/use-hydrated.ts
 detect:
   dependencies: [better-auth]

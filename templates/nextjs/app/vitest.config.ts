@@ -23,6 +23,7 @@ export default defineConfig(({ mode }) => {
     test: {
       include: [sandbox ? SANDBOX_TESTS : "{src,scripts}/**/*.test.{ts,tsx}"],
       exclude: [...configDefaults.exclude, ...(sandbox ? [] : [SANDBOX_TESTS])],
+      setupFiles: ["src/lib/test-request.ts"],
       unstubEnvs: true,
       // The default leaves a core free, which is half of a CI machine, and some tests only wait.
       maxWorkers: availableParallelism() + 1,

@@ -2,6 +2,9 @@ import type { ComponentProps } from "react";
 import { Field } from "@/components/forms/fields";
 import { limits } from "@/lib/auth/limits";
 
+// For pages that an update left alone, which import it from here.
+export { Field };
+
 type Props = ComponentProps<typeof Field>;
 
 export function NameField(props: Partial<Props>) {

@@ -1,10 +1,10 @@
 "use client";
 
 import { LoaderCircle } from "lucide-react";
-import Link from "next/link";
 import { type ReactNode, useLayoutEffect, useRef, useState, useTransition } from "react";
 import { Alert, AlertDescription } from "@/components/ui/alert";
 import { Button } from "@/components/ui/button";
+import { UpgradeOffer } from "@/components/upgrade-offer";
 import type { Outcome } from "@/lib/auth/input";
 import { cn } from "@/lib/utils";
 import { FieldErrors } from "./fields";
@@ -93,18 +93,18 @@ export function ActionForm(props: ActionFormProps) {
   );
 }
 
-function Message({ error, fieldErrors = {}, link, success }: Outcome) {
-  const problem = error ?? Object.values(fieldErrors)[0];
-  if (!problem && !success) return null;
+function Message({
+  fieldErrors = {},
+  error = Object.values(fieldErrors)[0],
+  upgrade,
+  success,
+}: Outcome) {
+  if (error && upgrade) return <UpgradeOffer error={error} upgrade={upgrade} />;
+  if (!error && !success) return null;
   return (
-    <Alert variant={problem ? "destructive" : "success"}>
+    <Alert variant={error ? "destructive" : "success"}>
       <AlertDescription className="whitespace-pre-line wrap-anywhere">
-        <p>{problem ?? success}</p>
-        {link && (
-          <Link href={link.href} className="font-medium underline underline-offset-4">
-            {link.label}
-          </Link>
-        )}
+        {error || success}
       </AlertDescription>
     </Alert>
   );

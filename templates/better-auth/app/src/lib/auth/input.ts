@@ -1,12 +1,13 @@
 // A server action's arguments are whatever the caller sent, whatever their types say.
+import type { Upgrade } from "@/lib/plan-limits/types";
 
 /** What an action tells its form. An empty one is a success with nothing to say. */
 export type Outcome = {
   error?: string;
   /** Errors by field name, shown under those fields in place of `error`. Set `error` too. */
   fieldErrors?: Record<string, string>;
-  /** The way out of the error, such as a link to a higher plan. */
-  link?: { label: string; href: string };
+  /** A plan that would allow it, shown with `error`. */
+  upgrade?: Upgrade;
   success?: string;
 };
 
