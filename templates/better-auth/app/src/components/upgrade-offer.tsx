@@ -8,7 +8,7 @@ export function UpgradeOffer({ error, upgrade }: PlanRefusal) {
   return (
     <Alert variant={upgrade ? "default" : "destructive"}>
       <AlertDescription className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2">
-        <span className="min-w-0 wrap-anywhere">{error}</span>
+        <span className="min-w-0 whitespace-pre-line wrap-anywhere">{error}</span>
         {upgrade && (
           <Button asChild size="sm">
             <Link href={upgrade.href}>{upgrade.label}</Link>

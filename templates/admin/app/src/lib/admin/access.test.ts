@@ -13,7 +13,9 @@ it("every page, route and action in an admin folder calls requireAdmin", () => {
       const waysIn = /^["']use server["']/m.test(text)
         ? text.split(/^export (?!type |interface )/m).slice(1)
         : [text].filter(() => /\/(page|route)\.tsx?$/.test(file));
-      return waysIn.filter((code) => !code.includes("await requireAdmin(")).map(() => file);
+      return waysIn
+        .filter((code) => !/await requireAdmin\(|caller: requireAdmin,/.test(code))
+        .map(() => file);
     });
   expect(unchecked).toEqual([]);
 });

@@ -28,7 +28,7 @@ vi.mock("next/cache", () => ({ refresh() {} }));
 vi.mock("@/generated/event-sinks", () => ({ eventSinks: [] }));
 
 const notFound = { digest: expect.stringContaining("404") };
-const refused = { error: expect.any(String) };
+const refused = expect.objectContaining({ error: expect.any(String) });
 
 setUpTestDatabase();
 setUpTestAuth();

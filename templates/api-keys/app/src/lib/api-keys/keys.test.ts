@@ -72,9 +72,9 @@ describe("creating and revoking", () => {
   it("refuses a bad name, an unknown lifetime, a visitor, and one key too many", async () => {
     const userId = await signIn();
     for (const name of [" ", "a\0b", "n".repeat(keyLimits.nameMax + 1)]) {
-      expect(await create({ name })).toEqual({ error: expect.any(String) });
+      expect(await create({ name })).toHaveProperty("fieldErrors.name");
     }
-    expect(await create({ lifetime: "-1" })).toEqual({ error: expect.any(String) });
+    expect(await create({ lifetime: "-1" })).toHaveProperty("fieldErrors.lifetime");
     fake.requireUser.mockRejectedValueOnce(new Error("sign in"));
     await expect(create()).rejects.toThrow("sign in");
     expect(await listKeys(userId)).toEqual([]);
@@ -86,7 +86,7 @@ describe("creating and revoking", () => {
   it("lets only its owner see and revoke a key", async () => {
     const { userId, key, keyId } = await userWithKey();
     expect(await listKeys(await signIn())).toEqual([]);
-    expect(await revokeApiKey(keyId)).toEqual(await revokeApiKey("no such id"));
+    expect(await revokeApiKey(keyId)).toEqual(await revokeApiKey(crypto.randomUUID()));
     expect(await call(key)).toBe(userId);
 
     fake.requireUser.mockResolvedValue({ id: userId });

@@ -12,7 +12,7 @@ import { teamMember } from "./schema";
 
 export const notFound = { digest: expect.stringContaining("404") };
 export const redirected = { digest: expect.stringContaining("NEXT_REDIRECT") };
-export const refused = { error: expect.any(String) };
+export const refused = expect.objectContaining({ error: expect.any(String) });
 
 export const newAddress = () => `${randomUUID()}@example.com`;
 

@@ -1,0 +1,17 @@
+format: 1
+name: example
+version: 1.0.0
+summary: One small feature to copy, from its table to its tests
+description: >-
+  The worked example that /add-feature points to: a user's list of projects, with a table, queries scoped to their owner,
+  actions, two pages, a plan limit, an event and tests. A deployed app shows neither its pages nor its link.
+  `loadout remove example` deletes it.
+category: features
+order: 44
+minimum: {better-auth: 1.3.0, nextjs: 1.3.0}
+app:
+  requires: [nextjs, ui, database, better-auth]
+  slots:
+    schema: [{from: "@/lib/example/schema", order: 90}]
+    guardedLinks: [{label: Example, href: /example, import: showsExample, from: "@/lib/example/local-only", order: 90}]
+    events: [{import: exampleEvents, from: "@/lib/example/events"}]
