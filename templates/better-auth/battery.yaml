@@ -10,9 +10,12 @@ description: >-
 category: auth
 order: 40
 provides: [auth]
-uses: [email]
+uses: [email, example, payments-base, posthog, teams]
 minimum: {nextjs: 1.3.0, postgres: 1.3.0, resend: 1.2.0}
 upgrade:
+  "1.3.0": |
+    The form components have moved from @/components/auth to @/components/forms. If your own code imports SelectField or useHydrated, take them
+    from @/components/forms/fields and @/components/forms/use-hydrated. Your other imports and your own actions still work.
   "1.2.0": |
     {{if .Has.email}}Email addresses are now verified. Your users keep their sessions, and get a link at their next sign-in. Before you deploy, set the mailer's keys on the host: the server does not start without them.
     If you wrote your own sign-up or sign-in form, go to /check-email when the answer has no token, or the code EMAIL_NOT_VERIFIED.{{else}}Email addresses are verified only in a project with a mailer. To add one, run: loadout add resend{{end}}
@@ -25,6 +28,7 @@ shared: [docs/onboard.md]
 seed: [docs/solutions]
 when:
   layer/docs/onboard.md.tmpl: .App
+  layer/dot_claude/skills/add-feature: .App
 app:
   requires: [nextjs, ui, database]
   seed:

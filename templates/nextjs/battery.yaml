@@ -11,7 +11,7 @@ category: stack
 order: 10
 provides: [stack, scripts] # an app that is not ours is a stack too, but has none of our scripts
 default: true
-uses: [auth, guard, rate-limit]
+uses: [auth, better-auth, guard, rate-limit]
 detect:
   dependencies: [next]
   routes: [app, src/app]

@@ -14,7 +14,6 @@ uses: [jobs]
 shared: [docs/onboard.md]
 when:
   layer/docs/onboard.md.tmpl: .App
-  layer/dot_claude/skills: .App
   app/src/lib/teams/email-job.ts: .Has.jobs
   app/src/lib/teams/email-job.test.ts: .Has.jobs
 carryOver:

@@ -20,6 +20,7 @@ func flows() map[string]func(visit) {
 		"api-keys":      apiKeysFlow,
 		"better-auth":   func(v visit) { accountFlow(v); tabsFlow(v.other()) },
 		"content":       contentFlow,
+		"example":       exampleFlow,
 		"jobs":          jobsFlow,
 		"nextjs":        landingFlow,
 		"payments-base": billingFlow,

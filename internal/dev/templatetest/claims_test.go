@@ -33,9 +33,10 @@ func glob(t *testing.T, pattern string) []string {
 }
 
 // checkRoles wants of each agent its file's name, a model picked on purpose, a list of tools, and a guard policy unless
-// it edits. A skill is manual-only, unless it forks into an agent that has such a policy.
+// it edits. A skill is manual-only if it reaches outside the repo, and only then. One that forks takes an agent with a policy.
 func checkRoles(t *testing.T, docs map[string]string, paths []string) {
 	restricted := func(agent string) bool { return slices.Contains(paths, ".claude/guard/agents/"+agent+".json") }
+	reachOutside := []string{"add-plan", "diagnose-deploy", "rehearse-migration", "ship", "upgrade-python-package"}
 	for file, text := range docs {
 		var fields struct {
 			Name, Model, Tools, Agent string
@@ -50,8 +51,11 @@ func checkRoles(t *testing.T, docs map[string]string, paths []string) {
 				t.Errorf("%s only reports, so it needs a guard policy", file)
 			}
 		case claude.Skill:
-			if frontmatter(t, text, &fields); !fields.Manual && !restricted(fields.Agent) {
-				t.Errorf("%s can change things, so it must be manual-only", file)
+			if frontmatter(t, text, &fields); fields.Manual != slices.Contains(reachOutside, name) {
+				t.Errorf("%s: manual-only is %t. It must be so for the skills that reach outside the repo, and no other", file, fields.Manual)
+			}
+			if fields.Agent != "" && !restricted(fields.Agent) {
+				t.Errorf("%s forks into %s, which has no guard policy", file, fields.Agent)
 			}
 		default:
 		}

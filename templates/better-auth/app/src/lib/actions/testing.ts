@@ -1,4 +1,5 @@
 // For tests of actions and pages. The database, the accounts and their sessions are all real.
+import { beforeEach, vi } from "vitest";
 import { setUpTestAuth } from "@/lib/auth/testing";
 import { setUpTestDatabase } from "@/lib/db/testing";
 import { inTestRequest } from "@/lib/test-request";
@@ -9,6 +10,8 @@ export { createTestUser } from "@/lib/auth/testing";
 export function setUpActionTests(): void {
   setUpTestDatabase();
   setUpTestAuth();
+  // Where rate limits would count in Redis.
+  beforeEach(() => void vi.stubEnv("RATE_LIMIT_IN_MEMORY", "true"));
 }
 
 /**

@@ -1,4 +1,4 @@
-// Your tables that belong to a team go here. Notes are the example: copy them, then delete them.
+// Your tables that belong to a team go here. The notes fill a team's first page until you replace it.
 import { index, pgTable, text, timestamp, uuid } from "drizzle-orm/pg-core";
 import { user } from "@/lib/auth/schema";
 import { teamColumn } from "./schema";

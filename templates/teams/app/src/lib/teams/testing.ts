@@ -1,4 +1,4 @@
-// Helpers for test files that mock "@/lib/auth/session", so that a test can act as any user.
+// A feature's tests need only createTestTeam. The rest is for files that mock "@/lib/auth/session".
 import { randomUUID } from "node:crypto";
 import { expect, vi } from "vitest";
 import { user } from "@/lib/auth/schema";
@@ -9,6 +9,20 @@ import { invite } from "./actions";
 import { insertTeam } from "./members";
 import type { Role } from "./roles";
 import { teamMember } from "./schema";
+
+type Person = { id: string };
+
+/** Makes a team of users from `createTestUser`, and gives its owner's access. */
+export async function createTestTeam(people: { owner: Person; admin?: Person; member?: Person }) {
+  const teamId = await insertTeam(people.owner.id, "Team");
+  const access = await findTeamAccess(people.owner.id, teamId);
+  if (!access) throw new Error("That user has too many teams.");
+  for (const role of ["admin", "member"] as const) {
+    const userId = people[role]?.id;
+    if (userId) await getDb().insert(teamMember).values({ teamId: access.teamId, userId, role });
+  }
+  return access;
+}
 
 export const notFound = { digest: expect.stringContaining("404") };
 export const redirected = { digest: expect.stringContaining("NEXT_REDIRECT") };
