@@ -25,6 +25,7 @@ type Manifest struct {
 	Order        int                 `yaml:"order" doc:"Its place among batteries in shared text files. Default: 50, then by name."`
 	Provides     []string            `yaml:"provides" doc:"Capabilities. A project has one provider of each, so two are rivals."`
 	Default      bool                `yaml:"default" doc:"It is the one to bring in when a capability is needed and the catalog has several providers."`
+	Optional     bool                `yaml:"optional" doc:"A preset that lists it does without it when a battery that it needs is left out."`
 	Conflicts    []string            `yaml:"conflicts" doc:"Batteries or capabilities that it is a rival of, though it cannot do their work."`
 	Requires     []string            `yaml:"requires" doc:"What must be installed beside it: a capability, a battery (in a folder beside this one, else in the catalog), a path or a git URL."`
 	Minimum      map[string]string   `yaml:"minimum" doc:"By battery: the oldest version that it works beside. For one that is not in requires, this holds between their app code only."`

@@ -8,6 +8,7 @@ description: >-
   `loadout remove example` deletes it.
 category: features
 order: 44
+optional: true
 minimum: {better-auth: 1.3.0, nextjs: 1.3.0}
 app:
   requires: [nextjs, ui, database, better-auth]
