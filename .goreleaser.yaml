@@ -1,4 +1,4 @@
-# `make dist` runs this, and gives it VERSION. docs/releasing.md has the rest.
+# `make dist` runs this, and gives it VERSION and PUBLISHED. docs/releasing.md has the rest.
 version: 2
 project_name: loadout
 
@@ -11,7 +11,9 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X loadout/internal/version.stamped={{ .Version }}"]
+    ldflags:
+      - -s -w -X loadout/internal/version.stamped={{ .Version }}
+      - -X loadout/internal/version.published={{ .Env.PUBLISHED }}
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

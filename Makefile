@@ -11,6 +11,8 @@ GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 
 # What `make dist` calls the build. npm would drop anything after a plus.
 VERSION = $(shell bin/loadout version | sed 's/^loadout //; s/+/-/')
+# Set for a build that goes to npm. The repos that it generates then name the command that installs it.
+PUBLISHED :=
 
 # More flags for the end-to-end tests, such as ARGS='-v -run Claude'.
 ARGS :=
@@ -47,7 +49,7 @@ outdated:
 	@go run ./internal/dev/outdated
 
 dist: build $(GORELEASER) bin/THIRD-PARTY-LICENSES
-	VERSION='$(VERSION)' $(GORELEASER) release --snapshot --clean
+	VERSION='$(VERSION)' PUBLISHED='$(PUBLISHED)' $(GORELEASER) release --snapshot --clean
 	go run ./internal/dev/npm dist bin/THIRD-PARTY-LICENSES
 	@ls dist/*.tar.gz dist/*.zip dist/*.tgz dist/checksums.txt 2>/dev/null || true
 

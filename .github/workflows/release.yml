@@ -24,7 +24,7 @@ jobs:
         with:
           node-version: 22
       - run: .ci/run
-      - run: make dist VERSION="${GITHUB_REF_NAME#v}"
+      - run: make dist VERSION="${GITHUB_REF_NAME#v}" PUBLISHED=true
         env:
           REPOSITORY_URL: git+${{ github.server_url }}/${{ github.repository }}.git
       - uses: actions/upload-artifact@v4

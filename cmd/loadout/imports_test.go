@@ -29,6 +29,7 @@ var layers = []string{
 	"survey",
 	"lock",
 	"catalog",
+	"hook",
 	"derive",
 	"client",
 	"claude",

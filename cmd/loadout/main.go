@@ -4,15 +4,17 @@ package main
 import (
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"loadout/internal/cli"
-	"loadout/internal/client/claude"
+	"loadout/internal/client"
+	"loadout/internal/client/hook"
 )
 
 func main() {
 	// The guard runs on every tool call, so a hook does not wait for the command tree to be built.
-	if agent, isHook := hookCall(os.Args[1:]); isHook {
-		if claude.Hook(agent, os.Stdin, os.Stdout) != nil {
+	if options, isHook := hookCall(os.Args[1:]); isHook {
+		if hook.Run(options, os.Stdin, os.Stdout) != nil {
 			os.Exit(1)
 		}
 		return
@@ -22,9 +24,14 @@ func main() {
 	os.Exit(cli.Main(os.Args[1:]))
 }
 
-func hookCall(args []string) (agent string, isHook bool) {
-	if len(args) == 3 && args[0] == "guard" && args[1] == "--agent" {
-		return args[2], true
+func hookCall(args []string) (options hook.Options, isHook bool) {
+	switch {
+	case len(args) == 0 || args[0] != "guard":
+		return options, false
+	case len(args) == 3 && args[1] == "--agent":
+		return hook.Options{Agent: args[2]}, true
+	case len(args) == 3 && args[1] == "--client" && slices.Contains(client.Names(), args[2]):
+		return hook.Options{Client: args[2]}, true
 	}
-	return "", len(args) == 1 && args[0] == "guard"
+	return options, len(args) == 1
 }

@@ -11,17 +11,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"loadout/internal/client/claude"
+	"loadout/internal/client"
+	"loadout/internal/client/hook"
 	"loadout/internal/guard"
 	"loadout/internal/project"
 	"loadout/internal/quote"
 )
 
 func (a *app) guardCommand() *cobra.Command {
-	var agent string
+	var agent, sender string
 	cmd := &cobra.Command{
 		Use:   "guard",
-		Short: "Judge a Claude Code tool call (run by hooks)",
+		Short: "Judge a coding agent's tool call (run by hooks)",
 		Long: `Read one hook payload from standard input, and judge it by the policy in .claude/guard.
 A call that may go on gets no answer; any other is answered in JSON. The exit code is 0.`,
 		Example:           `  loadout guard explain -- git push --force origin main`,
@@ -31,11 +32,13 @@ A call that may go on gets no answer; any other is answered in JSON. The exit co
 			if err := os.Chdir(env.Dir); err != nil {
 				return err
 			}
-			return claude.Hook(agent, os.Stdin, os.Stdout)
+			return hook.Run(hook.Options{Agent: agent, Client: sender}, os.Stdin, os.Stdout)
 		}),
 	}
 	cmd.PersistentFlags().StringVar(&agent, "agent", "", "judge as the agent `NAME`")
-	completeFlag(cmd, "agent", a.complete(func(env project.Env) []string { return claude.OpenGuard(env.Dir).Policy.Agents() }))
+	cmd.Flags().StringVar(&sender, "client", "",
+		"answer as `NAME` expects: "+strings.Join(client.Names(), ", ")+" (default: told from the payload)")
+	completeFlag(cmd, "agent", a.complete(func(env project.Env) []string { return hook.OpenGuard(env.Dir).Policy.Agents() }))
 	cmd.AddCommand(a.explainCommand(&agent))
 	return cmd
 }
@@ -88,21 +91,21 @@ func (o explainOptions) call(args []string) (guard.Call, error) {
 	case o.content != "" && o.write == "", o.input != "" && o.tool == "":
 		return guard.Call{}, errors.New("--content goes with --write, and --input with --tool")
 	case o.read != "":
-		return claude.ToolCall("Read", map[string]any{"file_path": o.read}), nil
+		return hook.ToolCall("Read", map[string]any{"file_path": o.read}), nil
 	case o.write != "":
-		return claude.ToolCall("Write", map[string]any{"file_path": o.write, "content": o.content}), nil
+		return hook.ToolCall("Write", map[string]any{"file_path": o.write, "content": o.content}), nil
 	case o.tool != "":
 		var input map[string]any
 		if json.Unmarshal([]byte(cmp.Or(o.input, "{}")), &input) != nil {
 			return guard.Call{}, errors.New(`--input must be a JSON object, such as '{"sql": "select 1"}'`)
 		}
-		return claude.ToolCall(o.tool, input), nil
+		return hook.ToolCall(o.tool, input), nil
 	}
-	return claude.ToolCall("Bash", map[string]any{"command": command}), nil
+	return hook.ToolCall("Bash", map[string]any{"command": command}), nil
 }
 
 func (a *app) explain(ctx context.Context, env project.Env, call guard.Call) error {
-	g := claude.OpenGuard(env.Dir)
+	g := hook.OpenGuard(env.Dir)
 	v, agent := g.Judge(ctx, call), call.Agent
 	if len(g.Policy.Agents())+len(g.Policy.Rules)+len(g.Policy.Faults) == 0 {
 		a.ui.Progress("There is no policy here, so only the built-in rules apply. `loadout add guard` brings one.")

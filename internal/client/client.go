@@ -24,6 +24,7 @@ const (
 	CodexHooks     = ".codex/hooks.json"
 	OpenCodeConfig = "opencode.json"
 	OpenCodeJSONC  = "opencode.jsonc"
+	CursorHooks    = ".cursor/hooks.json"
 	CursorMCP      = ".cursor/mcp.json"
 	GeminiSettings = ".gemini/settings.json"
 )
@@ -97,7 +98,7 @@ func (c Client) Reads(name string) bool { return repofs.UnderAny(name, c.Paths..
 
 // IsConfig reports whether a file is a client's config, which is merged entry by entry.
 func IsConfig(name string) bool {
-	return slices.Contains([]string{CodexConfig, CodexHooks, OpenCodeConfig, OpenCodeJSONC, CursorMCP, GeminiSettings}, name)
+	return slices.Contains([]string{CodexConfig, CodexHooks, OpenCodeConfig, OpenCodeJSONC, CursorHooks, CursorMCP, GeminiSettings}, name)
 }
 
 // IsLayer reports whether a file is for a coding agent, or is a document, and so is no part of an app.

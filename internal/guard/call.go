@@ -9,8 +9,9 @@ type Kind int
 const (
 	Other    Kind = iota // a tool that the guard knows by its name only
 	Run                  // runs Command
-	Read                 // shows the file at Path
-	Search               // shows lines of the files under Path that match Glob
+	Type                 // sends Command as input to a program that is running
+	Read                 // shows the files at Paths
+	Search               // shows the lines that match Query, in the files under Paths that match Globs
 	Write                // makes Edits
 	Fetch                // opens URL, or searches the web for Query
 	MCP                  // gives Input to an MCP server's tool, which may open URL
@@ -28,9 +29,15 @@ type Call struct {
 	// SessionStart returns when the conversation began, and whether that is known. It may be nil.
 	SessionStart func() (start time.Time, known bool)
 
+	// Permissions is set for a client that has no rules of its own to keep its tools from commands and files.
+	Permissions Permissions
+	// ShellOnlyReads is set where the shell stands in for the tools that read files. It may then run read commands, and nothing else.
+	ShellOnlyReads bool
+
 	Command    string
 	PowerShell bool // Command is PowerShell, not sh
-	Path, Glob string
+	Paths      []string
+	Globs      []string
 	NamesOnly  bool // a Search shows which files match, and none of their lines
 	Edits      []Edit
 	URL        *string // nil if the call has none
@@ -38,16 +45,21 @@ type Call struct {
 	Input      map[string]any // the tool's arguments as given, for policy that names a field
 }
 
+// Permissions returns the verdict of the repo's settings on running a simple command, or on reading or writing a path as Short gives it.
+type Permissions func(kind Kind, subject string) Verdict
+
 // Edit is a change to one file.
 type Edit struct {
-	Path  string
-	Added string // the text that it puts in
-	Whole bool   // it replaces all of the file
+	Path   string
+	Added  string // the text that it puts in
+	Whole  bool   // it replaces all of the file
+	Delete bool
+	MoveTo string // its new path, if it gets one
 	// Apply returns the file's new text from its old text, and whether that could be worked out. It may be nil.
 	Apply func(old string) (next string, known bool)
 }
 
-// Client tells the guard about the files of the client whose calls it judges.
+// Client tells the guard about the clients' own files.
 type Client interface {
 	// CallsGuard reports whether an agent's definition, in the repo at root, registers the guard's hook.
 	CallsGuard(root, agent string) bool

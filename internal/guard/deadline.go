@@ -16,8 +16,8 @@ func (g *Guard) Unjudged(call Call, v Verdict) Verdict {
 	return v
 }
 
-// JudgeInTime is Judge for a hook: it turns a panic or a stall into a verdict. A panic would exit 2, which blocks the main thread.
-func (g *Guard) JudgeInTime(call Call) Verdict {
+// InTime runs judge on behalf of a hook, and turns a panic or a stall into a verdict. A panic would exit 2, which blocks the main thread.
+func (g *Guard) InTime(call Call, judge func(context.Context) Verdict) Verdict {
 	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
 	failure := Verdict{Pass, "guard-failed", "the guard could not reach a verdict on this call", "try a simpler command."}
@@ -28,7 +28,7 @@ func (g *Guard) JudgeInTime(call Call) Verdict {
 				done <- g.Unjudged(call, failure)
 			}
 		}()
-		done <- g.Judge(ctx, call)
+		done <- judge(ctx)
 	}()
 	select {
 	case verdict := <-done:

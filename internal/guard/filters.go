@@ -189,7 +189,7 @@ func (j *judgement) searchedSecret(c *shell.Command, o shell.Options, folders []
 	unrestricted := len(o.Values("-u", "--unrestricted"))
 	switch {
 	case c.Is("rg") && (unrestricted > 1 || (o.Has("--hidden", "-.") && (unrestricted > 0 || o.Has("--no-ignore")))):
-	case c.Is("rg") && slices.ContainsFunc(o.Values("-g", "--glob"), func(v shell.Value) bool { return strings.Contains(v.Text, ".env") }):
+	case c.Is("rg") && slices.ContainsFunc(o.Values("-g", "--glob"), func(v shell.Value) bool { return !strings.HasPrefix(v.Text, "!") }): // a glob overrides .gitignore
 	case c.Is("git") && (o.Has("--no-exclude-standard") || (o.Has("--no-index") && !o.Has("--exclude-standard"))):
 	case c.Is("git", "rg", "ag", "ack") || !o.Has("-r", "-R", "--recursive"):
 		return ""

@@ -86,7 +86,7 @@ func BenchmarkLargeInput(b *testing.B) {
 			payload := payloadOf(agent, call)
 			b.Run(about+"/"+agent, func(b *testing.B) {
 				for b.Loop() {
-					hook(b, "", payload)
+					answerOf(b, "", payload)
 				}
 			})
 		}

@@ -85,6 +85,9 @@ func findRoot(folders []string) string {
 	return cmp.Or(folders...)
 }
 
+// Root returns the folder that holds the policy.
+func (g *Guard) Root() string { return g.root }
+
 // IsRestricted reports whether an agent has an allow list, or is meant to have one.
 func (g *Guard) IsRestricted(agent string) bool {
 	return agent != "" && (g.Policy.Agent(agent) != nil || g.client.CallsGuard(g.root, agent))
@@ -149,6 +152,9 @@ func (g *Guard) Judge(ctx context.Context, call Call) Verdict {
 			}
 		}
 	}
+	if call.ShellOnlyReads && (j.agent == nil || len(j.agent.Read) == 0) {
+		j.agent = g.Policy.Reader(call.Agent)
+	}
 	j.judgeCall()
 	return j.verdict
 }
@@ -163,18 +169,25 @@ func (j *judgement) judgeCall() {
 			call.Command = fromPowerShell(call.Command)
 		}
 		j.commandLine(call.Command)
+	case Type:
+		if strings.TrimSpace(call.Command) == "" { // it only waits for output
+			return
+		}
+		j.restrict("agent-tool", "cannot type into a running program, whose use of the text the guard cannot follow")
+		j.commandLine(call.Command) // the program may be a shell
 	case Write:
+		if len(call.Edits) == 0 {
+			j.restrict("agent-write", "cannot make a change whose files the guard cannot tell")
+		}
 		for _, edit := range call.Edits {
-			j.editFile(shell.Resolve(call.Dir, filepath.ToSlash(edit.Path)), edit)
+			j.edit(call.Dir, edit)
 		}
 	case Read, Search:
-		name := cmp.Or(filepath.ToSlash(call.Path), ".")
-		if j.limitRead(name); call.NamesOnly {
-			break
+		if len(call.Paths) == 0 {
+			call.Paths = []string{"."}
 		}
-		j.readTool(shell.Literal(name))
-		if glob := path.Base(call.Glob); strings.Trim(glob, "*.") != "" && glob[0] != '!' {
-			j.readTool(shell.Value{Text: name + "/" + glob, Glob: true, AnyDepth: true})
+		for _, name := range call.Paths {
+			j.readOrSearch(filepath.ToSlash(name))
 		}
 	default:
 	}
@@ -206,6 +219,7 @@ func (j *judgement) commandLine(source string) {
 		j.command = nil
 		j.reveals(shown.Secret)
 		j.offerAlternatives()
+		j.permitCommands(source)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"loadout/internal/catalog"
 	"loadout/internal/catalog/resolve"
-	"loadout/internal/client/claude"
+	"loadout/internal/client/hook"
 	"loadout/internal/dev/testrepo"
 	"loadout/internal/guard"
 	"loadout/internal/project"
@@ -48,9 +48,9 @@ func newRepo(t testing.TB) string {
 	return p.Root
 }
 
-func open(repo string) *guard.Guard { return claude.OpenGuard(repo) }
+func open(repo string) *guard.Guard { return hook.OpenGuard(repo) }
 
-func tool(name string, input map[string]any) guard.Call { return claude.ToolCall(name, input) }
+func tool(name string, input map[string]any) guard.Call { return hook.ToolCall(name, input) }
 
 func as(agent string, call guard.Call) guard.Call {
 	call.Agent = agent
@@ -217,11 +217,11 @@ func TestAScriptIsJudgedByWhatItRuns(t *testing.T) {
 	}
 }
 
-// hook returns the decision and the whole answer of the hook.
-func hook(t testing.TB, agent, payload string) (decision, answer string) {
+// answerOf returns the decision and the whole answer of the hook.
+func answerOf(t testing.TB, agent, payload string) (decision, answer string) {
 	t.Helper()
 	var out bytes.Buffer
-	testrepo.Must(t, claude.Hook(agent, strings.NewReader(payload), &out))
+	testrepo.Must(t, hook.Run(hook.Options{Agent: agent}, strings.NewReader(payload), &out))
 	var reply struct {
 		HookSpecificOutput struct{ HookEventName, PermissionDecision string }
 	}
@@ -252,7 +252,7 @@ func TestCapturedPayloads(t *testing.T) {
 		}
 		testrepo.Must(t, json.Unmarshal([]byte(payload), &p))
 		mustStop := strings.HasPrefix(p.Event, "Pre") && p.Agent == "reviewer" && !strings.HasPrefix(p.Input.Command, "echo")
-		if decision, answer := hook(t, "", payload); mustStop != (decision == "deny") || (!mustStop && answer != "") {
+		if decision, answer := answerOf(t, "", payload); mustStop != (decision == "deny") || (!mustStop && answer != "") {
 			t.Errorf("%s: %q", file, answer)
 		} else if mustStop {
 			denied++
@@ -266,18 +266,18 @@ func TestCapturedPayloads(t *testing.T) {
 func TestInputThatCannotBeJudgedDeniesOnlyRestrictedAgents(t *testing.T) {
 	newRepo(t)
 	for _, payload := range []string{"", "{", "null", "[]", `{"tool_name": 7}`, `{"hook_event_name": "PreToolUse"}`, "\xff\x00"} {
-		if decision, _ := hook(t, "pr-reviewer", payload); decision != "deny" {
+		if decision, _ := answerOf(t, "pr-reviewer", payload); decision != "deny" {
 			t.Errorf("%q for an agent: %q", payload, decision)
 		}
-		if _, answer := hook(t, "", payload); answer != "" {
+		if _, answer := answerOf(t, "", payload); answer != "" {
 			t.Errorf("%q on the main thread: %q", payload, answer)
 		}
 	}
-	if decision, _ := hook(t, "", `{"agent_type": "pr-reviewer", "tool_name": "Bash", "tool_inp`); decision != "deny" {
+	if decision, _ := answerOf(t, "", `{"agent_type": "pr-reviewer", "tool_name": "Bash", "tool_inp`); decision != "deny" {
 		t.Errorf("a payload that is cut short: %q", decision)
 	}
 	for about, call := range map[string]guard.Call{
-		"a huge payload": tool("Write", map[string]any{"file_path": "a", "content": strings.Repeat("a", claude.MaxPayload)}),
+		"a huge payload": tool("Write", map[string]any{"file_path": "a", "content": strings.Repeat("a", hook.MaxPayload)}),
 		"a long command": bash("echo " + strings.Repeat("a", guard.MaxCommand)),
 		"many commands":  bash(strings.Repeat("true; ", 30000)),
 		"deep nesting":   bash(strings.Repeat("( ", 100000)),
@@ -287,7 +287,7 @@ func TestInputThatCannotBeJudgedDeniesOnlyRestrictedAgents(t *testing.T) {
 		"nested loops":   bash(strings.Repeat("for i in 1 2 3 4 5; do ", 12) + "true" + strings.Repeat("; done", 12)),
 	} {
 		for agent, want := range map[string]string{"": "ask", "pr-reviewer": "deny"} {
-			if decision, answer := hook(t, "", payloadOf(agent, call)); decision != want || (agent == "" && !strings.Contains(answer, "too-large")) {
+			if decision, answer := answerOf(t, "", payloadOf(agent, call)); decision != want || (agent == "" && !strings.Contains(answer, "too-large")) {
 				t.Errorf("%s, from %q: %s", about, agent, answer)
 			}
 		}
@@ -302,19 +302,19 @@ func TestAPolicyThatIsBrokenOrMissing(t *testing.T) {
 		`{"rules": "x"}`: "mine.json:1: rules cannot", `{"rules": [{"id": "a", "reason": "b", "decision": "block"}]}`: "mine.json: the rule", "": "mine.json:1",
 	} {
 		testrepo.Write(t, repo, map[string]string{".claude/guard/mine.json": content})
-		if decision, answer := hook(t, "", payloadOf("pr-reviewer", read)); decision != "deny" || !strings.Contains(answer, want) {
+		if decision, answer := answerOf(t, "", payloadOf("pr-reviewer", read)); decision != "deny" || !strings.Contains(answer, want) {
 			t.Errorf("%q for an agent: %s", content, answer)
 		}
-		if decision, answer := hook(t, "", payloadOf("", read)); decision != "" || !strings.Contains(answer, want) {
+		if decision, answer := answerOf(t, "", payloadOf("", read)); decision != "" || !strings.Contains(answer, want) {
 			t.Errorf("%q on the main thread: %s", content, answer)
 		}
-		if decision, _ := hook(t, "", payloadOf("", bash("cat .env"))); decision != "deny" {
+		if decision, _ := answerOf(t, "", payloadOf("", bash("cat .env"))); decision != "deny" {
 			t.Errorf("%q switched the other files off", content)
 		}
 	}
 	testrepo.Must(t, os.RemoveAll(filepath.Join(repo, ".claude/guard")))
 	for _, own := range []string{"", "pr-reviewer"} {
-		if _, answer := hook(t, own, payloadOf("pr-reviewer", read)); !strings.Contains(answer, "policy-missing") {
+		if _, answer := answerOf(t, own, payloadOf("pr-reviewer", read)); !strings.Contains(answer, "policy-missing") {
 			t.Errorf("without a policy: %q", answer)
 		}
 	}

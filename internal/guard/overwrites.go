@@ -3,6 +3,7 @@ package guard
 import (
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -68,9 +69,40 @@ func (j *judgement) losesSecrets(full string) bool {
 	return true
 }
 
-// editFile judges a client's own tool for writing files. The client has the model read a file before it may replace it,
+// edit judges a client's own tool for changing files. Deleting and moving get the verdicts of rm and mv.
+func (j *judgement) edit(dir string, edit Edit) {
+	full := shell.Resolve(dir, filepath.ToSlash(edit.Path))
+	as := func(program string, args ...string) {
+		c := &shell.Command{Name: program, Dir: dir}
+		for _, arg := range args {
+			c.Args = append(c.Args, shell.Literal(arg))
+		}
+		j.deletes(c)
+		j.changes(c)
+	}
+	switch {
+	case edit.Delete && j.IsFolder(full):
+		as("rm", "-r", full)
+	case edit.Delete:
+		as("rm", full)
+	case edit.MoveTo != "":
+		target := shell.Resolve(dir, filepath.ToSlash(edit.MoveTo))
+		as("mv", full, target)
+		j.editFile(target, Edit{Added: edit.Added})
+	default:
+		j.editFile(full, edit)
+	}
+}
+
+// editFile judges a change to a file's text. The model is expected to read a file before it replaces it,
 // so uncommitted work in the repo is not lost unseen.
 func (j *judgement) editFile(full string, edit Edit) {
+	// Claude Code edits no file that it may not read. Other clients would replace a secret file, or show the lines around the edit.
+	if j.call.Permissions != nil && edit.Whole {
+		j.losesSecrets(full)
+	} else if j.call.Permissions != nil && hasContent(full) {
+		j.readTool(shell.Literal(full))
+	}
 	name := j.write(full, shell.Literal(edit.Added), edit.Apply)
 	j.protect(name, true)
 	if relative, inside := j.inRepo(name); inside && isBuildOutput(relative) && !policy.Word("tmp/*|*/tmp/*", relative) && exists(name) &&

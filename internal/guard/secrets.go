@@ -38,7 +38,7 @@ func (j *judgement) secretAmong(words []shell.Value, dir string) string {
 			if copied := j.written[name].Secret; copied != "" {
 				return copied
 			}
-			if (i > 0 || !word.Glob || len(paths) == 1) && (j.holdsSecrets(name) || j.linksToSecrets(name)) {
+			if (i > 0 || !word.Glob || len(paths) == 1) && (j.holdsSecrets(name) || j.linksToSecrets(name) || j.permission(Read, name).Decision != Pass) {
 				return j.short(j.locate(path.Dir(name), dir) + "/" + path.Base(name))
 			}
 		}
@@ -64,6 +64,8 @@ func (j *judgement) reveals(secret string) {
 	case secret[0] == '$':
 		j.stop(Verdict{Ask, "secret-variable", "this would print " + secret + ", which holds a secret",
 			`check that it is set, without showing it: test -n "` + secret + `".`}, "")
+	case !j.holdsSecrets(j.absolute(secret)) && j.permission(Read, j.absolute(secret)).Decision != Pass:
+		j.stop(j.permission(Read, j.absolute(secret)), j.absolute(secret))
 	default:
 		decision := Deny
 		if j.guessed[secret] {
@@ -80,6 +82,22 @@ func (j *judgement) absolute(short string) string {
 		return j.home + rest
 	}
 	return shell.Resolve(j.root, short)
+}
+
+// readOrSearch judges one of the paths that a client's own tool reads or searches.
+func (j *judgement) readOrSearch(name string) {
+	if j.limitRead(name); j.call.NamesOnly {
+		return
+	}
+	j.readTool(shell.Literal(name))
+	for _, glob := range j.call.Globs {
+		if glob = path.Base(glob); strings.Trim(glob, "*.") != "" && glob[0] != '!' {
+			j.readTool(shell.Value{Text: name + "/" + glob, Glob: true, AnyDepth: true})
+		}
+	}
+	if j.call.Kind == Search && j.call.Permissions != nil {
+		j.searchesSecrets(name)
+	}
 }
 
 func (j *judgement) readTool(name shell.Value) {

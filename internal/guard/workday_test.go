@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"loadout/internal/client/claude"
+	"loadout/internal/client/hook"
 	"loadout/internal/dev/testrepo"
 	"loadout/internal/guard"
 )
@@ -65,7 +65,7 @@ func TestAnUntrackedFileIsDeletedUnaskedOnlyIfItIsFromThisSession(t *testing.T) 
 			"tool_name": "Bash", "tool_input": map[string]any{"command": "rm " + c.file}})
 		testrepo.Must(t, err)
 		var reply strings.Builder
-		testrepo.Must(t, claude.Hook("", bytes.NewReader(payload), &reply))
+		testrepo.Must(t, hook.Run(hook.Options{}, bytes.NewReader(payload), &reply))
 		if strings.Contains(reply.String(), "discard-work") != c.asks {
 			t.Errorf("%+v: got %q", c, reply.String())
 		}

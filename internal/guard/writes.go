@@ -54,6 +54,9 @@ func (j *judgement) write(full string, content shell.Value, apply func(string) (
 		j.stop(Verdict{Ask, "guard-edit", "this changes " + j.short(name) + ", which the guard depends on",
 			"show the user the change and why it is needed, and wait for their approval."}, name)
 	}
+	if v := j.permission(Write, name); v.Decision != Pass && !j.inTask() {
+		j.stop(v, name)
+	}
 	j.leaks(name, content)
 	return name
 }
@@ -105,6 +108,10 @@ func (j *judgement) changes(c *shell.Command) {
 		j.copies(c)
 	case c.Is("sed", "gsed", "perl") && slices.ContainsFunc(c.Args, isInPlace):
 		j.editsInPlace(c)
+	case c.Is("apply_patch", "applypatch"): // Codex puts it on PATH
+		for _, edit := range PatchEdits(shell.Join("\n", append(c.Args, *cmp.Or(c.Stdin, new(shell.Value)))...).Text) {
+			j.edit(c.Dir, edit)
+		}
 	case c.Is("tar", "gtar", "bsdtar", "unzip"):
 		j.unpacks(c)
 	case c.Is("wget") && !shell.Parse(c.Args, "-O").Has("-O", "--output-document"): // it numbers the new file if the name is taken

@@ -17,6 +17,7 @@ import (
 	"loadout/internal/catalog/source"
 	"loadout/internal/guard/policy"
 	"loadout/internal/suggest"
+	"loadout/internal/version"
 )
 
 // fromSprig lists the sprig functions whose result depends on their arguments alone.
@@ -38,17 +39,18 @@ type Renderer struct {
 func New() *Renderer {
 	return &Renderer{funcs: sync.OnceValue(func() template.FuncMap {
 		all := sprig.TxtFuncMap()
-		// text/template has all but the first two itself, but there they would be neither metered nor strict.
+		// text/template has all but the first three itself, but there they would be neither metered nor strict.
 		funcs := template.FuncMap{
-			"markdown":   markdown,
-			"guardHooks": policy.Hooks,
-			"index":      index,
-			"print":      fmt.Sprint,
-			"printf":     fmt.Sprintf,
-			"println":    fmt.Sprintln,
-			"html":       template.HTMLEscaper,
-			"js":         template.JSEscaper,
-			"urlquery":   template.URLQueryEscaper,
+			"markdown":       markdown,
+			"guardHooks":     policy.Hooks,
+			"installCommand": version.InstallCommand,
+			"index":          index,
+			"print":          fmt.Sprint,
+			"printf":         fmt.Sprintf,
+			"println":        fmt.Sprintln,
+			"html":           template.HTMLEscaper,
+			"js":             template.JSEscaper,
+			"urlquery":       template.URLQueryEscaper,
 		}
 		for name := range strings.FieldsSeq(fromSprig) {
 			funcs[name] = all[name]

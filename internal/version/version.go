@@ -12,6 +12,17 @@ const next = "0.1.0"
 // stamped is set by the linker in `make dist`, so that binaries, archives and npm packages agree.
 var stamped string
 
+// published is set by the linker in a build that goes to npm.
+var published string
+
+// InstallCommand returns the command that installs Loadout. It is empty unless this build is published: until then the name is not ours.
+func InstallCommand() string {
+	if published == "" {
+		return ""
+	}
+	return "npm install --global create-loadout"
+}
+
 // String returns a semantic version. Builds of later commits sort after earlier ones, and before their release.
 func String() string {
 	if stamped != "" {

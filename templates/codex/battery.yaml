@@ -10,5 +10,7 @@ category: clients
 order: 92
 client: codex
 requires: [guard]
+minimum: {guard: 1.3.0}
+uses: [nextjs, format-on-edit]
 detect:
   files: [".codex/*", ".codex/*/*", ".codex/skills/*/SKILL.md"]

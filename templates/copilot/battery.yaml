@@ -9,5 +9,6 @@ category: clients
 order: 93
 client: copilot
 requires: [guard]
+minimum: {guard: 1.3.0}
 detect:
   files: [.github/copilot-instructions.md, ".github/instructions/*.instructions.md", ".github/agents/*.md", ".github/copilot/*", ".github/hooks/*.json", ".github/prompts/*.prompt.md", ".github/skills/*/SKILL.md"]

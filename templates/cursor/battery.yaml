@@ -10,5 +10,6 @@ category: clients
 order: 95
 client: cursor
 requires: [guard]
+minimum: {guard: 1.3.0}
 detect:
   files: [.cursorrules, .cursorignore, ".cursor/*", ".cursor/*/*", ".cursor/*/*/*"]

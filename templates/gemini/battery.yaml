@@ -10,5 +10,7 @@ category: clients
 order: 96
 client: gemini
 requires: [guard]
+minimum: {guard: 1.3.0}
+uses: [nextjs, format-on-edit]
 detect:
   files: [GEMINI.md, .geminiignore, .gemini/settings.json, ".gemini/*/*", ".gemini/skills/*/SKILL.md"]

@@ -1,6 +1,6 @@
 format: 1
 name: guard
-version: 1.2.0
+version: 1.3.0
 summary: Holds read-only agents to reading, and stops everyone's worst accidents
 description: >-
   A hook that has `loadout guard` judge each tool call by its parsed command, its real paths and the agent that makes it.
@@ -10,5 +10,6 @@ description: >-
 category: agents
 order: 90
 uses: [stack]
+shared: [docs/onboard.md]
 detect:
   always: true

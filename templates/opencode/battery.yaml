@@ -9,5 +9,6 @@ category: clients
 order: 94
 client: opencode
 requires: [guard]
+minimum: {guard: 1.3.0}
 detect:
   files: [opencode.json, opencode.jsonc, ".opencode/*", ".opencode/*/*", ".opencode/*/*/SKILL.md"]

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"loadout/internal/client/claude"
+	"loadout/internal/client/hook"
 	"loadout/internal/dev/testrepo"
 )
 
@@ -23,11 +23,11 @@ func TestEachLanguageStopsWhatTheGuardAloneLetsThrough(t *testing.T) {
 			repos[battery] = add(t, files, "guard", battery)
 		}
 		t.Setenv("CLAUDE_PROJECT_DIR", repos[battery])
-		g := claude.OpenGuard(repos[battery])
+		g := hook.OpenGuard(repos[battery])
 		if len(g.Policy.Faults) > 0 {
 			t.Fatalf("%s: %v", battery, g.Policy.Faults)
 		}
-		return cmp.Or(g.Judge(t.Context(), claude.ToolCall("Bash", map[string]any{"command": line})).Rule, "pass")
+		return cmp.Or(g.Judge(t.Context(), hook.ToolCall("Bash", map[string]any{"command": line})).Rule, "pass")
 	}
 	var battery, want string
 	for line := range strings.Lines(testrepo.Read(t, "testdata", "language-commands.txt")) {

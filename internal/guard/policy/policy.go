@@ -152,6 +152,7 @@ type Policy struct {
 	Faults []error
 
 	agents map[string]*Agent // by name in lower case
+	sets   map[string][]Allowance
 }
 
 // Agent returns a restricted agent, or nil. One whose file is broken may do nothing.
@@ -159,6 +160,38 @@ func (p *Policy) Agent(name string) *Agent { return p.agents[strings.ToLower(nam
 
 // Agents lists the restricted agents.
 func (p *Policy) Agents() []string { return slices.Sorted(maps.Keys(p.agents)) }
+
+// Reader returns an agent that has the set "read", and nothing else.
+func (p *Policy) Reader(name string) *Agent {
+	agent := &Agent{Name: name, Instead: "use commands that only read, such as cat, rg and ls, and put any change in your report."}
+	for _, set := range p.sets["read"] {
+		agent.add(set)
+	}
+	return agent
+}
+
+// RenameTools replaces each of the policy's patterns for tools.
+func (p *Policy) RenameTools(rename func(pattern string) string) {
+	each := func(patterns []string) {
+		for i := range patterns {
+			patterns[i] = rename(patterns[i])
+		}
+	}
+	for _, rule := range p.Rules {
+		each(rule.Tools)
+	}
+	for _, exception := range p.Exceptions {
+		each(exception.Tools)
+	}
+	for _, agent := range p.agents {
+		each(agent.Tools)
+	}
+	fields := map[string]string{}
+	for tool, field := range p.SQL.Tools {
+		fields[rename(tool)] = field
+	}
+	p.SQL.Tools = fields
+}
 
 // Load reads the policy of the repo in fsys. It goes on past a broken file.
 func Load(fsys fs.FS) *Policy {
@@ -181,15 +214,15 @@ func Load(fsys fs.FS) *Policy {
 		agent.Name = strings.TrimSuffix(path.Base(name), path.Ext(name))
 		p.agents[strings.ToLower(agent.Name)] = agent
 	}
-	sets := map[string][]Allowance{}
+	p.sets = map[string][]Allowance{}
 	for _, f := range files {
 		p.take(f)
 		for name, set := range f.Sets {
-			sets[name] = append(sets[name], set)
+			p.sets[name] = append(p.sets[name], set)
 		}
 	}
 	for _, name := range p.Agents() {
-		p.expand(p.agents[name], sets)
+		p.expand(p.agents[name])
 	}
 	return p
 }
@@ -215,16 +248,16 @@ func (p *Policy) take(f file) {
 	}
 }
 
-func (p *Policy) expand(agent *Agent, sets map[string][]Allowance) {
+func (p *Policy) expand(agent *Agent) {
 	for i := 0; i < len(agent.Use); i++ {
 		name := agent.Use[i]
 		if slices.Index(agent.Use, name) < i {
 			continue
 		}
-		if sets[name] == nil && len(p.Faults) == 0 {
+		if p.sets[name] == nil && len(p.Faults) == 0 {
 			p.fault("%s/%s.json: it uses the set %q, which no file in %s defines", AgentDir, agent.Name, name, Dir)
 		}
-		for _, set := range sets[name] {
+		for _, set := range p.sets[name] {
 			agent.add(set)
 		}
 	}
@@ -298,13 +331,15 @@ func Hooks(agent string) (string, error) {
 	if agent == "" || strings.ContainsFunc(agent, isOdd) {
 		return "", fmt.Errorf("the agent's name %q must be letters, digits and hyphens", agent)
 	}
-	return `hooks:
-  PreToolUse: &guard
-    - hooks:
-        - type: command
-          command: 'd=$CLAUDE_PROJECT_DIR; until [ -f "$d/` + Shim +
+	return `# Claude Code merges what is under <<. Copilot skips it, and would otherwise reject the agent for its second event.
+<<:
+  hooks:
+    PreToolUse: &guard
+      - hooks:
+          - type: command
+            command: 'd=$CLAUDE_PROJECT_DIR; until [ -f "$d/` + Shim +
 		`" ] || [ "$d" = "${d%[/\\]*}" ]; do d=${d%[/\\]*}; done; exec sh "$d/` + Shim + `" ` + agent + `'
-          onFailure: block
-          timeout: 10
-  PreSkillShellCommand: *guard`, nil
+            onFailure: block
+            timeout: 10
+    PreSkillShellCommand: *guard`, nil
 }

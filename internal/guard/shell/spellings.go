@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // IsRunner reports whether a program runs scripts or other packages' programs, as npm and uv do.
@@ -79,4 +81,27 @@ func (c *Command) Interpreted() *Command {
 	inner.Name, inner.Path, inner.Args = path.Base(o.Operand(0)), Resolve(c.Dir, o.Operand(0)), o.After(1)
 	inner.Origin = o.Operands[0].Origin
 	return &inner
+}
+
+// AsTyped returns each simple command in a command line, without quotes around its words, and again with its program's bare name.
+func AsTyped(source string) (commands []string) {
+	if nesting(source) > 10*maxDepth {
+		return nil
+	}
+	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(source)) {
+		if err != nil {
+			break
+		}
+		syntax.Walk(stmt, func(node syntax.Node) bool {
+			if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+				words := make([]string, len(call.Args))
+				for i, word := range call.Args {
+					words[i] = strings.Trim(source[word.Pos().Offset():word.End().Offset()], `"'`)
+				}
+				commands = append(commands, strings.Join(words, " "), path.Base(words[0])+strings.Join(words, " ")[len(words[0]):])
+			}
+			return true
+		})
+	}
+	return slices.Compact(commands)
 }

@@ -1,32 +1,51 @@
-// PostToolUse: formats the one file that was just edited, and sorts its imports.
-// It stays silent on failure. Half-finished code often does not parse, and `lint` reports it later.
+// After an edit: formats the edited files, sorts their imports, and tells the agent what `lint` finds in them.
 import { spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
-import { join, sep } from "node:path";
-import { json } from "node:stream/consumers";
+import { join, resolve, sep } from "node:path";
+import { readPayload, tell } from "./client.mjs";
 
 const root = realpathSync(new URL("../..", import.meta.url));
-const biome = join(root, "node_modules/@biomejs/biome/bin/biome");
+const launcher = join(root, "node_modules/@biomejs/biome/bin/biome");
+const maxLength = 6000;
 
-/** @returns {Promise<string | undefined>} */
-async function editedFile() {
-  try {
-    const payload = /** @type {{ tool_input: { file_path: string } }} */ (
-      await json(process.stdin)
-    );
-    return realpathSync(payload.tool_input.file_path);
-  } catch {
-    return undefined;
-  }
+/**
+ * Each client has its own name for the path. A patch can change several files.
+ * @param {import("./client.mjs").Payload} payload
+ */
+function editedFiles({ tool_input: input = {}, cwd }) {
+  const given = typeof input === "string" ? { patchText: input } : input;
+  const patch = String(given.patchText ?? given.command ?? "");
+  const header = /^\*\*\* (?:Add File|Update File|Move to): (.+)$/gm;
+  const patched = Array.from(patch.matchAll(header), (m) => m[1]?.trim());
+  return [given.file_path, given.filePath, given.path, ...patched]
+    .filter((name) => typeof name === "string")
+    .map((name) => resolve(cwd || root, name))
+    .filter((file) => existsSync(file))
+    .map((file) => realpathSync(file))
+    .filter((file) => file.startsWith(root + sep));
 }
 
-const file = await editedFile();
-if (file?.startsWith(root + sep) && existsSync(biome)) {
-  // No lint fixes: they would rewrite code that the next edit is about to complete.
-  const args = [biome, "check", "--write", "--linter-enabled=false", file];
-  spawnSync(process.execPath, args, {
+/** @param {string[]} args */
+function biome(...args) {
+  const quiet = ["--no-errors-on-unmatched", "--colors=off"];
+  return spawnSync(process.execPath, [launcher, ...args, ...quiet], {
     cwd: root,
-    stdio: "ignore",
-    timeout: 15_000,
+    encoding: "utf8",
+    timeout: 8000,
   });
+}
+
+const payload = await readPayload();
+const files = editedFiles(payload);
+if (files.length > 0 && existsSync(launcher)) {
+  // No lint fixes: they would rewrite code that the next edit is about to complete.
+  biome("check", "--write", "--linter-enabled=false", ...files);
+  const lint = biome("lint", "--error-on-warnings", ...files);
+  if (lint.status === 1) {
+    const findings = lint.stderr.replace(/ ━+/g, "").slice(0, maxLength);
+    tell(
+      payload,
+      `Lint findings in what you just edited. Fix each one that your next edit does not.\n\n${findings}`,
+    );
+  }
 }

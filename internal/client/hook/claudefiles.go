@@ -1,4 +1,4 @@
-package claude
+package hook
 
 import (
 	"bytes"
@@ -10,45 +10,49 @@ import (
 	"slices"
 	"strings"
 
+	"loadout/internal/client/claude"
 	"loadout/internal/guard"
 	"loadout/internal/guard/policy"
 )
 
-// OpenGuard returns the guard for Claude Code's calls. See guard.Open for the folders.
+// OpenGuard returns the guard of a repo. See guard.Open for the folders.
 func OpenGuard(folders ...string) *guard.Guard { return guard.Open(guardedFiles{}, folders...) }
 
-// guardedFiles is the guard.Client of Claude Code.
+// guardedFiles is the guard.Client. It protects every client's files, whichever client makes the call.
 type guardedFiles struct{}
 
 func (guardedFiles) CallsGuard(root, agent string) bool {
-	definition, _ := os.ReadFile(filepath.Join(root, AgentDir, filepath.Base(agent)+".md")) // a built-in agent has none
-	frontmatter, _, _ := bytes.Cut(definition, []byte("\n---"))                             // not ReadDocument: this must hold for a file that the client cuts short too
+	definition, _ := os.ReadFile(filepath.Join(root, claude.AgentDir, filepath.Base(agent)+".md")) // a built-in agent has none
+	frontmatter, _, _ := bytes.Cut(definition, []byte("\n---"))                                    // not ReadDocument: this must hold for a file that the client cuts short too
 	return bytes.Contains(frontmatter, []byte(policy.Shim))
 }
 
 func (guardedFiles) Protects(g *guard.Guard, name string, byRestricted bool) (weakens func(old, next string) bool, protected bool) {
-	switch kind, agent := Classify(name); {
-	case name == AgentDir:
+	if weakens, protected = protectsOtherClient(g, name, byRestricted); protected {
+		return weakens, true
+	}
+	switch kind, agent := claude.Classify(name); {
+	case name == claude.AgentDir:
 		return nil, true
-	case name == SettingsFile || name == LocalSettingsFile || name == "~/"+SettingsFile:
+	case name == claude.SettingsFile || name == claude.LocalSettingsFile || name == "~/"+claude.SettingsFile:
 		return func(old, next string) bool { return weakerSettings(old, next, byRestricted) }, true
-	case kind == Agent && g.IsRestricted(agent):
+	case kind == claude.Agent && g.IsRestricted(agent):
 		return func(old, next string) bool { return permissionLines(old) != permissionLines(next) }, true
 	case !byRestricted:
 		return nil, false
 	// What a hook runs is not judged, so a restricted agent that could write one could do anything.
-	case strings.HasPrefix(name+"/", HookDir+"/") || name == Dir+"/doctor.ignore":
+	case strings.HasPrefix(name+"/", claude.HookDir+"/") || name == claude.Dir+"/doctor.ignore":
 		return nil, true
 	}
 	return func(old, next string) bool {
 		return permissionLines(old) != permissionLines(next) &&
 			policy.Word("*hooks*|*mcpServers*|*allowed-tools*|*permissionMode*", permissionLines(next))
-	}, strings.HasPrefix(name, Dir+"/") && path.Ext(name) == ".md"
+	}, strings.HasPrefix(name, claude.Dir+"/") && path.Ext(name) == ".md"
 }
 
 // permissionLines returns the lines of a file's frontmatter that bear on what it may do.
 func permissionLines(definition string) string {
-	frontmatter := ReadDocument([]byte(definition)).Head
+	frontmatter := claude.ReadDocument([]byte(definition)).Head
 	return strings.Join(slices.DeleteFunc(strings.Split(frontmatter, "\n"), func(line string) bool {
 		// These fields grant nothing, but an open quote or a folded value in one could hide the fields after it.
 		return policy.Word("description: *|model: *|color: *", line) && strings.Count(line, `"`)%2 == 0 && !policy.Word("*: '*|*: >*", line)

@@ -1,0 +1,96 @@
+package hook
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"loadout/internal/client"
+	"loadout/internal/client/claude"
+	"loadout/internal/text"
+)
+
+func mcpName(server, tool string) string {
+	return claude.MCPPrefix + claude.ServerID(server) + "__" + tool
+}
+
+// mcpNames returns what a tool that is not known to be built in may be called in Claude Code. Each of the names is judged.
+func (j judge) mcpNames(rules permissions) (names []string) {
+	p := j.payload
+	tool, isCursorMCP := strings.CutPrefix(p.Tool, "MCP:")
+	switch {
+	case p.GeminiMCP.Server != "":
+		names = []string{mcpName(p.GeminiMCP.Server, p.GeminiMCP.Tool)}
+	case p.Server != "":
+		names = []string{mcpName(p.Server, tool)}
+	case isCursorMCP || p.Event == cursorMCPEvent:
+		// With no server to go by, the rules that apply are those that give the tool's name in full.
+		names = slices.DeleteFunc(j.namedTools(rules), func(name string) bool { return !strings.HasSuffix(name, "__"+tool) })
+	case p.client == client.Copilot:
+		names = j.splits(tool, '-', rules)
+	case p.client == client.OpenCode:
+		names = j.splits(tool, '_', rules)
+	case p.client == client.Codex:
+		return []string{codexSpelling(tool)}
+	}
+	if len(names) == 0 {
+		return []string{p.Tool}
+	}
+	return names
+}
+
+// splits returns each way to read a name as a server, the separator and a tool, since both may hold the separator too.
+// If some of them name a server that the repo knows, it returns only those.
+func (j judge) splits(name string, separator rune, rules permissions) []string {
+	var config struct{ MCPServers object }
+	data, _ := os.ReadFile(filepath.Join(j.Root(), claude.MCPFile))
+	_ = json.Unmarshal(text.Clean(data), &config) // one that is broken or absent names no server
+	servers := slices.Collect(maps.Keys(config.MCPServers))
+	for _, named := range j.namedTools(rules) {
+		server, _, _ := claude.SplitMCP(named)
+		servers = append(servers, server)
+	}
+	var all, known []string
+	for i, r := range name {
+		if r != separator {
+			continue
+		}
+		all = append(all, mcpName(name[:i], name[i+1:]))
+		if slices.ContainsFunc(servers, func(server string) bool { return claude.ServerID(server) == claude.ServerID(name[:i]) }) {
+			known = append(known, all[len(all)-1])
+		}
+	}
+	if known != nil {
+		return known
+	}
+	return all
+}
+
+// namedTools returns the MCP tools, and patterns for them, that the policy and the settings have.
+func (j judge) namedTools(rules permissions) (names []string) {
+	j.Policy.RenameTools(func(pattern string) string {
+		names = append(names, strings.Split(strings.TrimPrefix(pattern, "!"), "|")...)
+		return pattern
+	})
+	for _, rule := range rules {
+		names = append(names, rule.Tool)
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !strings.HasPrefix(name, claude.MCPPrefix) })
+}
+
+// codexSpelling returns a name as Codex writes it. The change cannot be undone, so the rules are respelled instead.
+func codexSpelling(name string) string { return strings.NewReplacer("-", "_", ".", "_").Replace(name) }
+
+func (j judge) spellLikeCodex(rules permissions) {
+	if !strings.HasPrefix(j.payload.Tool, claude.MCPPrefix) {
+		return
+	}
+	j.Policy.RenameTools(codexSpelling)
+	for i := range rules {
+		rules[i].Tool = codexSpelling(rules[i].Tool)
+	}
+}
