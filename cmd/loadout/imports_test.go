@@ -44,7 +44,7 @@ var soleImporters = map[string]string{
 	"github.com/AlecAivazis/survey/": "prompt",
 	"github.com/Masterminds/sprig/":  "render",
 	"gopkg.in/yaml.v3":               "yamlfile",
-	"github.com/pelletier/go-toml/":  "survey",
+	"github.com/pelletier/go-toml/":  "merge",
 	"mvdan.cc/sh/":                   "shell",
 	"net/http":                       "builder",
 }

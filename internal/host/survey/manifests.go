@@ -11,8 +11,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
+	"loadout/internal/plan/merge"
 	"loadout/internal/text"
 )
 
@@ -93,13 +92,10 @@ func (d dependencies) readJSON(data []byte) error {
 }
 
 func (d dependencies) readTOML(data []byte) error {
-	var manifest map[string]any
-	if err := toml.Unmarshal(data, &manifest); err != nil {
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			return fmt.Errorf("line %d is not valid TOML", line)
-		}
-		return errors.New("it is not valid TOML")
+	manifest, err := merge.DecodeTOML("", data)
+	if err != nil {
+		line, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), ":"), ":")
+		return fmt.Errorf("line %s is not valid TOML", line)
 	}
 	d.readTable(manifest, false)
 	return nil

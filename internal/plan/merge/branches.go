@@ -48,7 +48,7 @@ type version struct {
 }
 
 func openVersion(name string, data []byte) (v version, err error) {
-	if v.Document, err = Open(name, data, nil); err != nil || len(bytes.TrimSpace(data)) == 0 {
+	if v.Document, err = Open(name, data, nil); err != nil || len(bytes.TrimSpace(data)) == 0 || isTOML(name) {
 		return v, err
 	}
 	p, isText := v.Document.(*paragraphs)

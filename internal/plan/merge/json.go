@@ -18,22 +18,26 @@ type jsonDocument struct {
 	root   *item // its value is nil while the file is blank
 	layout layout
 	index  map[string]*jsonEntry
-	// made and padded are the fields of a Shape, for all batteries together.
-	made   map[string]bool
-	padded map[string]string
+	// made, padded and wrapped are the fields of a Shape, for all batteries together.
+	made    map[string]bool
+	padded  map[string]string
+	wrapped map[string]bool
 }
 
 func openJSON(name string, data []byte, shapes []Shape) (Document, error) {
 	style := text.StyleOf(data)
 	d := &jsonDocument{name: name, data: data[len(style.BOM):], bom: style.BOM, layout: layout{eol: style.EOL, unit: "  "},
-		index: map[string]*jsonEntry{}, made: map[string]bool{}, padded: map[string]string{}}
+		index: map[string]*jsonEntry{}, made: map[string]bool{}, padded: map[string]string{}, wrapped: map[string]bool{}}
 	for _, shape := range shapes {
 		for _, container := range shape.Made {
 			d.made[container] = true
 		}
+		for _, container := range shape.Wrapped {
+			d.wrapped[container] = true
+		}
 		maps.Copy(d.padded, shape.Padded)
 	}
-	if len(bytes.TrimSpace(d.data)) == 0 {
+	if len(bytes.TrimSpace(d.data)) == 0 || onlyComments(name, d.data) {
 		d.root = &item{lead: string(d.data)}
 		return d, nil
 	}
@@ -52,12 +56,15 @@ func (d *jsonDocument) addToIndex(id string, e *jsonEntry, _ bool) { d.index[id]
 
 func (d *jsonDocument) Value(id string) (string, bool) {
 	if e := d.index[id]; e != nil {
+		if allowsComments(d.name) { // a comment inside an entry is an edit to it
+			return e.item.value.canonical() + e.item.comments(), true
+		}
 		return e.item.value.canonical(), true
 	}
 	return "", false
 }
 
-func (d *jsonDocument) Put(entry Entry, _ func(string) bool) error {
+func (d *jsonDocument) Put(entry Entry, follows func(string) bool) error {
 	e := entry.json
 	if old := d.index[entry.ID]; old != nil {
 		old.item.value = d.layout.at(old.item.lead).copyOf(e.item.value)
@@ -68,9 +75,16 @@ func (d *jsonDocument) Put(entry Entry, _ func(string) bool) error {
 	if err != nil {
 		return err
 	}
-	if e.group == nil {
-		it := d.insert(parent, l, e.path, e.item.key, e.item.value)
-		d.index[entry.ID] = &jsonEntry{path: e.path, parent: parent, item: it}
+	switch container := pointer(e.path); {
+	case container == contextFiles:
+		i := slices.IndexFunc(parent.items, func(it *item) bool { return follows(container + " " + it.key) })
+		if i < 0 {
+			i = len(parent.items)
+		}
+		d.index[entry.ID] = &jsonEntry{path: e.path, parent: parent, item: l.insert(parent, i, e.item.key, e.item.value)}
+		return nil
+	case e.group == nil:
+		d.index[entry.ID] = &jsonEntry{path: e.path, parent: parent, item: d.insert(parent, l, e.path, e.item.key, e.item.value)}
 		return nil
 	}
 	// Each hook gets a group of its own, so that the user's groups stay as they are.
@@ -78,6 +92,14 @@ func (d *jsonDocument) Put(entry Entry, _ func(string) bool) error {
 	group.member("hooks").items = []*item{e.item}
 	walkHooks(d.insert(parent, l, e.path, group.canonical(), group), e.path, d.addToIndex)
 	return nil
+}
+
+// contextFiles is Gemini's list of instruction files. It saves memories in the first, so new ones go after the user's.
+const contextFiles = "/context/fileName"
+
+// hasShorthand reports whether a client takes one string there in place of a list of one, or of {"*": string}.
+func hasShorthand(container string) bool {
+	return container == contextFiles || container == "/permission" || container == "/permission/skill"
 }
 
 // container returns the object or list at path, making what is missing on the way.
@@ -100,6 +122,12 @@ func (d *jsonDocument) container(path []string, kind byte) (*node, layout, error
 		case child == nil:
 			child = d.insert(n, l, path[:depth], key, &node{kind: want}).value
 			d.made[pointer(here)] = true
+		case child.kind == 0 && child.literal[0] == '"' && hasShorthand(pointer(here)):
+			only := &item{key: decode(child.literal), value: new(*child)}
+			if want == '{' {
+				only.key, only.name = "*", `"*": `
+			}
+			*child, d.wrapped[pointer(here)] = node{kind: want, items: []*item{only}}, true
 		case child.kind != want:
 			form := "an object: {…}"
 			if want == '[' {
@@ -118,7 +146,9 @@ func (d *jsonDocument) container(path []string, kind byte) (*node, layout, error
 // noteEmpty records a container that the user keeps although it is empty.
 func (d *jsonDocument) noteEmpty(path []string, n *node) {
 	delete(d.made, pointer(path))
-	d.padded[pointer(path)] = strings.ReplaceAll(n.tail, "\r\n", "\n")
+	if !hasComment(n.tail) {
+		d.padded[pointer(path)] = strings.ReplaceAll(n.tail, "\r\n", "\n")
+	}
 }
 
 func itemOf(parent, child *node) *item {
@@ -166,22 +196,27 @@ func (d *jsonDocument) Remove(id string) {
 	if e.group != nil && len(e.parent.items) == 0 {
 		chain[len(e.path)].remove(e.group)
 	}
-	for depth := len(e.path); depth >= 0 && len(chain[depth].items) == 0; depth-- {
-		container := pointer(e.path[:depth])
-		switch {
-		case !d.made[container]:
-			chain[depth].tail = strings.ReplaceAll(d.padded[container], "\n", d.layout.eol)
+	for depth, n := range slices.Backward(chain) {
+		switch container := pointer(e.path[:depth]); {
+		case d.wrapped[container] && len(n.items) == 1 && n.items[0].value.kind == 0 && n.comments() == "" && (n.kind == '[' || n.items[0].key == "*"):
+			*n = *n.items[0].value
+			delete(d.wrapped, container)
+			return
+		case len(n.items) > 0 || hasComment(n.tail):
+			return
+		case !d.made[container] || (depth == 0 && hasComment(d.root.trail)) || (depth > 0 && itemOf(chain[depth-1], n).commented):
+			n.tail = strings.ReplaceAll(d.padded[container], "\n", d.layout.eol)
 			return
 		case depth == 0:
 			d.root.value, d.root.trail = nil, ""
 		default:
-			chain[depth-1].remove(itemOf(chain[depth-1], chain[depth]))
+			chain[depth-1].remove(itemOf(chain[depth-1], n))
 		}
 	}
 }
 
 func (d *jsonDocument) Shape(entries []Entry) Shape {
-	made, padded := map[string]bool{}, map[string]string{}
+	made, padded, wrapped := map[string]bool{}, map[string]string{}, map[string]bool{}
 	var previous []string
 	for i, e := range entries {
 		if i > 0 && slices.Equal(previous, e.json.path) {
@@ -192,12 +227,14 @@ func (d *jsonDocument) Shape(entries []Entry) Shape {
 			container := pointer(e.json.path[:depth])
 			if d.made[container] {
 				made[container] = true
+			} else if d.wrapped[container] {
+				wrapped[container] = true
 			} else if d.padded[container] != "" {
 				padded[container] = d.padded[container]
 			}
 		}
 	}
-	return Shape{slices.Sorted(maps.Keys(made)), padded}
+	return Shape{slices.Sorted(maps.Keys(made)), padded, slices.Sorted(maps.Keys(wrapped))}
 }
 
 func (d *jsonDocument) Bytes() []byte {

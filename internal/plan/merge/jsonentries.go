@@ -37,8 +37,8 @@ func walk(n *node, path []string, visit func(id string, e *jsonEntry, leaf bool)
 		case n.kind == '[':
 			visit(prefix+" "+it.key, &jsonEntry{path: path, parent: n, item: it}, true)
 		case last[it.key] == it:
-			// A server or a status line is one entry, since a mix of two versions' settings would not work.
-			leaf := it.value.kind == 0 || prefix == "/mcpServers" || (prefix == "" && it.key == "statusLine")
+			// A server, an agent or a status line is one entry, since a mix of two versions' settings would not work.
+			leaf := it.value.kind == 0 || prefix == "/mcpServers" || prefix == "/mcp" || prefix == "/agent" || (prefix == "" && it.key == "statusLine")
 			visit(prefix+pointer([]string{it.key}), &jsonEntry{path: path, parent: n, item: it}, leaf)
 			if !leaf {
 				walk(it.value, append(slices.Clip(path), it.key), visit)

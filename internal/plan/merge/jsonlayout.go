@@ -16,7 +16,7 @@ func (l layout) at(lead string) layout {
 	i := strings.LastIndexByte(lead, '\n')
 	l.inline = i < 0
 	if !l.inline {
-		l.indent = lead[i+1:]
+		l.indent = lead[i+1 : len(lead)-len(strings.TrimLeft(lead[i+1:], " \t"))]
 	}
 	return l
 }
@@ -40,7 +40,15 @@ func (l layout) insert(n *node, i int, key string, value *node) *item {
 	if n.kind == '{' {
 		it.name = quote(key) + ": "
 	}
-	switch {
+	switch next := n.spaceBefore(i); {
+	case hasComment(*next):
+		// A comment at the end of a line stays on that line.
+		if sameLine, rest, found := cutLine(*next); found && hasComment(sameLine) {
+			if !strings.Contains(it.lead, "\n") {
+				it.lead = l.eol + l.indent + l.unit
+			}
+			it.lead, *next = sameLine+it.lead, rest
+		}
 	case len(n.items) == 0 && l.inline:
 		it.lead = ""
 	case len(n.items) == 0:
@@ -62,7 +70,7 @@ func (l layout) separator(n *node) string {
 		if l = l.at(sample); !l.inline {
 			return l.eol + l.indent
 		}
-		if len(n.items) > 1 {
+		if len(n.items) > 1 && !hasComment(sample) {
 			return sample
 		}
 	}
@@ -75,8 +83,11 @@ func (l layout) separator(n *node) string {
 // remove undoes insert.
 func (n *node) remove(it *item) {
 	i := slices.Index(n.items, it)
-	if i == 0 && len(n.items) > 1 {
-		n.items[1].lead = it.lead
-	}
 	n.items = slices.Delete(n.items, i, i+1)
+	switch next := n.spaceBefore(i); {
+	case hasComment(it.lead + it.trail):
+		keepComments(it.lead+it.trail, next)
+	case i == 0 && len(n.items) > 0 && !hasComment(*next):
+		*next = it.lead
+	}
 }

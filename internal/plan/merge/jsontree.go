@@ -21,6 +21,8 @@ type node struct {
 	items   []*item
 	tail    string // the white space before the closing bracket
 	offset  int
+	// endsInComma is set if the last item has a comma after it.
+	endsInComma bool
 }
 
 // item is a member of an object or an element of a list.
@@ -30,6 +32,8 @@ type item struct {
 	key   string // the name decoded; for an element, what it is sorted by
 	value *node
 	trail string // the white space before its comma
+	// commented is set if a comment stands between its name and its value.
+	commented bool
 }
 
 // CheckJSON returns the line and cause of the first fault in data. It is as
@@ -43,7 +47,7 @@ func CheckJSON(name string, data []byte) error {
 		return errNotUTF8(name)
 	}
 	if line := text.ConflictLine(data); line > 0 {
-		return fmt.Errorf("%s:%d: a git conflict is still open here\nSettle it and run the command again", name, line)
+		return errOpenConflict(name, line)
 	}
 	syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(any)))
 	at := max(0, int(syntax.Offset)-1)
@@ -61,10 +65,14 @@ func CheckJSON(name string, data []byte) error {
 
 // parseJSON returns the root as an item, whose lead and trail surround it.
 func parseJSON(name string, data []byte) (*item, error) {
-	if err := CheckJSON(name, data); err != nil {
+	check := CheckJSON
+	if allowsComments(name) {
+		check = checkLenient
+	}
+	if err := check(name, data); err != nil {
 		return nil, err
 	}
-	value, err := hujson.Parse(data)
+	value, err := parseLenient(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -90,7 +98,7 @@ func element(v hujson.Value) *item {
 			if child.value.kind != 0 {
 				child.key = child.value.canonical()
 			}
-			n.items = append(n.items, child)
+			n.items, n.endsInComma = append(n.items, child), e.AfterExtra != nil
 		}
 	case *hujson.Object:
 		n.kind = '{'
@@ -99,9 +107,10 @@ func element(v hujson.Value) *item {
 			child := element(m.Value)
 			name, _ := m.Name.Value.(hujson.Literal)
 			child.name = string(name) + string(m.Name.AfterExtra) + ":" + child.lead
+			child.commented = hasComment(child.name[len(name):])
 			child.lead = string(m.Name.BeforeExtra)
 			child.key = decode(string(name))
-			n.items = append(n.items, child)
+			n.items, n.endsInComma = append(n.items, child), m.Value.AfterExtra != nil
 		}
 	}
 	return it
@@ -138,6 +147,9 @@ func (n *node) write(out *bytes.Buffer) {
 		out.WriteString(it.name)
 		it.value.write(out)
 		out.WriteString(it.trail)
+	}
+	if n.endsInComma && len(n.items) > 0 {
+		out.WriteByte(',')
 	}
 	out.WriteString(n.tail)
 	out.WriteByte(n.closer())

@@ -23,6 +23,7 @@ type Entry struct {
 	Value string
 
 	json *jsonEntry
+	toml *tomlEntry
 }
 
 // Document is a shared file that is being edited.
@@ -30,7 +31,7 @@ type Document interface {
 	// Value returns the value of the entry that has this id.
 	Value(id string) (value string, found bool)
 	// Put replaces the entry, or inserts it. The place depends only on what
-	// the file holds, never on the order of the calls; in a text file it is
+	// the file holds, never on the order of the calls; where order matters it is
 	// ahead of the first entry for which follows is true.
 	Put(e Entry, follows func(id string) bool) error
 	// Remove takes an entry out, and with it everything that Put added around it.
@@ -47,13 +48,16 @@ type Shape struct {
 	Made []string `json:"made,omitempty"`
 	// Padded maps those that were empty to the white space that they held.
 	Padded map[string]string `json:"padded,omitempty"`
+	// Wrapped lists those that were a single string, and become one again.
+	Wrapped []string `json:"wrapped,omitempty"`
 }
 
 // IsText reports whether the file's entries are blocks of text, which can be
 // merged line by line.
-func IsText(name string) bool { return !isJSON(name) && !isEnv(name) }
+func IsText(name string) bool { return !isJSON(name) && !isTOML(name) && !isEnv(name) }
 
-func isJSON(name string) bool { return strings.HasSuffix(name, ".json") }
+func isJSON(name string) bool { return path.Ext(name) == ".json" || name == "opencode.jsonc" }
+func isTOML(name string) bool { return name == ".codex/config.toml" } // other TOML files get fenced blocks
 func isEnv(name string) bool  { return path.Base(name) == ".env.example" }
 
 // Open parses a shared file. shapes come from the batteries that are in it.
@@ -65,6 +69,8 @@ func Open(name string, data []byte, shapes []Shape) (Document, error) {
 		return nil, errCREndings(name)
 	case isJSON(name):
 		return openJSON(name, data, shapes)
+	case isTOML(name):
+		return openTOML(name, data)
 	case isEnv(name):
 		return openParagraphs(name, data, env{})
 	}
@@ -81,6 +87,10 @@ func hasCREndings(name string, data []byte) bool {
 
 func errNotUTF8(name string) error {
 	return fmt.Errorf("%s:1: the file is not UTF-8 text\nSave it as UTF-8 and run the command again", name)
+}
+
+func errOpenConflict(name string, line int) error {
+	return fmt.Errorf("%s:%d: a git conflict is still open here\nSettle it and run the command again", name, line)
 }
 
 func errCREndings(name string) error {
@@ -110,6 +120,8 @@ func Entries(name, battery string, fragment []byte) ([]Entry, error) {
 		return jsonEntries(name, fragment)
 	case hasCREndings(name, fragment):
 		return nil, errCREndings(name)
+	case isTOML(name):
+		return tomlEntries(name, fragment)
 	case isEnv(name):
 		return envEntries(name, body)
 	}

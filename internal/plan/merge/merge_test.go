@@ -105,9 +105,10 @@ func TestAValueOfTheWrongTypeIsNotOverwritten(t *testing.T) {
 	}
 }
 
-// randomJSON writes settings with white space wherever JSON allows it.
-func randomJSON(r *rand.Rand) string {
-	space := func() string { return []string{"", "", " ", "\n", "\n  ", "\n\n\t", "\n    "}[r.IntN(7)] }
+// randomJSON writes settings with white space wherever JSON allows it, and with any comments that are given.
+func randomJSON(r *rand.Rand, comments ...string) string {
+	spaces := append([]string{"", "", " ", "\n", "\n  ", "\n\n\t", "\n    "}, comments...)
+	space := func() string { return spaces[r.IntN(len(spaces))] }
 	group := func(open, end string, items ...string) string {
 		var kept []string
 		for _, i := range r.Perm(len(items)) {
