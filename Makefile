@@ -72,10 +72,10 @@ $(GOLANGCI):
 $(GORELEASER):
 	$(call go-tool,goreleaser,$(GORELEASER_VERSION),github.com/goreleaser/goreleaser/v2)
 
-e2e: tools $(GORELEASER)
+e2e: tools clients $(GORELEASER)
 	$(E2E) -short ./internal/dev/e2e $(ARGS)
 
-e2e-all: tools $(GORELEASER)
+e2e-all: tools clients $(GORELEASER)
 	$(E2E) ./internal/dev/e2e $(ARGS)
 
 bench: tools peers
