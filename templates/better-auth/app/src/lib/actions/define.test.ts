@@ -7,7 +7,17 @@ import { requireUser } from "@/lib/auth/session";
 import { SHOWN_USER_HEADER, STALE_TAB_PATH } from "@/lib/auth/tab/protocol";
 import { inTestRequest } from "@/lib/test-request";
 import { anyone, defineAction } from "./define";
-import { checkbox, day, line, optional, rowId, text, webAddress, wholeNumber } from "./input";
+import {
+  cents,
+  checkbox,
+  day,
+  line,
+  optional,
+  rowId,
+  text,
+  webAddress,
+  wholeNumber,
+} from "./input";
 import { callAs, createTestUser, form, setUpActionTests } from "./testing";
 
 describe("the caller", () => {
@@ -53,6 +63,12 @@ it("lets a test call what revalidates, redirects, finds nothing or works afterwa
   expect(later).toHaveBeenCalledOnce();
   expect(await callAs(null, async () => notFound())).toEqual({ notFound: true });
   await expect(callAs(null, () => Promise.reject(new Error("A fault")))).rejects.toThrow("A fault");
+});
+
+it("reads an amount as whole cents, and guesses at nothing", () => {
+  expect(["19.99", "0,5", "7"].map((amount) => cents.parse(amount))).toEqual([1999, 50, 700]);
+  for (const amount of ["1,000", "-1", "1e3", "10000000"])
+    expect(cents.safeParse(amount).success).toBe(false);
 });
 
 describe("the input", () => {

@@ -39,6 +39,15 @@ export function wholeNumber(min: number, max: number) {
   return z.union([z.number(), digits], error).pipe(z.int(error).min(min, error).max(max, error));
 }
 
+const notAnAmount = "Enter an amount such as 12.50, of up to 9,999,999.99.";
+
+/** An amount such as "12.50" as 1250, from a <Field inputMode="decimal">, for an `integer` column. */
+export const cents = z
+  .string(notAnAmount)
+  .trim()
+  .regex(/^\d{1,7}([.,]\d{1,2})?$/, notAnAmount)
+  .transform((amount) => Math.round(Number(amount.replace(",", ".")) * 100));
+
 /** A day such as "2030-01-31", from a <Field type="date">, for a `date` column. */
 export const day = z.iso.date("Enter a date.").refine((value) => value >= "0001", "Enter a date.");
 
