@@ -12,6 +12,8 @@ optional: true
 minimum: {better-auth: 1.3.0, nextjs: 1.3.0}
 app:
   requires: [nextjs, ui, database, better-auth]
+  removal: >-
+    Like any battery's table, example_project stays until you drop it, and does no harm. `setup` says how to drop it.
   slots:
     schema: [{from: "@/lib/example/schema", order: 90}]
     guardedLinks: [{label: Example, href: /example, import: showsExample, from: "@/lib/example/local-only", order: 90}]
