@@ -1,6 +1,6 @@
 format: 1
 name: admin
-version: 1.1.0
+version: 1.2.0
 summary: An area for site admins to find, suspend and sign out users, with an audit trail
 description: >-
   Search users, see an account and its sessions, sign it out, suspend it, restore it and end its subscription. A
@@ -9,7 +9,7 @@ description: >-
 category: features
 order: 47
 requires: [guard]
-minimum: {nextjs: 1.2.0, better-auth: 1.2.0, shadcn: 1.1.0}
+minimum: {nextjs: 1.2.0, better-auth: 1.3.0, shadcn: 1.1.0}
 carryOver:
   - version: 1.1.0
     path: src/app/(app)/admin/users/[userId]/page.tsx

@@ -1,6 +1,6 @@
 format: 1
 name: clerk
-version: 1.1.0
+version: 1.2.0
 summary: Rules, an access skill, the MCP server and guard policy for a repo that uses Clerk
 description: >-
   For a repo that already signs its users in with Clerk. Rules cover where access is checked, which metadata can be

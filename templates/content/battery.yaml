@@ -1,6 +1,6 @@
 format: 1
 name: content
-version: 1.1.0
+version: 1.2.0
 summary: Docs and a blog from MDX files, with a sitemap and a feed
 description: >-
   Serves the MDX files in content/ as docs, with a sidebar, and as a blog, with an Atom feed, a sitemap and robots.txt.

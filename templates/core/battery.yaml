@@ -1,6 +1,6 @@
 format: 1
 name: core
-version: 1.2.0
+version: 1.3.0
 summary: Review, security and documentation agents, with the rules they judge by
 description: >-
   Four agents for any repo in any language: pr-reviewer, security-auditor, documentarian and system-manager.

@@ -1,6 +1,6 @@
 format: 1
 name: go
-version: 1.1.0
+version: 1.2.0
 summary: A small HTTP service on Go's standard library, with tests
 description: >-
   A JSON service with no dependency and no tool but Go: routing, settings from the environment, structured logs,

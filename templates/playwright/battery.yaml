@@ -1,6 +1,6 @@
 format: 1
 name: playwright
-version: 1.1.0
+version: 1.2.0
 summary: Browser tests on a throwaway copy of the app, and an agent that tries it
 description: >-
   Playwright tests that open every public page at desktop and phone sizes, light and dark. They run on a fresh build of

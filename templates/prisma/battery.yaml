@@ -1,6 +1,6 @@
 format: 1
 name: prisma
-version: 1.1.0
+version: 1.2.0
 summary: Rules, a migration skill and guard policy for a repo that uses Prisma
 description: >-
   For a repo that already uses Prisma. Rules cover the queries that quietly reach every row and the migrations that

@@ -1,6 +1,6 @@
 format: 1
 name: shadcn
-version: 1.1.0
+version: 1.2.0
 summary: Accessible components on Radix, with shadcn/ui's API
 description: >-
   The buttons, fields, cards, tables, menus and dialogs that the pages need, as source in src/components/ui. They have
