@@ -30,7 +30,7 @@ func exampleFlow(v visit) {
 			name := fmt.Sprint("Project ", i)
 			v.submit(map[string]string{"name": name})
 			v.reach("/example", name)
-			v.waitUntil("the form is empty again", `!document.querySelector("[name=name]").value`)
+			v.waitUntil("the form is empty again", `!document.querySelector("form [name=name]").value`)
 		}
 		v.submit(map[string]string{"name": "One too many"})
 		v.reach("/example", "The Free plan includes 3 projects.")
@@ -40,7 +40,7 @@ func exampleFlow(v visit) {
 
 // formKeepsWhatWasTyped adds the project Garden at the third try: after a field's error and a failed request.
 func formKeepsWhatWasTyped(v visit) {
-	const description = `document.querySelector("[name=description]").value`
+	const description = `document.querySelector("form [name=description]").value`
 	v.submit(map[string]string{"name": " ", "description": "Dig"})
 	v.waitUntil("the name has the focus and is described by its error", `(({ name, ariaInvalid, attributes }) =>
 		name === "name" && ariaInvalid === "true" &&
