@@ -23,9 +23,10 @@ func (a *app) doctorCommand() *cobra.Command {
 	o := &doctorOptions{app: a, format: "text"}
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Show what Claude Code will really do with this repo",
+		Short: "Show what your coding agents will really do with this repo",
 		Long: `Read this repo's agents, skills, rules, hooks, settings and MCP servers the way that
-Claude Code does, and report what does not load, does not protect or has no effect.
+Claude Code does, and report what does not load, does not protect or has no effect. It does
+the same for Codex, Copilot CLI, OpenCode, Cursor and Gemini CLI, if the repo has their files.
 
 It works on any repo and runs nothing from it. It exits 1 if there is an error.
 To silence a finding, put its code and its file on a line of ` + doctor.SilenceFile + `.`,

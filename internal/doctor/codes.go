@@ -100,6 +100,14 @@ const (
 	MCPVariableLiteral Code = "mcp-variable-literal"
 	MCPVariableUnset   Code = "mcp-variable-unset"
 
+	ClientRejects     Code = "client-rejects"
+	ClientIgnores     Code = "client-ignores"
+	ClientAgentWrites Code = "client-agent-writes"
+	ClientHookFails   Code = "client-hook-fails"
+	ClientUnguarded   Code = "client-unguarded"
+	ClientLoadsTwice  Code = "client-loads-twice"
+	InstructionsCut   Code = "instructions-cut"
+
 	GuardPolicy        Code = "guard-policy"
 	GuardBinaryMissing Code = "guard-binary-missing"
 	SlotUnwired        Code = "slot-unwired"
@@ -195,6 +203,13 @@ func Rules() []Rule {
 		{MCPCommandSpaces, Error, "`command` includes arguments, and is not split.", "Move the arguments into `args`.", ""},
 		{MCPVariableLiteral, Warning, "A variable is written in a form that is not expanded.", "Write `${NAME}` or `${NAME:-default}`.", "writes `${NAME}`"},
 		{MCPVariableUnset, Hint, "A `${NAME}` is not set in this environment.", "Export it before starting Claude Code.", ""},
+		{ClientRejects, Error, "Another client cannot parse one of its files, or rejects an agent.", "Repair the file as the finding says.", ""},
+		{ClientIgnores, Warning, "Another client ignores instructions, an import, a policy, a pattern or a skill's limit.", "Say it in the way that the finding gives.", ""},
+		{ClientAgentWrites, Warning, "An agent that is meant to have limits can write in another client.", "Add that client's battery, or take the tools away.", ""},
+		{ClientHookFails, Warning, "In another client a hook never runs, fails, or cannot block.", "Write the hook in that client's form.", ""},
+		{ClientUnguarded, Warning, "The repo has the guard, and is used with a client that does not call it.", "Add that client's battery.", ""},
+		{ClientLoadsTwice, Hint, "Another client reads the same instructions, or runs the same hook, from two files.", "Keep one of the two.", ""},
+		{InstructionsCut, Warning, "The instructions are longer than the 32 KiB that Codex reads.", "Move text into rules or skills, or raise `project_doc_max_bytes`.", ""},
 		{GuardPolicy, Error, "The guard's policy is broken or missing, has a rule that can never match, or has no hook to enforce it.", "Correct the policy, or restore it from git.", ""},
 		{GuardBinaryMissing, Hint, "The guard's hook script finds no `loadout` on this machine.", "Put `loadout` on PATH.", ""},
 		{SlotUnwired, Warning, "The app does not import a slot's file.", "Paste the lines that `loadout status` shows.", ""},

@@ -297,7 +297,9 @@ func settingsExamples() []example {
 	}
 }
 
-func examples() []example { return slices.Concat(agentExamples(), textExamples(), settingsExamples()) }
+func examples() []example {
+	return slices.Concat(clientExamples(), agentExamples(), textExamples(), settingsExamples())
+}
 
 func TestExamples(t *testing.T) {
 	for _, e := range examples() {

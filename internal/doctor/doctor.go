@@ -1,4 +1,4 @@
-// Package doctor says what Claude Code will really do with a repo, and repairs the faults that have one right answer.
+// Package doctor says what Claude Code and the other clients will really do with a repo, and repairs the faults that have one right answer.
 // It takes a repo's files and returns findings or new bytes. It runs nothing and writes nothing.
 package doctor
 
@@ -47,6 +47,7 @@ type checker struct {
 	settings settings
 	skills   map[string]skill
 	agents   []Agent
+	clients  []Client
 	named    map[string]string // an agent's name → its file
 	imported map[string]int    // an instruction file → the fewest imports that lead to it
 	scripts  scripts
@@ -77,6 +78,7 @@ func check(fsys fs.FS, facts Facts, globBudget int) *Report {
 		servers:  map[string]*server{},
 		skills:   map[string]skill{},
 		agents:   []Agent{},
+		clients:  []Client{},
 		named:    map[string]string{},
 		imported: map[string]int{},
 		search:   fileSearch{fsys: fsys, budget: globBudget, listings: map[string][]repoPath{}},
@@ -122,6 +124,7 @@ func (c *checker) checkFiles() {
 	c.checkPolicy(deadRules)
 	c.checkGuard()
 	c.checkMisplaced()
+	c.checkClients()
 	c.checkUnusedScripts()
 	gitQuery.Wait()
 	c.addAll(append(ignored, c.unmet(c.needs)...))
@@ -149,7 +152,7 @@ func (c *checker) at(code Code, s *source, n *tree.Node, message, fix string) *F
 }
 
 func (c *checker) report() *Report {
-	r := &Report{Findings: []Finding{}, Agents: c.agents, Context: c.context(), servers: c.servers,
+	r := &Report{Findings: []Finding{}, Agents: c.agents, Clients: c.clients, Context: c.context(), servers: c.servers,
 		working: c.working, approvals: c.approvals}
 	silenced := c.readSilenced()
 	slices.SortStableFunc(c.findings, func(a, b *Finding) int {

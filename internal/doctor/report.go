@@ -32,6 +32,8 @@ type Agent struct {
 	Writes []string `json:"writes"`
 	// Hooked means that it has a tool that can change things, and one of the repo's hooks checks its calls.
 	Hooked bool `json:"hooked"`
+	// ByPolicy means that such a tool is denied, but for what the client's own policy allows.
+	ByPolicy bool `json:"byPolicy,omitempty"`
 	// Restricted means that the guard limits it to an allow list. MayWrite has the paths that it may write.
 	Restricted bool     `json:"restricted"`
 	MayWrite   []string `json:"mayWrite,omitempty"`
@@ -55,6 +57,7 @@ type Report struct {
 	Silenced int       `json:"silenced"`
 	Agents   []Agent   `json:"agents"`
 	Context  Context   `json:"context"`
+	Clients  []Client  `json:"clients"` // the others that the repo is used with
 
 	servers map[string]*server
 	// What --fix compares before and after its repairs.
@@ -81,6 +84,8 @@ func (agent Agent) Access() string {
 		return "guarded, reads only"
 	case len(agent.Writes) > 0:
 		return "can write"
+	case agent.ByPolicy:
+		return "runs only what its policy allows"
 	case agent.Hooked:
 		return "guarded by a hook"
 	}

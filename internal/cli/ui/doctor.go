@@ -2,6 +2,7 @@ package ui
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,7 @@ const (
 	maxHintsPerCode    = 3
 	maxAgents          = 20
 	maxContextFiles    = 5
+	maxNames           = 8
 )
 
 // shown returns how many of a list's items to print.
@@ -72,6 +74,9 @@ func (u *UI) Report(r *doctor.Report, o ReportOptions) {
 	}
 	out.agents(r.Agents, o)
 	out.context(r.Context, o)
+	for _, c := range r.Clients {
+		out.client(c, o)
+	}
 	out.Line("\n%s", totals(r, o.AfterFix))
 }
 
@@ -143,6 +148,34 @@ func (s Stream) agents(agents []doctor.Agent, o ReportOptions) {
 		rows = append(rows, [2]string{printable(agent.Name), printable(agent.Reach() + ": " + tools)})
 	}
 	s.heading("Agents")
+	s.table(rows)
+}
+
+// client prints what another client loads, with its agents grouped by what they can do.
+func (s Stream) client(c doctor.Client, o ReportOptions) {
+	list := func(names []string) string {
+		n := o.shown(len(names), maxNames)
+		if n < len(names) {
+			names = append(names[:n:n], fmt.Sprintf("%d more", len(names)-n))
+		}
+		return printable(cmp.Or(strings.Join(names, ", "), "none"))
+	}
+	guard := "does not run"
+	if c.Guarded {
+		guard = "runs"
+	}
+	rows := [][2]string{{"instructions", list(c.Instructions)}, {"skills", list(c.Skills)}, {"servers", list(c.Servers)}, {"guard", guard}}
+	for _, same := range groupBy(c.Agents, doctor.Agent.Reach) {
+		var names []string
+		for _, agent := range same {
+			names = append(names, agent.Name)
+		}
+		rows = append(rows, [2]string{"agents", printable(same[0].Reach()) + ": " + list(names)})
+	}
+	if len(c.AbsentAgents) > 0 {
+		rows = append(rows, [2]string{"agents", "absent: " + list(c.AbsentAgents)})
+	}
+	s.heading("In " + c.Title + ", once the repo is trusted there")
 	s.table(rows)
 }
 
