@@ -1,9 +1,9 @@
 format: 1
 name: jobs
 version: 1.2.0
-summary: Background jobs with retries, queued in your PostgreSQL by pg-boss
+summary: Background jobs with retries and schedules, queued in your PostgreSQL by pg-boss
 description: >-
-  Typed jobs that you define in one file and enqueue from server code, inside a transaction if you like. A job that fails
+  Typed jobs that you define in one file and enqueue from server code, inside a transaction if you like, or on a recurring schedule. A job that fails
   is retried with growing delays, and then kept for you to inspect and retry. Jobs run inside the server, in a worker
   process, or on a serverless host after the response and from a scheduled request. It needs no Redis and no account.
 category: jobs
@@ -15,6 +15,7 @@ uses: [vercel]
 detect:
   dependencies: [pg-boss, graphile-worker]
 upgrade:
+  1.2.0: "{{if .App}}Jobs can now have a schedule, which needs a new table. Before you deploy, run: {{.Project.Run}} db:migrate{{end}}"
   1.1.0: "{{if and .App .Has.vercel}}Set CRON_SECRET on your host. A deployed app now requires it, whatever JOBS_RUNNER is.{{end}}"
 shared: [docs/onboard.md]
 when:

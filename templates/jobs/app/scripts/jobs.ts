@@ -1,6 +1,7 @@
 import { closeDb } from "@/lib/db";
 import { describeTarget, targetFrom } from "@/lib/db/target";
 import { countJobs, failingJobs, retryJob } from "@/lib/jobs/queue";
+import { listSchedules, schedulesOf } from "@/lib/jobs/schedules";
 import { project } from "@/lib/project";
 import { flushErrorReports } from "@/lib/report-error";
 import { explainError } from "./db/explain-error";
@@ -17,6 +18,12 @@ function print(rows: Record<string, string | number>[]): void {
 }
 
 async function status(): Promise<void> {
+  const { allJobs } = await import("@/lib/jobs/all");
+  const schedules = await listSchedules(allJobs());
+  if (schedules.length > 0) {
+    print(schedules);
+    console.log();
+  }
   const [counts, failing] = [await countJobs(), await failingJobs()];
   if (counts.length === 0) return console.log("The queue is empty.");
   print(counts);
@@ -40,6 +47,7 @@ async function retry(id: string): Promise<void> {
 async function work(): Promise<void> {
   const { allJobs } = await import("@/lib/jobs/all");
   const { startWorker } = await import("@/lib/jobs/worker");
+  schedulesOf(allJobs()); // Throws for a bad one.
   const worker = startWorker(allJobs(), 2000);
   console.log("Running jobs. Ctrl-C waits for those that have started.");
   // Not `once`: a package manager passes on the signal that this process has already had.

@@ -15,9 +15,20 @@ export type JobContext = {
   signal: AbortSignal;
 };
 
+export type Schedule<Payload = unknown> = {
+  /** Five fields: minute, hour, day of the month, month and day of the week. */
+  cron: string;
+  /** Such as Europe/Paris. UTC if it is left out, whatever the server's own zone is. */
+  timeZone?: string;
+  /** What each run is given. `{}` if it is left out. */
+  payload?: Payload;
+};
+
 export type Job<Payload extends z.ZodType = z.ZodType> = {
   /** Checked when the job is enqueued, and again when it runs. It is stored as JSON. */
   payload: Payload;
+  /** Also enqueues it at these times. */
+  schedule?: Schedule<z.input<Payload>>;
   /** Attempts after the first. */
   retries: number;
   /** The first retry waits between this and twice this. Each further one doubles the wait. */
@@ -30,7 +41,8 @@ export type Job<Payload extends z.ZodType = z.ZodType> = {
 export type Jobs = Readonly<Record<string, Job>>;
 
 export function defineJob<Payload extends z.ZodType>(
-  job: Pick<Job<Payload>, "payload" | "run"> & Partial<Omit<Job, "payload" | "run">>,
+  job: Pick<Job<Payload>, "payload" | "run"> &
+    Partial<Omit<Job<NoInfer<Payload>>, "payload" | "run">>,
 ): Job<Payload> {
   // Eight retries outlast an outage of about an hour.
   return { retries: 8, retryDelaySeconds: 10, timeoutSeconds: 60, ...job };

@@ -21,4 +21,8 @@ export async function installJobTables(client: ClientBase): Promise<void> {
 /** A step of its own, because pg-boss commits after making its tables, which ends that step's turn. */
 export async function installJobQueue(client: ClientBase): Promise<void> {
   await bossOn(client).createQueue(QUEUE);
+  // pg-boss's own schedules need its timers, and skip a tick that falls while nothing runs.
+  await client.query(
+    "create table if not exists pgboss.recurring (id text primary key, next_at timestamptz not null)",
+  );
 }

@@ -1,13 +1,16 @@
 import { sql } from "drizzle-orm";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { z } from "zod";
 import { GET } from "@/app/api/jobs/route";
 import { getDb } from "@/lib/db";
 import { setUpTestDatabase } from "@/lib/db/testing";
+import { defineJob, type Schedule } from "./define";
 import { jobs } from "./definitions";
 import { enqueue } from "./index";
 import { countJobs, failingJobs, retryJob, takeJob, timeToNextJob } from "./queue";
 import { runDueJobs } from "./run";
 import { jobsRunner, shared } from "./runner";
+import { enqueueScheduled, listSchedules, nextTick, schedulesOf } from "./schedules";
 import { startJobs } from "./start";
 import { startWorker } from "./worker";
 
@@ -44,6 +47,7 @@ beforeEach(async () => {
   vi.resetAllMocks();
   vi.stubEnv("JOBS_RUNNER", "server");
   await getDb().execute(sql`delete from pgboss.job`);
+  await getDb().execute(sql`delete from pgboss.recurring`);
 });
 
 afterEach(async () => {
@@ -201,4 +205,72 @@ it.each([
   vi.stubEnv("VERCEL", "1");
   vi.stubEnv("CRON_SECRET", "");
   expect(jobsRunner).toThrow(message);
+});
+
+const scheduled = (schedule: Schedule<{ text?: string }>) => ({
+  report: defineJob({
+    payload: z.object({ text: z.string().optional() }),
+    run: fake.run,
+    schedule,
+  }),
+});
+const yearly = scheduled({ cron: "0 0 1 1 *", payload: { text: "hello" } });
+const dueIn = (time: string) =>
+  getDb().execute(sql`update pgboss.recurring set next_at = now() + ${time}::interval`);
+
+it("starts a schedule at its next tick, and enqueues that once for many workers", async () => {
+  await enqueueScheduled(yearly);
+  expect(await states()).toEqual([]);
+  await dueIn("-1 second");
+  await Promise.all(Array.from({ length: 6 }, () => enqueueScheduled(yearly)));
+  expect(await states()).toEqual(["1 created"]);
+});
+
+it("makes up for all the ticks of an outage with one run", async () => {
+  await enqueueScheduled(yearly);
+  await dueIn("-5 years");
+  expect([await runDueJobs(yearly), await runDueJobs(yearly)]).toEqual([1, 0]);
+  expect(fake.run).toHaveBeenCalledWith({ text: "hello" }, expect.anything());
+});
+
+it("wakes an idle worker for a tick", async () => {
+  await enqueueScheduled(yearly);
+  await dueIn("1 second");
+  shared.jobWorker = startWorker(yearly, 3_600_000);
+  await vi.waitFor(() => expect(fake.run).toHaveBeenCalledOnce(), { timeout: 20_000 });
+});
+
+it("forgets a schedule that is changed or removed, and does not run it", async () => {
+  await enqueueScheduled(yearly);
+  await dueIn("-2 days");
+  await enqueueScheduled(scheduled({ cron: "0 0 2 1 *" }));
+  expect(await states()).toEqual([]);
+  expect(await listSchedules(yearly)).toMatchObject([{ next: "no runner has seen it yet" }]);
+});
+
+it.each([
+  ["0 9 * * *", "2027-01-10T15:00Z", "2027-01-11T14:00Z"],
+  ["0 9 * * *", "2027-07-10T15:00Z", "2027-07-11T13:00Z"],
+  ["30 2 * * *", "2027-03-14T07:10Z", "2027-03-14T07:30Z"], // 2:30 is skipped that day
+  ["30 1 * * *", "2027-11-07T06:10Z", "2027-11-08T06:30Z"], // 1:30 comes twice
+])("in New York, %s after %s is next due at %s", (cron, now, next) => {
+  expect(nextTick({ cron, timeZone: "America/New_York" }, new Date(now))).toEqual(new Date(next));
+});
+
+it.each<Parameters<typeof scheduled>[0]>([
+  { cron: "" },
+  { cron: "* * * *" },
+  { cron: "* * * * * *" },
+  { cron: "61 * * * *" },
+  { cron: "0 0 31 2,4 *" },
+  { cron: "0 0 * * *", timeZone: "Mars/Olympus" },
+  { cron: "0 0 * * *", payload: JSON.parse('{"text": 1}') },
+])("refuses the schedule %j by its job's name", (schedule) => {
+  expect(() => schedulesOf(scheduled(schedule))).toThrow("The schedule of the job report");
+});
+
+it("runs waiting jobs in spite of a bad schedule", async () => {
+  await add();
+  expect(await runDueJobs({ ...jobs, ...scheduled({ cron: "soon" }) })).toBe(1);
+  expect(fake.report).toHaveBeenCalledOnce();
 });

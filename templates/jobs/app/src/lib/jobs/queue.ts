@@ -12,7 +12,7 @@ const HOUR = 3600;
 type Stored = { name: string; payload: unknown };
 export type TakenJob = Stored & { id: string; attempt: number; isLast: boolean };
 
-async function query<Row>(sql: string, params: unknown[] = [], tx?: Transaction) {
+export async function query<Row>(sql: string, params: unknown[] = [], tx?: Transaction) {
   try {
     // The only way to give a Drizzle transaction SQL whose parameters are already numbered.
     const { session } = (tx ?? getDb())._;

@@ -10,6 +10,7 @@ import {
   takeJob,
   timeToNextRetry,
 } from "./queue";
+import { enqueueScheduled } from "./schedules";
 
 /** How many jobs one process runs at a time. */
 export const CONCURRENCY = 4;
@@ -51,6 +52,14 @@ async function attemptJob(jobs: Jobs, { name, payload, id, attempt }: TakenJob):
   }
 }
 
+/** As `enqueueScheduled`, but a fault in the schedules does not hold up the jobs that are waiting. */
+export function enqueueScheduledOrReport(jobs: Jobs): Promise<number> {
+  return enqueueScheduled(jobs).catch((error) => {
+    reportServerError(error, "Scheduled jobs were not enqueued.");
+    return 60_000;
+  });
+}
+
 /**
  * Runs jobs until none is due, and returns the number of attempts. It starts none after
  * `budgetMs`, which leaves the last ones time to end before a serverless host stops the function.
@@ -67,6 +76,7 @@ export async function runDueJobs(jobs: Jobs, budgetMs = BUDGET_MS): Promise<numb
     }
   }
   await maintainQueue();
+  await enqueueScheduledOrReport(jobs);
   // Every lane ends before an error is passed on, since the caller may be frozen after that.
   for (const result of await Promise.allSettled(Array.from({ length: CONCURRENCY }, lane))) {
     if (result.status === "rejected") throw result.reason;

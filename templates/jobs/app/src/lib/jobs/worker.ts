@@ -2,7 +2,7 @@ import "server-only";
 import { reportServerError } from "@/lib/report-error";
 import type { Jobs } from "./define";
 import { maintainQueue, takeJob, timeToNextJob } from "./queue";
-import { CONCURRENCY, runJob } from "./run";
+import { CONCURRENCY, enqueueScheduledOrReport, runJob } from "./run";
 
 const SHORTEST_PAUSE_MS = 250;
 const PAUSE_AFTER_ERROR_MS = 10_000;
@@ -25,6 +25,7 @@ export function startWorker(jobs: Jobs, longestPauseMs: number): Worker {
   const running = new Set<Promise<void>>();
   let pause = SHORTEST_PAUSE_MS;
   let maintainedAt = 0;
+  let schedulesDueAt = 0;
   let stopped = false;
   let interrupt = () => {};
 
@@ -48,9 +49,18 @@ export function startWorker(jobs: Jobs, longestPauseMs: number): Worker {
       await maintainQueue();
       maintainedAt = Date.now();
     }
+    if (Date.now() >= schedulesDueAt) {
+      const wait = await enqueueScheduledOrReport(worker.jobs);
+      schedulesDueAt = Date.now() + wait;
+    }
+    const untilSchedules = schedulesDueAt - Date.now();
+    return Math.max(SHORTEST_PAUSE_MS, Math.min(await startDueJobs(), untilSchedules));
+  }
+
+  async function startDueJobs(): Promise<number> {
     while (running.size < CONCURRENCY && !stopped) {
       const taken = await takeJob();
-      if (!taken) return Math.max(SHORTEST_PAUSE_MS, Math.min(pause, await timeToNextJob()));
+      if (!taken) return Math.min(pause, await timeToNextJob());
       const attempt = runJob(worker.jobs, taken)
         .catch((error) =>
           reportServerError(error, `The result of job ${taken.id} was not recorded.`),

@@ -1,6 +1,10 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { allJobs } from "@/lib/jobs/all";
 import { runDueJobs } from "@/lib/jobs/run";
+import { schedulesOf } from "@/lib/jobs/schedules";
+
+// The build loads this file, so a schedule that could never run stops it.
+schedulesOf(allJobs());
 
 // Digests have one length, which timingSafeEqual needs.
 const digest = (text: string) => createHash("sha256").update(text).digest();
