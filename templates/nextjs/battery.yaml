@@ -30,6 +30,13 @@ when:
   layer/dot_claude/settings.json.tmpl: .App
   layer/dot_claude/skills/add-page: .App
   app/pnpm-workspace.yaml: eq .Project.PM "pnpm"
+carryOver:
+  - version: 1.3.0
+    path: src/components/site-footer.tsx
+    step: Add links to /terms and /privacy, which the app now serves as drafts.
+  - version: 1.3.0
+    path: src/app/(site)/page.tsx
+    step: Copy generateMetadata, which gives a shared link its preview image.
 upgrade:
   "1.2.0": |
     Before you deploy an app with accounts or rate limits anywhere but on Vercel, set TRUSTED_PROXIES on the host: 1 behind a load
@@ -69,6 +76,7 @@ app:
         unless: VERCEL_ENV
         note: How many proxies in front of the app write X-Forwarded-For, such as 1 for a load balancer, or 0. Not needed on Vercel.
         order: 11
+    nextConfig: [{import: withSiteDefaults, from: "@/lib/site/rewrites", order: 80}]
     lostEventReporters: [{import: reportServerError, from: "@/lib/report-error"}]
   defines:
     providers:
@@ -196,6 +204,14 @@ app:
       summary: Async functions that `setup` runs once .env.local is complete and loaded
       file: src/generated/setup-steps.ts
       list: "() => Promise<void>"
+    healthChecks:
+      summary: Functions that /api/health runs. Each rejects, within a few seconds, if the app cannot serve
+      file: src/generated/health-checks.ts
+      list: "() => Promise<void>"
+    sitemapPages:
+      summary: Functions that list public pages for the sitemap, each with the day of its last change if that is known
+      file: src/generated/sitemap-pages.ts
+      list: "() => { path: string; changed?: string }[]"
     hostEnv:
       summary: Functions that fill in environment keys from what the host provides, before a server checks them
       file: src/generated/host-env.ts

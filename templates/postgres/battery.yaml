@@ -113,6 +113,7 @@ app:
         because: The embedded database is for local work, and a deploy would lose it. Use a postgres:// address.
         note: The database's postgres:// address. Locally, a pglite folder for the embedded one.
         order: 20
-    envChecks: [{import: checkDatabaseUrl, from: "@/lib/db/check-url"}]
+    envChecks: [{import: checkDatabaseUrl, from: "@/lib/db/checks"}]
+    healthChecks: [{import: pingDatabase, from: "@/lib/db/checks"}]
     setupSteps: [{import: setUpDatabase, from: ../../scripts/db/setup}]
     nextConfig: [{import: withDatabase, from: "@/lib/db/next-config"}]

@@ -13,8 +13,22 @@ type ArticleProps = {
   among: PageLink[];
 };
 
+// A production server reads each entry once, so it compiles each once.
+const compiled = new WeakMap<Entry, ReturnType<typeof render>>();
+
+function compile(entry: Entry) {
+  const page = compiled.get(entry) ?? render(entry, mdxComponents);
+  compiled.set(entry, page);
+  return page;
+}
+
+/** Makes a page that does not compile stop the build, even if it is only rendered on request. */
+export async function compileAll(entries: Entry[]): Promise<void> {
+  if (process.env.NEXT_PHASE === "phase-production-build") await Promise.all(entries.map(compile));
+}
+
 export async function Article({ entry, among }: ArticleProps) {
-  const { content, headings } = await render(entry, mdxComponents);
+  const { content, headings } = await compile(entry);
   const { previous, next } = neighbours(among, entry.href);
   return (
     <div className="flex min-w-0 flex-1 justify-between gap-10">

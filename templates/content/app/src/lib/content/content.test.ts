@@ -1,10 +1,8 @@
 import { renderToStaticMarkup } from "react-dom/server";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { GET as feed } from "@/app/feed.xml/route";
-import robots from "@/app/robots";
-import sitemap from "@/app/sitemap";
 import { mdxComponents } from "@/components/content/mdx";
-import { publishedDocs, publishedPosts, servedDocs, servedPosts } from "./entries";
+import { publishedDocs, publishedPages, publishedPosts, servedDocs, servedPosts } from "./entries";
 import { render } from "./render";
 import { docSections, neighbours } from "./sections";
 import { page, withFiles } from "./testing";
@@ -138,7 +136,7 @@ describe("publishing", () => {
     publishedDocs();
     publishedPosts();
     vi.stubEnv("NODE_ENV", mode);
-    for (const list of [publishedDocs(), publishedPosts(), sitemap(), await feed().text()]) {
+    for (const list of [publishedDocs(), publishedPosts(), publishedPages(), await feed().text()]) {
       expect(JSON.stringify(list)).toContain("/open");
       expect(JSON.stringify(list)).not.toMatch(/hidden/i);
     }
@@ -163,8 +161,6 @@ describe("publishing", () => {
     withFiles({});
     for (const origin of ["https://one.example.com", "https://two.example.com"]) {
       vi.stubEnv("APP_URL", `${origin}/`);
-      expect(robots().sitemap).toBe(`${origin}/sitemap.xml`);
-      expect(sitemap()).toContainEqual({ url: `${origin}/docs` });
       expect(await feed().text()).toContain(`href="${origin}/feed.xml"`);
     }
   });

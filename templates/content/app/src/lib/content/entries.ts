@@ -99,6 +99,12 @@ export const publishedPosts = (): Post[] =>
     .filter(isPublished)
     .sort((a, b) => b.date.localeCompare(a.date));
 
+/** For the sitemap. */
+export const publishedPages = () => [
+  ...publishedDocs().map((doc) => ({ path: doc.href, changed: doc.updated })),
+  ...publishedPosts().map((post) => ({ path: post.href, changed: post.updated ?? post.date })),
+];
+
 /** For a page's own route. Anything that lists or links uses the published ones. */
 export const servedDocs = (): Doc[] => allDocs().filter(isServed);
 export const servedPosts = (): Post[] => allPosts().filter(isServed);

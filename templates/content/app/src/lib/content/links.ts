@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { mdxComponents } from "@/components/content/mdx";
+import { defaultPaths } from "@/lib/site/rewrites";
 import { publishedDocs, publishedPosts } from "./entries";
 import { render } from "./render";
 
@@ -17,7 +18,7 @@ export async function findBrokenLinks(): Promise<string[]> {
     })),
   );
   const anchors = new Map(pages.map((page) => [page.href, page.ids]));
-  const files = new Set(["/docs", ...servedElsewhere, ...pathsIn("public")]);
+  const files = new Set(["/docs", ...defaultPaths, ...servedElsewhere, ...pathsIn("public")]);
   const routes = appRoutes();
 
   function faultOf(href: string, from: string): string | undefined {

@@ -1,11 +1,14 @@
-import type { Metadata } from "next";
+import type { Metadata, ResolvingMetadata } from "next";
 import { project } from "@/lib/project";
+import { withSocialPreview } from "@/lib/site/metadata";
 
 type Page = { title: string; description: string; href: string; date?: string };
 
-/** These pages are rendered by the build, which may not know APP_URL, so no address is absolute. */
-export function contentMetadata({ title, description, href, date }: Page): Metadata {
-  return {
+export function contentMetadata(
+  { title, description, href, date }: Page,
+  parent: ResolvingMetadata,
+): Promise<Metadata> {
+  return withSocialPreview(parent, {
     title,
     description,
     alternates: { canonical: href, types: { "application/atom+xml": "/feed.xml" } },
@@ -15,5 +18,5 @@ export function contentMetadata({ title, description, href, date }: Page): Metad
       siteName: project.title,
       ...(date ? { type: "article", publishedTime: date } : { type: "website" }),
     },
-  };
+  });
 }

@@ -1,10 +1,16 @@
 import { ArrowRight, Braces, Keyboard, ListChecks, ShieldCheck, SunMoon, Zap } from "lucide-react";
+import type { ResolvingMetadata } from "next";
 import Link from "next/link";
 import { Button } from "@/components/ui/button";
 import { Card, CardContent, CardDescription, CardHeader, CardTitle } from "@/components/ui/card";
 import { navLinks } from "@/lib/nav";
 import { project } from "@/lib/project";
+import { withSocialPreview } from "@/lib/site/metadata";
 import { ProductPreview } from "./product-preview";
+
+export function generateMetadata(_: unknown, parent: ResolvingMetadata) {
+  return withSocialPreview(parent);
+}
 
 // This copy describes the app as it starts out. Replace it with your product's own.
 const features = [

@@ -1,4 +1,5 @@
 import { Rss } from "lucide-react";
+import type { ResolvingMetadata } from "next";
 import Link from "next/link";
 import { Day } from "@/components/content/day";
 import { PageHeader } from "@/components/page-header";
@@ -9,7 +10,9 @@ import { project } from "@/lib/project";
 
 const page = { title: "Blog", description: `News and notes from ${project.title}.`, href: "/blog" };
 
-export const metadata = contentMetadata(page);
+export function generateMetadata(_: unknown, parent: ResolvingMetadata) {
+  return contentMetadata(page, parent);
+}
 
 export default function BlogPage() {
   const posts = publishedPosts();

@@ -1,8 +1,8 @@
 import { ArrowLeft } from "lucide-react";
-import type { Metadata } from "next";
+import type { ResolvingMetadata } from "next";
 import Link from "next/link";
 import { notFound } from "next/navigation";
-import { Article } from "@/components/content/article";
+import { Article, compileAll } from "@/components/content/article";
 import { findBySlug, publishedPosts, servedPosts } from "@/lib/content/entries";
 import { contentMetadata } from "@/lib/content/metadata";
 
@@ -11,7 +11,8 @@ type Props = PageProps<"/blog/[...slug]">;
 // Otherwise the server would render, and keep on disk, a 404 for every address that anyone tries.
 export const dynamicParams = false;
 
-export function generateStaticParams() {
+export async function generateStaticParams() {
+  await compileAll(servedPosts());
   return servedPosts().map(({ slug }) => ({ slug }));
 }
 
@@ -19,8 +20,8 @@ async function postOf({ params }: Props) {
   return findBySlug(servedPosts(), (await params).slug) ?? notFound();
 }
 
-export async function generateMetadata(props: Props): Promise<Metadata> {
-  return contentMetadata(await postOf(props));
+export async function generateMetadata(props: Props, parent: ResolvingMetadata) {
+  return contentMetadata(await postOf(props), parent);
 }
 
 export default async function PostPage(props: Props) {

@@ -1,7 +1,7 @@
-import type { Metadata } from "next";
+import type { ResolvingMetadata } from "next";
 import Link from "next/link";
 import { notFound } from "next/navigation";
-import { Article } from "@/components/content/article";
+import { Article, compileAll } from "@/components/content/article";
 import { PageHeader } from "@/components/page-header";
 import { Button } from "@/components/ui/button";
 import { findBySlug, publishedDocs, servedDocs } from "@/lib/content/entries";
@@ -13,14 +13,15 @@ type Props = PageProps<"/docs/[[...slug]]">;
 // Otherwise the server would render, and keep on disk, a 404 for every address that anyone tries.
 export const dynamicParams = false;
 
-export function generateStaticParams() {
+export async function generateStaticParams() {
+  await compileAll(servedDocs());
   const inner = servedDocs().filter(({ slug }) => slug.length > 0);
   return [{ slug: [] }, ...inner.map(({ slug }) => ({ slug }))];
 }
 
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
+export async function generateMetadata({ params }: Props, parent: ResolvingMetadata) {
   const doc = findBySlug(servedDocs(), (await params).slug);
-  return doc ? contentMetadata(doc) : { title: "Docs" };
+  return doc ? contentMetadata(doc, parent) : { title: "Docs" };
 }
 
 export default async function DocPage({ params }: Props) {
