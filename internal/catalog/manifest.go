@@ -67,6 +67,7 @@ type Option struct {
 type App struct {
 	Requires []string           `yaml:"requires" doc:"What only its app code needs."`
 	Seed     []string           `yaml:"seed" doc:"Files or folders of app/ that become the user's: 'update' refreshes one only until the user edits it. Target paths."`
+	Unless   []string           `yaml:"unless" doc:"Files of the user's that do the app code's work already. If a project has one when the battery is added, it gets the layer alone."`
 	Outputs  []string           `yaml:"outputs" doc:"What setup writes that belongs in the first commit."`
 	Removal  string             `yaml:"removal" doc:"What the user must know when the app code is taken out, as plain text. It is printed under \"Left to do\"."`
 	Routes   string             `yaml:"routes" doc:"For a stack: its routes folder."`

@@ -108,6 +108,9 @@ func parseManifest(data []byte) (Manifest, error) {
 	for _, output := range m.App.Outputs {
 		f.add(repofs.Check(output), "app", "outputs", output)
 	}
+	for _, name := range m.App.Unless {
+		f.add(repofs.Check(name), "app", "unless", name)
+	}
 	for _, name := range slices.Sorted(maps.Keys(m.App.Defines)) {
 		m.App.Defines[name] = m.App.Defines[name].expandList(name)
 		f.slot(name, m.App.Defines[name])

@@ -39,10 +39,11 @@ app:
         local: .data/uploads
         standIn: true
         note: While set, uploads are kept in this folder and not in the bucket. A deployed app ignores it.
-      - {name: S3_BUCKET_URL, service: File storage, note: "The address of a private bucket, with its name."}
-      - {name: S3_REGION, service: File storage, note: "The bucket's region, or auto for Cloudflare R2."}
-      - {name: S3_ACCESS_KEY_ID, service: File storage}
-      - {name: S3_SECRET_ACCESS_KEY, service: File storage}
+      - {name: STORAGE_VOLUME, note: "On a server of your own, in place of a bucket: a folder that outlasts each deploy."}
+      - {name: S3_BUCKET_URL, service: File storage, unless: STORAGE_VOLUME, note: "The address of a private bucket, with its name."}
+      - {name: S3_REGION, service: File storage, unless: STORAGE_VOLUME, note: "The bucket's region, or auto for Cloudflare R2."}
+      - {name: S3_ACCESS_KEY_ID, service: File storage, unless: STORAGE_VOLUME}
+      - {name: S3_SECRET_ACCESS_KEY, service: File storage, unless: STORAGE_VOLUME}
     nav: [{label: Files, href: /files, area: app, order: 30}]
     # Last, because it cannot be undone if another clean-up then keeps the account.
     accountCleanups: [{import: deleteAllFiles, from: "@/lib/storage/files", order: 95}]

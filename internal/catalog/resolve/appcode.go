@@ -14,6 +14,11 @@ import (
 // whyNoAppCode says why b's app code cannot go into the repo beside the members, or returns "".
 func (n needs) whyNoAppCode(members []Member, b *catalog.Battery) string {
 	isStack := slices.Contains(b.Provides, catalog.Stack)
+	for _, name := range b.App.Unless {
+		if n.repo != nil && isUsersFile(n.repo, name) {
+			return "the repo has a " + name + " of its own"
+		}
+	}
 	if n.foreign == nil {
 		if other := otherStack(n.catalog, members, b); other != "" && !isStack {
 			return "it builds on " + other + ", and this project's stack is " + stackOf(members).Name
@@ -71,12 +76,16 @@ func takenPath(repo *host.Repo, b *catalog.Battery) string {
 	}
 	slices.Sort(names)
 	for _, name := range names {
-		name = repo.Place(name)
-		if repo.Files.Has(name) && !slices.ContainsFunc(repo.Lock.Records, func(r *lock.Record) bool { return r.Writes(name) }) {
+		if name = repo.Place(name); isUsersFile(repo, name) {
 			return name
 		}
 	}
 	return ""
+}
+
+// isUsersFile reports whether the repo has a file that no battery wrote.
+func isUsersFile(repo *host.Repo, name string) bool {
+	return repo.Files.Has(name) && !slices.ContainsFunc(repo.Lock.Records, func(r *lock.Record) bool { return r.Writes(name) })
 }
 
 // stackOf returns the stack whose app code the members have, or nil.

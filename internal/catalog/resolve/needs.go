@@ -20,6 +20,8 @@ var ErrRivals = errors.New("choose between them")
 // needs brings in the batteries that a selection's members need.
 type needs struct {
 	catalog *catalog.Catalog
+	// repo is nil where a selection is resolved for no repo.
+	repo *host.Repo
 	// foreign is the repo, if Loadout did not create it.
 	foreign *host.Repo
 	appCode appCodeRule
@@ -39,9 +41,9 @@ const (
 
 func (r Resolver) needs() needs {
 	if r.Repo.Created() {
-		return needs{catalog: r.Catalog}
+		return needs{catalog: r.Catalog, repo: r.Repo}
 	}
-	return needs{catalog: r.Catalog, foreign: r.Repo}
+	return needs{catalog: r.Catalog, repo: r.Repo, foreign: r.Repo}
 }
 
 // member makes a member of b, with its app code if it can have that beside the others.

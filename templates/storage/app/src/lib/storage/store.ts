@@ -19,8 +19,14 @@ export type Store = {
 const bucketKeys = ["S3_BUCKET_URL", "S3_REGION", "S3_ACCESS_KEY_ID", "S3_SECRET_ACCESS_KEY"];
 const setting = (key: string) => process.env[key]?.trim() ?? "";
 
-/** The local stand-in. A deployed app never uses it, because most hosts lose their disk. */
-const localFolder = () => (isDeployed() ? "" : setting("STORAGE_FOLDER"));
+/**
+ * A deployed app ignores the local stand-in, because most hosts lose their disk. STORAGE_VOLUME
+ * says that this one does not. Any key of a bucket wins over it.
+ */
+function localFolder(): string {
+  if (!isDeployed() && setting("STORAGE_FOLDER")) return setting("STORAGE_FOLDER");
+  return bucketKeys.some(setting) ? "" : setting("STORAGE_VOLUME");
+}
 
 /** The keys that must be set before files can be stored. */
 export function missingStorageKeys(): string[] {
