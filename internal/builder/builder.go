@@ -15,6 +15,7 @@ import (
 
 	"loadout/internal/host"
 	"loadout/internal/project"
+	"loadout/internal/render"
 )
 
 //go:embed page
@@ -71,6 +72,9 @@ func (b *Builder) route(w http.ResponseWriter, r *http.Request) {
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err == nil {
 		err = serve(w, r, query)
+	}
+	if refusal, is := errors.AsType[*render.Refusal](err); is {
+		err = errors.New(refusal.Message) // its place in a template is for the battery's author
 	}
 	if err != nil {
 		writeJSON(w, http.StatusBadRequest, answer{Error: err.Error()})

@@ -23,7 +23,7 @@ import (
 // fromSprig lists the sprig functions whose result depends on their arguments alone.
 const fromSprig = `toJson toRawJson toPrettyJson quote squote toString upper lower title trim trimPrefix trimSuffix
 	trimAll replace contains hasPrefix hasSuffix indent nindent kebabcase snakecase camelcase plural cat default empty
-	coalesce ternary all any fail list dict first last rest initial append prepend concat reverse uniq without has
+	coalesce ternary all any list dict first last rest initial append prepend concat reverse uniq without has
 	compact join splitList sortAlpha hasKey get add add1 sub min max base dir`
 
 // Unmetered lists the functions of text/template itself that cannot make a value grow.
@@ -39,11 +39,12 @@ type Renderer struct {
 func New() *Renderer {
 	return &Renderer{funcs: sync.OnceValue(func() template.FuncMap {
 		all := sprig.TxtFuncMap()
-		// text/template has all but the first three itself, but there they would be neither metered nor strict.
+		// text/template has all but the first four itself, but there they would be neither metered nor strict.
 		funcs := template.FuncMap{
 			"markdown":       markdown,
 			"guardHooks":     policy.Hooks,
 			"installCommand": version.InstallCommand,
+			"fail":           func(message string) (string, error) { return "", &Refusal{Message: message} },
 			"index":          index,
 			"print":          fmt.Sprint,
 			"printf":         fmt.Sprintf,
@@ -165,10 +166,18 @@ func (s *scope) bind(tree *parse.Tree, call *parse.IdentifierNode) error {
 	return nil
 }
 
+// Refusal is a template's call of fail. Its message is written for the user, as when an option's value cannot work.
+type Refusal struct{ Place, Message string }
+
+func (r *Refusal) Error() string { return r.Place + ": " + r.Message }
+
 // explain rewrites an error of text/template for a battery's author, and lists the names that there are where one is missing.
 func explain(name string, err error, data any) error {
 	message := strings.TrimPrefix(err.Error(), "template: ")
 	if place, cause, found := strings.Cut(message, ": executing "); found {
+		if refusal, is := errors.AsType[*Refusal](err); is {
+			return &Refusal{place, refusal.Message}
+		}
 		_, cause, _ = strings.Cut(cause, " at ")
 		if at := strings.Index(cause, errLimit.Error()); at >= 0 {
 			cause = cause[at:]

@@ -5,8 +5,10 @@ package e2e
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -149,8 +151,55 @@ func TestBuilderFromPresetToZip(t *testing.T) {
 	p.load("?with=strpe")
 	p.shows(".note", "did you mean stripe?")
 	p.stop()
+	for _, link := range []string{"#zip", "#preset-file"} {
+		p.value(`document.querySelector("#afterwards").textContent = ""`)
+		p.press(link)
+		p.shows("#afterwards", "The builder has stopped")
+	}
 	p.press(`[data-preset="minimal"]`)
 	p.shows(".note", "The builder has stopped")
+}
+
+func TestBuilderTakesEachChoiceOnce(t *testing.T) {
+	t.Parallel()
+	p := openBuilder(t, nil)
+
+	// The second half of a double click, on whatever has moved under the pointer.
+	p.press(`[data-battery="postgres"] input`)
+	p.press(".resolve")
+	chosen := p.text("#command")
+	p.do("clicking again", chromedp.ScrollIntoView(chromedp.CSS(`[data-battery="vercel"] input`)))
+	var x, y float64
+	_, err := fmt.Sscan(p.value(`((box) => (box.x + 5) + " " + (box.y + 5))(document.querySelector('[data-battery="vercel"] input').getBoundingClientRect())`), &x, &y)
+	testrepo.Must(t, err)
+	p.do("clicking again", chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
+	p.settle()
+	if got := p.text("#command"); got != chosen {
+		t.Errorf("a double click chose %s", got)
+	}
+	p.do("clicking once", chromedp.MouseClickXY(x, y))
+	p.shows("#command", "vercel")
+
+	p.press(`[data-preset="go-service"]`)
+	p.do("focusing", chromedp.Focus(chromedp.CSS(`[data-option="go.module"] input`)))
+	p.keys("x")
+	p.holds(`document.querySelector(".note p").textContent.startsWith("The option go.module is not a module path.")`)
+	p.keys(".", "i", "o", "/", "y")
+	p.shows("#command", "go.module=x.io/y")
+	p.value("history.back()")
+	p.waitUntil("undoing the path", `!document.querySelector("#command").textContent.includes("go.module")`)
+	p.shows("#command", "--preset go-service")
+
+	p.press(`[data-preset="ai-app"]`)
+	p.holds(`document.querySelector('[data-found="paper"]').hidden`)
+	p.do("filtering", chromedp.SendKeys(chromedp.CSS("#filter"), "Paper"))
+	p.holds(`document.querySelector("#no-match").textContent === ""`)
+	p.press(`[data-found="paper"] input`)
+	p.shows("#command", "--with paper")
+
+	p.press("#tab-keys")
+	required := p.value(`[...document.querySelectorAll("#panel ul:first-of-type .item-title code")].map((name) => name.textContent)`)
+	sameSet(t, "required keys", strings.Split(required, ","), slices.Collect(maps.Keys(requiredKeys(t, "ai-app", ""))))
 }
 
 func TestBuilderByKeyboardOnAPhoneWithAnOutsideBattery(t *testing.T) {

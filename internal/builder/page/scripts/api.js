@@ -49,13 +49,26 @@ export class Unreachable extends Error {}
  * Throws the server's own words if it refuses.
  * @param {string} path
  */
-async function get(path) {
+async function request(path) {
   const response = await fetch(path).catch(() => {
     throw new Unreachable("The builder has stopped. Run `loadout builder` again, then reload this page.");
   });
-  if (response.ok) return response.json();
+  if (response.ok) return response;
   const isJSON = response.headers.get("Content-Type") === "application/json";
   throw new Error(isJSON ? (await response.json()).error : await response.text());
+}
+
+/** @param {string} path */
+const get = async (path) => (await request(path)).json();
+
+/**
+ * Fetches a download, since a plain link would not tell the page that it failed.
+ * @param {string} path
+ */
+export async function getDownload(path) {
+  const response = await request(path);
+  const [, name] = (response.headers.get("Content-Disposition") ?? "").split('"');
+  return new File([await response.blob()], name);
 }
 
 /** @returns {Promise<Menu>} */

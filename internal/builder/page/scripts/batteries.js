@@ -40,6 +40,8 @@ function row(battery) {
     setText(hint, switches[id].hint);
     hint.classList.toggle("costly", switches[id].costly);
   });
+  // A design has a card of its own further up, with its options. Its row is only there to be found.
+  if (battery.design) return h("div", { class: "battery", "data-found": id }, line);
   return h("div", { class: "battery", "data-battery": id }, line, options(battery));
 }
 
@@ -48,6 +50,7 @@ export function mountBatteries(batteries) {
   const categories = [...Map.groupBy(batteries, (battery) => battery.category)].map(([name, members], i) => {
     const rows = members.map((battery) => ({
       element: row(battery),
+      needsFilter: Boolean(battery.design),
       words: [battery.name, name, battery.summary, battery.description].join(" ").toLowerCase(),
     }));
     const element = h(
@@ -69,13 +72,17 @@ export function mountBatteries(batteries) {
   );
 
   const filter = inputById("filter");
-  filter.addEventListener("input", () => {
-    const wanted = filter.value.toLowerCase().split(/\s+/);
+  function applyFilter() {
+    const wanted = filter.value.toLowerCase().match(/\S+/g) ?? [];
     for (const { element, rows } of categories) {
-      for (const row of rows) row.element.hidden = !wanted.every((word) => row.words.includes(word));
+      for (const row of rows) {
+        row.element.hidden = wanted.length === 0 ? row.needsFilter : !wanted.every((word) => row.words.includes(word));
+      }
       element.hidden = rows.every((row) => row.element.hidden);
     }
     list.hidden = categories.every(({ element }) => element.hidden);
     setText(byId("no-match"), list.hidden ? `No battery matches “${filter.value}”.` : "");
-  });
+  }
+  filter.addEventListener("input", applyFilter);
+  applyFilter();
 }

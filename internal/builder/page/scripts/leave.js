@@ -1,4 +1,5 @@
 // The three ways to take the project: the command, the zip and the preset's file.
+import { getDownload } from "./api.js";
 import { button, byId, count, fill, h, inputById, prose, setText } from "./dom.js";
 import { choose, look, onChange } from "./session.js";
 
@@ -35,6 +36,23 @@ function flags(command) {
 
 /** @param {string} text */
 const sayAfterwards = (text) => fill(byId("afterwards"), prose(text));
+
+/**
+ * Saves what a link leads to and says what to do next, or says why it could not.
+ * @param {HTMLAnchorElement} link
+ * @param {string} next
+ */
+async function download(link, next) {
+  try {
+    const file = await getDownload(link.href);
+    const href = URL.createObjectURL(file);
+    h("a", { href, download: file.name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    sayAfterwards(next);
+  } catch (error) {
+    sayAfterwards(/** @type {Error} */ (error).message);
+  }
+}
 
 /** @param {Preview} preview */
 function cautions({ trust, runIn, notices }) {
@@ -74,17 +92,19 @@ export function mountLeave() {
     choose(byId("cautions"), (query) => (wanted ? query.delete("install") : query.set("install", "no")));
   });
   byId("result").addEventListener("click", (event) => {
-    const { id } = /** @type {Element} */ (event.target);
-    if (id === "zip" && shown.trust.length > 0) {
-      event.preventDefault();
+    const link = /** @type {HTMLAnchorElement} */ (event.target);
+    if (!["zip", "trusted-zip", "preset-file"].includes(link.id)) return;
+    event.preventDefault();
+    if (link.id === "zip" && shown.trust.length > 0) {
       showTrust();
-    } else if (id === "zip" || id === "trusted-zip") {
+    } else if (link.id === "preset-file") {
+      download(link, "Give its path to `loadout create --preset`. It holds the batteries and their options.");
+    } else {
       const steps = [`cd ${shown.folder}`, "git init", ...shown.remaining].join(" && ");
-      sayAfterwards(
+      download(
+        link,
         `Unpack it, then run \`${steps}\`. The guard needs \`loadout\` on PATH, or one \`loadout update\`.`,
       );
-    } else if (id === "preset-file") {
-      sayAfterwards("Give its path to `loadout create --preset`. It holds the batteries and their options.");
     }
   });
 }

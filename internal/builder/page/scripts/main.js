@@ -23,7 +23,7 @@ const menu = await getMenu();
 mountProject(menu.managers);
 mountPresets(menu.presets);
 mountDesigns(menu.batteries.filter(({ design }) => design));
-mountBatteries(menu.batteries.filter(({ design }) => !design));
+mountBatteries(menu.batteries);
 mountTabs();
 mountTree();
 mountViewer();
@@ -35,6 +35,23 @@ for (const id of ["skip", "jump"]) {
     byId("result").scrollIntoView({ block: "nearest" });
   });
 }
+
+// A choice can move the page under the pointer, so that the rest of a double click lands on another control.
+/** @type {Element | null} */
+let pressed = null;
+const controlOf = (/** @type {Event} */ event) => /** @type {Element} */ (event.target).closest("label, button, a");
+addEventListener("mousedown", (event) => {
+  if (event.detail === 1) pressed = controlOf(event);
+});
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !pressed || controlOf(event) === pressed) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 
 addEventListener("popstate", followURL);
 followURL();

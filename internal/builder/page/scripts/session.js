@@ -21,10 +21,17 @@ let queue = Promise.resolve();
 let waiting = 0;
 
 /**
- * The field that made the newest entry in the history. Further typing there amends that entry.
+ * The field of the newest choice, if that was typed.
  * @type {HTMLInputElement | undefined}
  */
 let typedIn;
+
+/**
+ * The field that made the newest entry in the history. Further typing there amends that entry.
+ * Text that is refused makes none, so this can differ from `typedIn`.
+ * @type {HTMLInputElement | undefined}
+ */
+let entryFrom;
 
 /**
  * Whether drawing must leave a field's text alone, because it may be ahead of the preview.
@@ -60,7 +67,6 @@ function fragment() {
  * @param {HTMLInputElement} [field] If the choice is being typed.
  */
 export function choose(place, edit, field) {
-  const amends = field !== undefined && field === typedIn;
   typedIn = field;
   enqueue(place, async () => {
     const query = new URLSearchParams(preview.query);
@@ -73,9 +79,11 @@ export function choose(place, edit, field) {
     }
     closeNote();
     preview = answer.preview;
+    if (location.search === `?${preview.query}`) return;
     const url = `?${preview.query}${fragment()}`;
-    if (amends) history.replaceState(null, "", url);
-    else if (field || location.search !== `?${preview.query}`) history.pushState(null, "", url);
+    if (field && field === entryFrom) history.replaceState(null, "", url);
+    else history.pushState(null, "", url);
+    entryFrom = field;
   });
 }
 
@@ -112,6 +120,7 @@ function readFragment() {
 export function followURL() {
   typedIn = undefined;
   enqueue(header, async () => {
+    entryFrom = undefined;
     closeNote();
     readFragment();
     const load = async (/** @type {string} */ query) => {
