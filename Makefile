@@ -72,10 +72,15 @@ $(GOLANGCI):
 $(GORELEASER):
 	$(call go-tool,goreleaser,$(GORELEASER_VERSION),github.com/goreleaser/goreleaser/v2)
 
+# Without micromamba, the tests look for these two on PATH.
+.tools/hosting:
+	@if command -v micromamba >/dev/null; then micromamba create -qy -p '$(CURDIR)/$@' --override-channels -c conda-forge caddy=2.11.2 docker-compose=5.5.1; fi
+
 e2e: tools clients $(GORELEASER)
 	$(E2E) -short ./internal/dev/e2e $(ARGS)
 
-e2e-all: tools clients $(GORELEASER)
+e2e-all: export PATH := $(PATH):$(CURDIR)/.tools/hosting/bin
+e2e-all: .tools/hosting tools clients $(GORELEASER)
 	$(E2E) ./internal/dev/e2e $(ARGS)
 
 bench: tools peers

@@ -40,6 +40,10 @@ func newBrowser(t *testing.T) browser {
 		chromedp.NoInheritEnv,
 		chromedp.Env("HOME="+home, "PATH="+machine.path),
 		chromedp.ProxyServer(newDeadEnd(t).url),
+		// The self-hosted app has a public name, and a certificate from the test's own authority.
+		chromedp.Flag("proxy-bypass-list", publicHost),
+		chromedp.Flag("host-resolver-rules", "MAP "+publicHost+" 127.0.0.1"),
+		chromedp.IgnoreCertErrors,
 		chromedp.WindowSize(1280, 900),
 		chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true),
@@ -79,10 +83,10 @@ func (b browser) watch() {
 		_ = chromedp.Cancel(b.tab)
 		mu.Lock()
 		defer mu.Unlock()
-		if !slices.Contains(hosts, "localhost") {
+		if !slices.Contains(hosts, "localhost") && !slices.Contains(hosts, publicHost) {
 			b.t.Error("no request to the app was seen")
 		}
-		if outside := without(hosts, []string{"localhost", "127.0.0.1"}); len(outside) > 0 {
+		if outside := without(hosts, []string{"localhost", "127.0.0.1", publicHost}); len(outside) > 0 {
 			b.t.Errorf("pages asked for %v", outside)
 		}
 		if len(thrown) > 0 {

@@ -41,6 +41,7 @@ func TestFreshClone(t *testing.T) {
 			a.check(t)
 			a.build(t)
 
+			t.Run("required keys", func(t *testing.T) { requiredKeysAreExact(t, a, preset) })
 			t.Run("embedded database", func(t *testing.T) { signUpAndReturn(t, a) })
 			t.Run("flows", func(t *testing.T) { walk(t, a) })
 			t.Run("PostgreSQL", func(t *testing.T) {

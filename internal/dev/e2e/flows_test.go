@@ -22,7 +22,7 @@ func flows() map[string]func(visit) {
 		"content":       contentFlow,
 		"example":       exampleFlow,
 		"jobs":          jobsFlow,
-		"nextjs":        landingFlow,
+		"nextjs":        func(v visit) { landingFlow(v); siteFlow(v) },
 		"payments-base": billingFlow,
 		"playwright":    browserTestsFlow,
 		"teams":         teamsFlow,

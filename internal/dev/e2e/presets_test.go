@@ -26,6 +26,7 @@ func TestPresets(t *testing.T) {
 			loadout(t, a.dir, "doctor", "--strict")
 			a.check(t)
 			a.build(t)
+			t.Run("required keys", func(t *testing.T) { requiredKeysAreExact(t, a, preset.Name) })
 			walk(t, a)
 			if changes := run(t, a.dir, "git", "status", "--porcelain"); changes != "" {
 				t.Errorf("using the app has changed the repo:\n%s", changes)
