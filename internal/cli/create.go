@@ -139,7 +139,7 @@ func (c *creation) write(ctx context.Context, env project.Env, p *project.Projec
 
 func (c *creation) summarise(p *project.Project, d *project.Draft, left []string, command string) error {
 	if c.json {
-		r := c.resultOf(p, d, true, left)
+		r := c.resultOf(p, d, true, slices.Concat(left, d.ClientSteps()))
 		r.Command = command
 		return c.ui.JSON(r)
 	}

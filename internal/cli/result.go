@@ -3,6 +3,7 @@ package cli
 import (
 	"loadout/internal/catalog/resolve"
 	"loadout/internal/cli/ui"
+	"loadout/internal/client"
 	"loadout/internal/host"
 	"loadout/internal/plan"
 	"loadout/internal/project"
@@ -20,6 +21,7 @@ type result struct {
 	Conflicts []plan.Conflict         `json:"conflicts"`
 	Ignored   []string                `json:"ignored"`
 	Notices   []string                `json:"notices"`
+	Clients   []client.Translation    `json:"clients,omitempty"`
 	Trust     []trust.Item            `json:"trust"`
 	Gained    []resolve.Offer         `json:"gained,omitempty"`
 	Wires     []host.Wire             `json:"wires"`
@@ -59,6 +61,7 @@ func (w *writer) resultOf(p *project.Project, d *project.Draft, written bool, to
 		Conflicts: orEmpty(d.Plan.Conflicts),
 		Ignored:   orEmpty(d.Plan.Ignored),
 		Notices:   orEmpty(d.Notices),
+		Clients:   d.Clients,
 		Trust:     orEmpty(d.Review.Consent),
 		Gained:    d.Resolved.Gained,
 		Wires:     orEmpty(d.Wires),

@@ -4,6 +4,7 @@ package client
 
 import (
 	"slices"
+	"strings"
 
 	"loadout/internal/client/claude"
 	"loadout/internal/repofs"
@@ -29,8 +30,11 @@ const (
 	GeminiSettings = ".gemini/settings.json"
 )
 
-// SkillDir is where Codex and Gemini look for skills.
-const SkillDir = ".agents/skills"
+// SkillDir is where Codex and Gemini look for skills, and SkillPolicyFile is where a skill has its settings for Codex.
+const (
+	SkillDir        = ".agents/skills"
+	SkillPolicyFile = "agents/openai.yaml"
+)
 
 // Client is one coding agent. Paths are from the repo's root.
 type Client struct {
@@ -104,4 +108,21 @@ func IsConfig(name string) bool {
 // IsLayer reports whether a file is for a coding agent, or is a document, and so is no part of an app.
 func IsLayer(name string) bool {
 	return claude.IsLayer(name) || slices.ContainsFunc(All(), func(c Client) bool { return c.Reads(name) })
+}
+
+// IsSource reports whether a link makes one of a client's paths a part of the layer itself, where nothing derived may go.
+func IsSource(files *repofs.Tree, name string) bool {
+	sources := []string{claude.Dir, claude.AgentDir, claude.RuleDir, claude.SkillDir}
+	if inSkills, found := strings.CutPrefix(name, SkillDir+"/"); found {
+		skill, file, _ := strings.Cut(inSkills, "/")
+		if file == SkillPolicyFile { // Claude Code does not read it
+			return false
+		}
+		sources = append(sources, claude.SkillDir+"/"+skill)
+	}
+	target, _ := files.Resolve(name) // whoever writes there reports links that lead in a circle
+	return slices.ContainsFunc(sources, func(source string) bool {
+		folder, err := files.ResolveFolder(source)
+		return err == nil && repofs.Under(target, folder) && (source != claude.Dir || target != name)
+	})
 }

@@ -15,10 +15,9 @@ type Translation struct {
 
 // File is a file that is derived from the layer.
 type File struct {
-	Path string
-	Data []byte
-	// CopyOf is the skill's file that this one is a copy of, if any.
-	CopyOf string
+	Path         string
+	Data         []byte
+	IsExecutable bool
 }
 
 // Hold says how an agent is kept to its limits in a client.

@@ -52,6 +52,12 @@ func (r *Repo) readMerge(ctx context.Context) {
 // hasConflictMarkers looks in the files that two branches' batteries can both change.
 func (r *Repo) hasConflictMarkers() bool {
 	names := map[string]bool{r.Lockfile(): true}
+	if r.Lock.Derived.Theirs != nil {
+		return true
+	}
+	for name := range r.Lock.Derived.Shared {
+		names[name] = true
+	}
 	for _, record := range r.Lock.Records {
 		if record.Theirs != nil {
 			return true

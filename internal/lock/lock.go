@@ -140,6 +140,7 @@ type State struct {
 	Project *Project  // nil where Loadout has never been
 	Records []*Record // in their order
 	Seen    map[string]bool
+	Derived Derived
 }
 
 // Record returns the record of a battery, or nil.
@@ -166,6 +167,16 @@ func Slots(records []*Record) map[string]catalog.Slot {
 		maps.Copy(slots, r.Defines)
 	}
 	return slots
+}
+
+// Clients lists the coding agents that the records ask for.
+func Clients(records []*Record) (names []string) {
+	for _, r := range records {
+		if r.Client != "" {
+			names = append(names, r.Client)
+		}
+	}
+	return names
 }
 
 // Compare sorts records by order, then by name.

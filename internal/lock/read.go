@@ -52,7 +52,9 @@ func Read(fsys fs.FS) (State, error) {
 	for line := range strings.Lines(string(seen)) {
 		state.Seen[strings.TrimRight(line, "\r\n")] = true
 	}
-	return state, nil
+	var err error
+	state.Derived, err = readDerived(fsys)
+	return state, err
 }
 
 func readRecord(fsys fs.FS, file string) (*Record, error) {

@@ -40,6 +40,13 @@ func (b *builder) mergeBranches(name string, f repofs.File) ([]byte, error) {
 	}
 	branches := merge.Branches{Base: text.Clean(c.Base), Rank: map[string]int{}}
 	branches.Ours, branches.Theirs = merge.Sides(text.Clean(f.Data))
+	if len(b.old.Derived.Shared[name].Entries) > 0 {
+		if b.isAsGitLeftIt(f, c) { // outside the markers, git may have mixed two versions of one entry
+			branches.Ours, branches.Theirs = text.Clean(c.Ours), text.Clean(c.Theirs)
+		}
+		branches.Base = b.withoutDerived(name, branches.Base, true)
+		branches.Ours, branches.Theirs = b.withoutDerived(name, branches.Ours, false), b.withoutDerived(name, branches.Theirs, false)
+	}
 	for i, r := range b.old.Records {
 		for id := range r.Shared[name].Entries {
 			if _, taken := branches.Rank[id]; !taken {

@@ -45,6 +45,11 @@ func Build(ctx context.Context, in Input) (*Plan, error) {
 			return nil, err
 		}
 	}
+	return b.finish(), nil
+}
+
+// finish puts the changes into the plan, in order.
+func (b *builder) finish() *Plan {
 	var lockChanges []Change
 	for _, name := range slices.Sorted(maps.Keys(b.changes)) {
 		change := *b.changes[name]
@@ -58,7 +63,7 @@ func Build(ctx context.Context, in Input) (*Plan, error) {
 		}
 	}
 	b.plan.Changes = append(b.plan.Changes, lockChanges...)
-	return &b.plan, nil
+	return &b.plan
 }
 
 func newBuilder(ctx context.Context, in Input) *builder {

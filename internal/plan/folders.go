@@ -12,32 +12,51 @@ import (
 
 // planFolders lists the folders that deletions may leave empty. It also records the folders
 // that were empty before a battery wrote into them, since removing the battery must leave those.
-func (b *builder) planFolders() error {
-	wasEmpty, checked := map[string]bool{}, map[string]bool{}
-	for _, r := range b.old.Records {
-		for _, folder := range r.EmptyFolders {
-			wasEmpty[folder], checked[folder] = true, true
+func (b *builder) planFolders() (err error) {
+	wasEmpty := b.knownEmptyFolders()
+	for _, battery := range b.batteries {
+		if battery.Record.EmptyFolders, err = b.emptyFolders(battery.Paths(), wasEmpty); err != nil {
+			return err
 		}
 	}
-	for _, battery := range b.batteries {
-		own := map[string]bool{}
-		for _, name := range battery.Paths() {
-			for parent := range repofs.Parents(name) {
-				folder, err := b.disk.ResolveFolder(parent)
-				if err != nil {
-					return err
-				}
-				if !checked[folder] {
-					checked[folder], wasEmpty[folder] = true, b.isEmptyFolder(folder)
-				}
-				if wasEmpty[folder] {
-					own[folder] = true
-				}
+	b.planPruning()
+	return nil
+}
+
+// knownEmptyFolders returns the folders that the lock says were empty.
+func (b *builder) knownEmptyFolders() map[string]bool {
+	folders, wasEmpty := b.old.Derived.EmptyFolders, map[string]bool{}
+	for _, r := range b.old.Records {
+		folders = slices.Concat(folders, r.EmptyFolders)
+	}
+	for _, folder := range folders {
+		wasEmpty[folder] = true
+	}
+	return wasEmpty
+}
+
+// emptyFolders returns the folders of some paths that were empty before Loadout wrote there. It adds its answers to wasEmpty.
+func (b *builder) emptyFolders(paths []string, wasEmpty map[string]bool) ([]string, error) {
+	found := map[string]bool{}
+	for _, name := range paths {
+		for parent := range repofs.Parents(name) {
+			folder, err := b.disk.ResolveFolder(parent)
+			if err != nil {
+				return nil, err
+			}
+			if _, checked := wasEmpty[folder]; !checked {
+				wasEmpty[folder] = b.isEmptyFolder(folder)
+			}
+			if wasEmpty[folder] {
+				found[folder] = true
 			}
 		}
-		battery.Record.EmptyFolders = slices.Sorted(maps.Keys(own))
 	}
-	prune := map[string]bool{}
+	return slices.Sorted(maps.Keys(found)), nil
+}
+
+func (b *builder) planPruning() {
+	wasEmpty, prune := b.knownEmptyFolders(), map[string]bool{}
 	for name, change := range b.changes {
 		for parent := range repofs.Parents(name) {
 			if change.Delete && !wasEmpty[parent] {
@@ -47,7 +66,6 @@ func (b *builder) planFolders() error {
 	}
 	b.plan.Prune = slices.Sorted(maps.Keys(prune))
 	slices.Reverse(b.plan.Prune)
-	return nil
 }
 
 // isEmptyFolder reads one entry at most, however large the folder is.

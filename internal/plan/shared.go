@@ -87,10 +87,13 @@ func (b *builder) openShared(name string) (*sharedFile, error) {
 	}
 	s := &sharedFile{builder: b, name: name, file: f, created: !f.Exists, planned: map[string]entryRecord{}, rank: map[string]int{},
 		outgoingEntries: entryRecords(b.outgoing, name), stayingEntries: entryRecords(b.staying, name)}
-	var shapes []merge.Shape
-	for _, r := range b.old.Records {
-		shapes = append(shapes, r.Shared[name].Shape)
-		s.created = s.created || (r.Shared[name].Created && len(f.Data) > 0)
+	parts, shapes := []lock.Shared{b.old.Derived.Shared[name]}, []merge.Shape(nil)
+	for _, r := range slices.Concat(b.old.Records, b.plan.Records) {
+		parts = append(parts, r.Shared[name])
+	}
+	for _, part := range parts {
+		shapes = append(shapes, part.Shape)
+		s.created = s.created || (part.Created && len(f.Data) > 0)
 	}
 	for i, r := range slices.Backward(b.plan.Records) {
 		if old := b.old.Record(r.Name); old != nil {
@@ -128,7 +131,14 @@ func (s *sharedFile) planEntries() error {
 	for _, id := range slices.Sorted(maps.Keys(s.outgoingEntries)) {
 		s.removeEntry(id, s.outgoingEntries[id])
 	}
-	after := s.keepIgnoring(before, s.doc.Bytes())
+	if s.save(before, s.keepIgnoring(before, s.doc.Bytes())); s.enforcedBy != "" {
+		return s.copyAside(s.file, enforcedNote(s.enforcedBy))
+	}
+	return nil
+}
+
+// save plans the file's new content. One that a battery made is deleted with its last entry.
+func (s *sharedFile) save(before, after []byte) {
 	switch left := string(text.Clean(after)); {
 	case bytes.Equal(before, after) && !s.wasInConflict:
 	case s.created && (left == "" || left == claude.FallbackImport):
@@ -136,10 +146,6 @@ func (s *sharedFile) planEntries() error {
 	default:
 		s.write(s.file, after, s.file.Exists)
 	}
-	if s.enforcedBy != "" {
-		return s.copyAside(s.file, enforcedNote(s.enforcedBy))
-	}
-	return nil
 }
 
 // restoreUnseenEntries writes the staying batteries' entries in a file that git kept

@@ -28,7 +28,9 @@ func (b *builder) planSlotFile(name string, slot render.SlotFile) error {
 	if err != nil || (!isRemoved && f.Exists && bytes.Equal(text.Clean(f.Data), slot.Data)) {
 		return err
 	}
-	edited := f.Exists && !b.isAsGenerated(f, slot)
+	edited := f.Exists && !b.isAsGenerated(f, func(data []byte) bool {
+		return slices.ContainsFunc(slot.Earlier, func(earlier []byte) bool { return bytes.Equal(earlier, text.Clean(data)) })
+	})
 	switch {
 	case f.IsFolder || (f.Exists && !slot.Existed):
 		b.noteTaken(Taken{slot.Battery, name, true}, "yours stays, so what batteries would put into this file is left out")
@@ -45,11 +47,8 @@ func (b *builder) planSlotFile(name string, slot render.SlotFile) error {
 	return err
 }
 
-// isAsGenerated reports whether a slot's file is as Loadout wrote it, or is git's merge of two such files.
-func (b *builder) isAsGenerated(f repofs.File, slot render.SlotFile) bool {
-	generated := func(data []byte) bool {
-		return slices.ContainsFunc(slot.Earlier, func(earlier []byte) bool { return bytes.Equal(earlier, text.Clean(data)) })
-	}
+// isAsGenerated reports whether a file is one that Loadout generated, or is git's merge of two such files.
+func (b *builder) isAsGenerated(f repofs.File, generated func(data []byte) bool) bool {
 	if c, found := b.gitConflict(f); found {
 		return generated(c.Ours) && generated(c.Theirs) && b.isAsGitLeftIt(f, c)
 	}

@@ -33,7 +33,7 @@ func (p *Project) toDo(d *Draft) []string {
 			todo = append(todo, claude.StartIn(p.Root))
 		}
 	}
-	return todo
+	return append(todo, d.ClientSteps()...)
 }
 
 // newBatteries returns the batteries that are new, or whose app code is.

@@ -7,6 +7,7 @@ import (
 
 	"loadout/internal/apply"
 	"loadout/internal/catalog/resolve"
+	"loadout/internal/client"
 	"loadout/internal/host"
 	"loadout/internal/plan"
 	"loadout/internal/render"
@@ -25,6 +26,7 @@ type Draft struct {
 	Resolved *resolve.Resolved
 	Rendered *render.Result
 	Plan     *plan.Plan
+	Clients  []client.Translation // the layer as each of the project's other coding agents gets it
 	Review   Review
 
 	Notices []string     // what is left out or may surprise, and why
@@ -49,7 +51,7 @@ func (p *Project) Draft(ctx context.Context, sel resolve.Selection, choices Choi
 func (p *Project) Settle(ctx context.Context, rendered *Draft, answers plan.Answers) (d *Draft, err error) {
 	d = &Draft{Resolved: rendered.Resolved, Rendered: rendered.Rendered, input: rendered.input}
 	d.input.Answers = answers
-	if d.Plan, err = plan.Build(ctx, d.input); err != nil {
+	if err = p.planWithClients(ctx, d); err != nil {
 		return nil, err
 	}
 	d.Review = p.review(d)

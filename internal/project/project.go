@@ -1,5 +1,5 @@
 // Package project holds the use cases, and runs each through the one pipeline:
-// host, resolve, render, plan, review, apply. A front end gets a Draft, shows it, and applies it.
+// host, resolve, render, plan, clients, review, apply. A front end gets a Draft, shows it, and applies it.
 package project
 
 import (

@@ -40,7 +40,7 @@ type BatteryStatus struct {
 // Status plans an update, and reports on it instead of applying it.
 func (p *Project) Status(ctx context.Context) (*Status, error) {
 	s := &Status{Root: p.Root, Batteries: []BatteryStatus{}, Pending: []string{}, Conflicts: []plan.Conflict{},
-		Unwired: []host.Wire{}, Notices: []string{}, Current: true}
+		Unwired: []host.Wire{}, Notices: []string{}, Current: p.Repo.Lock.Derived.Theirs == nil}
 	records := p.Repo.Lock.Records
 	if len(records) == 0 {
 		return s, nil
@@ -81,11 +81,11 @@ func (p *Project) planUpdate(ctx context.Context) (*Draft, map[string][]plan.Edi
 	if err != nil {
 		return nil, nil, err
 	}
-	in := p.planInput(ctx, d)
+	d.input = p.planInput(ctx, d)
 	var edits map[string][]plan.Edit
 	var both errgroup.Group
-	both.Go(func() (err error) { d.Plan, err = plan.Build(ctx, in); return err })
-	both.Go(func() (err error) { edits, err = plan.Edits(ctx, in); return err })
+	both.Go(func() error { return p.planWithClients(ctx, d) })
+	both.Go(func() (err error) { edits, err = plan.Edits(ctx, d.input); return err })
 	err = both.Wait()
 	return d, edits, err
 }

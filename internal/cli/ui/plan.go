@@ -39,6 +39,7 @@ func (u *UI) Draft(d *project.Draft, files bool) {
 		u.Out.table(rows)
 	}
 	u.Plan(d.Plan, slices.Concat(d.Notices, d.Offered()), files)
+	u.clients(d.ChangedClients())
 }
 
 // Plan prints the files that a plan changes, those that stay as the user has them, and notices.
@@ -191,6 +192,7 @@ func (u *UI) Created(d *project.Draft, dir string, next []NextStep, command stri
 		}
 		out.Line("  %s%s", out.paint(cyan, step.Command), comment)
 	}
+	out.bullets("For the other coding agents", d.ClientSteps())
 	out.heading("The same project again")
 	out.Line("  %s", command)
 }

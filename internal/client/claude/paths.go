@@ -71,8 +71,11 @@ func isRouteParameter(segment string) bool {
 
 // PathGlobs translates a pattern in a paths field into globs over lower-case paths from the repo's root,
 // since Claude Code ignores case. A glob that matches a folder stands for all the files in it.
-func PathGlobs(pattern string) []string {
-	globs := expandBraces(strings.ToLower(pattern))
+func PathGlobs(pattern string) []string { return Globs(strings.ToLower(pattern)) }
+
+// Globs is PathGlobs with the letter case as it is written.
+func Globs(pattern string) []string {
+	globs := expandBraces(pattern)
 	for i, glob := range globs {
 		// Claude Code drops a final /**, so src/** matches at any depth, like every pattern without a slash.
 		glob = strings.TrimSuffix(strings.TrimSuffix(glob, "/**"), "/")

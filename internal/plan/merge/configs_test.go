@@ -18,7 +18,7 @@ const (
 	gemini   = ".gemini/settings.json"
 
 	tomlKey    = "notes = \"\"\"\n[not.a.table]\n# nor a comment\"\"\"\n"
-	tomlServer = "[mcp_servers.\"a.b\"]\nurl = \"u\"\ntools.x.approval_mode = \"approve\"\n"
+	tomlServer = "[features]\nours = false\n[mcp_servers.\"a.b\"]\nurl = \"u\"\ntools.x.approval_mode = \"approve\"\n"
 )
 
 func TestAClientsConfigKeepsItsLayoutAndComments(t *testing.T) {
@@ -109,10 +109,11 @@ func randomTOML(r *rand.Rand) string {
 			}
 		}
 	}
-	servers := r.IntN(5)
-	some(`model = "x"`, "text = '''\n[x]\n# y'''", "list = [\n [1], # e\n]", "# alone",
+	servers, features := r.IntN(5), r.IntN(5)
+	some(`model = "x"`, "text = '''\n[x]\n# y'''", "list = [\n [1], # e\n]", "# alone", []string{"features = { a = true }", "features.a = true", "", "", ""}[features],
 		[]string{"mcp_servers = {}", "mcp_servers = { m = { url = 'x' }, n.url = 'y' }", "mcp_servers . m.url = 'x'", "", ""}[servers])
-	some("[t]\nnotes = 1", "[[r]]", "# alone", []string{"", "", "", "[ mcp_servers.m ]\nurl = 'x'", "[mcp_servers]\nm = { url = 'x' }"}[servers])
+	some("[t]\nnotes = 1", "[[r]]", "# alone", []string{"", "", "", "[features]", "[features]\na = true\n[features.b]"}[features],
+		[]string{"", "", "", "[ mcp_servers.m ]\nurl = 'x'", "[mcp_servers]\nm = { url = 'x' }"}[servers])
 	return out.String()[:max(0, out.Len()-r.IntN(2))]
 }
 
@@ -127,7 +128,12 @@ func checkTOML(t *testing.T, before string) {
 	if is["notes"] != "[not.a.table]\n# nor a comment" || fmt.Sprint(servers["a.b"]) != "map[tools:map[x:map[approval_mode:approve]] url:u]" {
 		t.Fatalf("%q lacks the entries: %q", before, after)
 	}
+	features, _ := is["features"].(map[string]any)
+	if on, isSet := features["ours"].(bool); on || !isSet {
+		t.Fatalf("%q lacks the feature: %q", before, after)
+	}
 	delete(servers, "a.b")
+	delete(features, "ours")
 	for key, value := range was {
 		if !reflect.DeepEqual(is[key], value) && fmt.Sprint(is[key]) != fmt.Sprint(value) { // nan equals nothing
 			t.Fatalf("%s changed in %q: %q", key, before, after)
@@ -160,9 +166,12 @@ func FuzzTOMLGetsItsBytesBack(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, before string) {
 		values, _ := merge.DecodeTOML(codex, []byte(before))
-		_, isTable := values["mcp_servers"].(map[string]any)
+		fits := func(key string) bool {
+			_, isTable := values[key].(map[string]any)
+			return isTable || values[key] == nil
+		}
 		if _, err := merge.Open(codex, []byte(before), nil); err == nil && values["notes"] == nil && !strings.Contains(before, "a.b") &&
-			(isTable || values["mcp_servers"] == nil) {
+			!strings.Contains(before, "ours") && fits("mcp_servers") && fits("features") {
 			checkTOML(t, before)
 			_, err := merge.ReadTOML(codex, []byte(before))
 			testrepo.Must(t, err)

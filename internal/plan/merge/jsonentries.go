@@ -32,7 +32,7 @@ func walk(n *node, path []string, visit func(id string, e *jsonEntry, leaf bool)
 	}
 	for _, it := range n.items {
 		switch {
-		case n.kind == '[' && len(path) == 2 && path[0] == "hooks":
+		case n.kind == '[' && len(path) == 2 && path[0] == "hooks" && it.value.member("hooks") != nil:
 			walkHooks(it, path, visit)
 		case n.kind == '[':
 			visit(prefix+" "+it.key, &jsonEntry{path: path, parent: n, item: it}, true)
@@ -73,7 +73,7 @@ func jsonEntries(name string, fragment []byte) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if hooks := root.value.member("hooks"); hooks != nil {
+	if hooks := root.value.member("hooks"); hooks != nil && name != ".cursor/hooks.json" { // Cursor's hooks are in no groups
 		for _, event := range hooks.items {
 			for _, group := range event.value.items {
 				if list := group.value.member("hooks"); list == nil || list.kind != '[' {

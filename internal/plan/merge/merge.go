@@ -70,7 +70,7 @@ func Open(name string, data []byte, shapes []Shape) (Document, error) {
 	case isJSON(name):
 		return openJSON(name, data, shapes)
 	case isTOML(name):
-		return openTOML(name, data)
+		return openTOML(name, data, shapes)
 	case isEnv(name):
 		return openParagraphs(name, data, env{})
 	}

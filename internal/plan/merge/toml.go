@@ -13,7 +13,7 @@ import (
 type tomlEntry struct {
 	keys  []string
 	lines []string // its statements
-	// isTable means that the first line is a header. Otherwise the lines must stand above the file's first header.
+	// isTable means that the first line is a header.
 	isTable bool
 }
 
@@ -25,10 +25,13 @@ type tomlDocument struct {
 	source, addedEnding string
 	values              map[string]any
 	statements          []statement
+	// madeFeatures means that the header of that table is ours, and goes with its last key.
+	madeFeatures bool
 }
 
-func openTOML(name string, data []byte) (*tomlDocument, error) {
+func openTOML(name string, data []byte, shapes []Shape) (*tomlDocument, error) {
 	d := &tomlDocument{name: name, style: text.StyleOf(data)}
+	d.madeFeatures = slices.ContainsFunc(shapes, func(s Shape) bool { return slices.Contains(s.Made, "/"+featureTable) })
 	d.source = string(data[len(d.style.BOM):])
 	if d.source != "" && !strings.HasSuffix(d.source, "\n") {
 		d.addedEnding = d.style.EOL
@@ -45,18 +48,22 @@ func (d *tomlDocument) splice(start, end int, with string) (err error) {
 }
 
 func tomlEntries(name string, fragment []byte) (entries []Entry, err error) {
-	d, err := openTOML(name, fragment)
+	d, err := openTOML(name, fragment, nil)
 	if err != nil {
 		return nil, err
 	}
 	for _, s := range d.statements {
-		if s.id() == "/"+serverTable {
-			return nil, fmt.Errorf("%s:%d: give each server a table of its own, as in [%s.NAME]", name, text.LineAt([]byte(d.source), s.start), serverTable)
+		switch {
+		case s.isHeader && s.id() == "/"+featureTable:
+			continue
+		case s.isSplitTable() || (s.isInSplitTable() && !s.inTable):
+			return nil, fmt.Errorf("%s:%d: write features under [%s], and each server under [%s.NAME]",
+				name, text.LineAt([]byte(d.source), s.start), featureTable, serverTable)
 		}
 		i := slices.IndexFunc(entries, func(e Entry) bool { return e.ID == s.id() })
 		if i < 0 {
 			value, _ := d.Value(s.id())
-			i, entries = len(entries), append(entries, Entry{ID: s.id(), Value: value, toml: &tomlEntry{keys: s.entryKeys(), isTable: s.inTable}})
+			i, entries = len(entries), append(entries, Entry{ID: s.id(), Value: value, toml: &tomlEntry{keys: s.entryKeys(), isTable: s.isHeader}})
 		}
 		entries[i].toml.lines = append(entries[i].toml.lines, d.source[s.start:s.end])
 	}
@@ -72,8 +79,8 @@ func (d *tomlDocument) Value(id string) (string, bool) {
 			continue
 		}
 		value, comments = d.values[s.keys[0]], comments+s.comments
-		if servers, isTable := value.(map[string]any); isTable && len(s.entryKeys()) == 2 {
-			value = servers[s.keys[1]]
+		if table, isTable := value.(map[string]any); isTable && len(s.entryKeys()) == 2 {
+			value = table[s.keys[1]]
 		}
 	}
 	encoded, err := json.Marshal(value)
@@ -84,57 +91,86 @@ func (d *tomlDocument) Value(id string) (string, bool) {
 }
 
 func (d *tomlDocument) Put(entry Entry, follows func(id string) bool) error {
-	e, isServer := entry.toml, len(entry.toml.keys) == 2
-	servers := slices.IndexFunc(d.statements, func(s statement) bool { return s.id() == "/"+serverTable })
-	if _, isTable := d.values[serverTable].(map[string]any); isServer && servers >= 0 && !isTable {
-		return fmt.Errorf("%s:%d: %s must be a table\nChange it and run the command again",
-			d.name, text.LineAt([]byte(d.source), d.statements[servers].start), serverTable)
-	}
-	inBraces := isServer && servers >= 0 && !d.statements[servers].isHeader
+	e := entry.toml
 	written := strings.ReplaceAll(strings.Join(e.lines, "\n"), "\n", d.style.EOL)
-	if inBraces { // an inline table cannot be added to from outside
-		written = TOMLKey(e.keys[1]) + " = { " + strings.Join(e.lines[1:], ", ") + " }"
-	}
-	if old := slices.IndexFunc(d.statements, func(s statement) bool { return s.id() == entry.ID }); old >= 0 {
-		if s := d.statements[old]; s.inBraces || (s.isHeader && e.isTable) || (!s.inTable && !e.isTable) {
+	if old := d.find(entry.ID); old >= 0 {
+		if s := d.statements[old]; (s.isHeader && e.isTable) || (!s.inTable && len(e.keys) == 1 && !e.isTable) {
 			d.removeFrom(entry.ID, old+1)
 			return d.splice(s.start, s.end, written)
 		}
-		d.Remove(entry.ID)
+		d.removeFrom(entry.ID, 0)
 	}
+	if len(e.keys) == 1 {
+		return d.putLines(written, e.isTable, follows)
+	}
+	table := e.keys[0]
+	made := d.find("/" + table)
+	_, isTable := d.values[table].(map[string]any)
+	switch {
+	case made >= 0 && !isTable:
+		return fmt.Errorf("%s:%d: %s must be a table\nChange it and run the command again",
+			d.name, text.LineAt([]byte(d.source), d.statements[made].start), table)
+	case made >= 0 && !d.statements[made].isHeader: // an inline table cannot be added to from outside
+		if e.isTable {
+			written = TOMLKey(e.keys[1]) + " = { " + strings.Join(e.lines[1:], ", ") + " }"
+		}
+		return d.putInBraces(written, d.statements[made], follows)
+	case e.isTable:
+		return d.putLines(written, true, follows)
+	case made >= 0:
+		at := d.lineEnd(d.statements[d.lastUnder(made)].end)
+		return d.splice(at, at, written+d.style.EOL)
+	case slices.ContainsFunc(d.statements, func(s statement) bool { return s.keys[0] == table && !s.inTable }): // dotted keys forbid a header
+		return d.putLines(table+"."+written, false, follows)
+	}
+	d.madeFeatures = true
+	return d.putLines("["+table+"]"+d.style.EOL+written, true, follows)
+}
+
+func (d *tomlDocument) find(id string) int {
+	return slices.IndexFunc(d.statements, func(s statement) bool { return s.id() == id })
+}
+
+// lastUnder returns the last statement under a header, or the header itself if it has none.
+func (d *tomlDocument) lastUnder(header int) int {
+	for header+1 < len(d.statements) && !d.statements[header+1].isHeader {
+		header++
+	}
+	return header
+}
+
+// putLines adds a table, with a blank line above it, or else top-level keys.
+func (d *tomlDocument) putLines(written string, isTable bool, follows func(id string) bool) error {
 	next := slices.IndexFunc(d.statements, func(s statement) bool {
-		return s.inBraces == inBraces && s.inTable == (e.isTable && !inBraces) && s.isHeader == s.inTable && follows(s.id())
+		return s.isHeader == isTable && s.inTable == isTable && !s.inBraces && follows(s.id())
 	})
-	if inBraces {
-		return d.putInBraces(written, servers, next)
-	}
 	at := len(d.source)
 	switch {
+	case next >= 0 && isTable:
+		at = d.withBlankLineAbove(d.above(d.statements[next].start, isComment))
 	case next >= 0:
 		at = d.above(d.statements[next].start, isComment)
-	case !e.isTable:
+	case !isTable:
 		at = d.endOfTopLevel()
 	}
-	if e.isTable {
-		if written = d.style.EOL + written; next >= 0 {
-			at = d.withBlankLineAbove(at)
-		}
+	if isTable {
+		written = d.style.EOL + written
 	}
 	return d.splice(at, at, written+d.style.EOL)
 }
 
-// putInBraces adds a member to an inline table: ahead of the statement next, or else at its end.
-func (d *tomlDocument) putInBraces(member string, table, next int) error {
-	if next >= 0 {
-		return d.splice(d.statements[next].start, d.statements[next].start, member+", ")
-	}
-	for _, s := range slices.Backward(d.statements) {
-		if s.inBraces {
-			return d.splice(s.end, s.end, ", "+member)
+func (d *tomlDocument) putInBraces(member string, table statement, follows func(id string) bool) error {
+	at, separator := table.end-1, ""
+	for _, s := range d.statements {
+		switch {
+		case !s.inBraces || s.keys[0] != table.keys[0]:
+		case follows(s.id()):
+			return d.splice(s.start, s.start, member+", ")
+		default:
+			at, separator = s.end, ", "
 		}
 	}
-	closing := d.statements[table].end - 1
-	return d.splice(closing, closing, member)
+	return d.splice(at, at, separator+member)
 }
 
 // endOfTopLevel returns where a new top-level key goes: after the last one, or else above the first table and its comment.
@@ -180,7 +216,12 @@ func (d *tomlDocument) withBlankLineAbove(at int) int {
 	return at
 }
 
-func (d *tomlDocument) Remove(id string) { d.removeFrom(id, 0) }
+func (d *tomlDocument) Remove(id string) {
+	d.removeFrom(id, 0)
+	if header := d.find("/" + featureTable); d.madeFeatures && header >= 0 && d.statements[header].isHeader && d.lastUnder(header) == header {
+		d.removeFrom("/"+featureTable, 0)
+	}
+}
 
 // removeFrom takes out an entry's statements, from the one at an index on. The comments around them stay.
 func (d *tomlDocument) removeFrom(id string, first int) {
@@ -205,7 +246,12 @@ func (d *tomlDocument) removeFrom(id string, first int) {
 	_ = d.splice(0, 0, "") // without whole entries, TOML is still valid
 }
 
-func (*tomlDocument) Shape([]Entry) Shape { return Shape{} }
+func (d *tomlDocument) Shape([]Entry) (shape Shape) {
+	if d.madeFeatures {
+		shape.Made = []string{"/" + featureTable}
+	}
+	return shape
+}
 
 func (d *tomlDocument) Bytes() []byte {
 	if d.addedEnding != "" {

@@ -100,8 +100,11 @@ func (r *tomlReader) fill(n *tree.Node, value *unstable.Node) {
 	}
 }
 
-// serverTable holds Codex's MCP servers, each of which is an entry. Any other top-level key is one entry as a whole.
-const serverTable = "mcp_servers"
+// Each member of these two tables is an entry. Any other top-level key is one entry as a whole.
+const (
+	serverTable  = "mcp_servers"
+	featureTable = "features"
+)
 
 // statement is a table's header, or a key with its value. It takes text[start:end], without a comment after it.
 type statement struct {
@@ -109,17 +112,24 @@ type statement struct {
 	start, end int
 	isHeader   bool
 	inTable    bool // it is a header, or comes after one
-	inBraces   bool // it is in an inline table of servers
+	inBraces   bool // it is an entry in an inline table
 	comments   string
 }
 
 // entryKeys returns the keys of the entry that the statement is part of.
 func (s statement) entryKeys() []string {
-	if s.keys[0] == serverTable && len(s.keys) > 1 {
+	if s.isInSplitTable() && len(s.keys) > 1 {
 		return s.keys[:2]
 	}
 	return s.keys[:1]
 }
+
+func (s statement) isInSplitTable() bool {
+	return s.keys[0] == serverTable || s.keys[0] == featureTable
+}
+
+// isSplitTable reports whether the statement makes one of the two tables themselves.
+func (s statement) isSplitTable() bool { return s.isInSplitTable() && len(s.keys) == 1 }
 
 func (s statement) id() string { return pointer(s.entryKeys()) }
 
@@ -134,7 +144,7 @@ func statements(source string) (all []statement) {
 		case unstable.KeyValue:
 			s := statementOf(table, e)
 			all = append(all, s)
-			if s.id() != "/"+serverTable || e.Value().Kind != unstable.InlineTable {
+			if !s.isSplitTable() || e.Value().Kind != unstable.InlineTable {
 				continue
 			}
 			for members := e.Value().Children(); members.Next(); {

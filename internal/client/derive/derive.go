@@ -1,0 +1,130 @@
+// Package derive translates a repo's layer, which is written for Claude Code, into the files of the other clients.
+// It reads a tree and returns values. Nothing gains power on the way: what a client cannot limit, it does not get.
+package derive
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"loadout/internal/client"
+	"loadout/internal/guard/policy"
+	"loadout/internal/lock"
+	"loadout/internal/plan/merge"
+	"loadout/internal/repofs"
+	"loadout/internal/text"
+	"loadout/internal/tree"
+)
+
+// Input is all that a translation depends on.
+type Input struct {
+	Files   *repofs.Tree
+	Clients []string
+	// Earlier tells what Loadout has derived from what the user wrote at the same paths.
+	Earlier lock.Derived
+	// Ignored has those of Sources that git ignores. They are personal, unless one of Records ships them.
+	Ignored map[string]bool
+	Records []*lock.Record
+}
+
+// All translates the layer for each client, in the order of client.All.
+func All(in Input) (all []client.Translation) {
+	if len(in.Clients) == 0 {
+		return nil
+	}
+	l := readLayer(in)
+	translators := map[string]func(*job){
+		client.Codex: forCodex, client.Copilot: forCopilot, client.OpenCode: forOpenCode, client.Cursor: forCursor, client.Gemini: forGemini,
+	}
+	for _, c := range client.All() {
+		if slices.Contains(in.Clients, c.Name) {
+			j := &job{layer: l, to: c, out: client.Translation{Client: c.Name, Title: c.Title, Agents: []client.Agent{}, Notes: slices.Clone(l.notes)}}
+			j.hasGuard = l.Files.Has(policy.Shim) && bytes.Contains(l.read(c.HookFile), []byte("guard"))
+			if !j.hasGuard {
+				j.note("The guard does not run there: %s or %s is gone, or no longer calls it. `loadout update --restore` brings it back.", c.HookFile, policy.Shim)
+			}
+			translators[c.Name](j)
+			all = append(all, j.out)
+		}
+	}
+	return all
+}
+
+// job is the translation for one client.
+type job struct {
+	*layer
+	to       client.Client
+	hasGuard bool
+	out      client.Translation
+}
+
+func (j *job) note(format string, args ...any) {
+	j.out.Notes = append(j.out.Notes, fmt.Sprintf(format, args...))
+}
+
+// isUsers reports whether a path is taken by something that Loadout did not derive.
+func (l *layer) isUsers(name string) bool {
+	f, _ := l.Files.Locate(name) // the plan reports a place where nothing can be written
+	return f.IsLink || f.IsFolder || (f.Exists && l.Earlier.Files[name] == "") || client.IsSource(l.Files, name)
+}
+
+// write adds a file, and reports whether the client will find that content there.
+func (j *job) write(name, content string) bool {
+	if j.isUsers(name) && string(j.read(name)) != content {
+		j.note("%s is yours, so it stays, in place of the derived one.", name)
+		return false
+	}
+	j.out.Files = append(j.out.Files, client.File{Path: name, Data: []byte(content)})
+	return true
+}
+
+// usersConfig returns what a config file holds besides the derived entries. The plan reports one that does not parse.
+func (j *job) usersConfig(name string) *tree.Node {
+	earlier := j.Earlier.Shared[name]
+	ours, _ := merge.Sides(j.read(name))
+	doc, err := merge.Open(name, ours, []merge.Shape{earlier.Shape})
+	if err != nil {
+		return nil
+	}
+	for id := range earlier.Entries {
+		doc.Remove(id)
+	}
+	if name == client.CodexConfig {
+		root, _ := merge.ReadTOML(name, doc.Bytes()) // it has just been opened
+		return root
+	}
+	return merge.ReadLenientJSON(doc.Bytes())
+}
+
+// object is a JSON object.
+type object = map[string]any
+
+// setConfig makes a JSON value the client's entries in its config.
+func (j *job) setConfig(name string, entries any) {
+	data, _ := text.JSON(entries) // it holds only strings, lists and objects
+	j.out.Config = client.File{Path: name, Data: data}
+}
+
+// stringsOf returns a string, or the strings in a list.
+func stringsOf(n *tree.Node) (all []string) {
+	for _, item := range append([]*tree.Node{n}, n.Elements()...) {
+		if item.Is(tree.String) {
+			all = append(all, item.Text)
+		}
+	}
+	return all
+}
+
+// derivedFrom is the sentence that heads each derived file whose format has comments.
+func derivedFrom(source string) string {
+	return "Loadout derives this file from " + source + ". Edit that, and run `loadout update`."
+}
+
+// frontmatter writes a Markdown file. Its fields come as pairs of a name and a value that is already YAML.
+func frontmatter(source, body string, fields ...string) string {
+	head := "---\n# " + derivedFrom(source) + "\n"
+	for pair := range slices.Chunk(fields, 2) {
+		head += pair[0] + ": " + pair[1] + "\n"
+	}
+	return head + "---\n\n" + body + "\n"
+}

@@ -1,0 +1,180 @@
+package derive
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"loadout/internal/client"
+	"loadout/internal/client/claude"
+	"loadout/internal/guard/policy"
+	"loadout/internal/guard/shell"
+	"loadout/internal/tree"
+)
+
+const (
+	geminiOwnFile          = "GEMINI.md"
+	geminiInstructionsFile = ".gemini/instructions.md"
+	geminiPolicyFile       = ".gemini/policies/loadout.toml"
+)
+
+func forGemini(j *job) {
+	users, rules := j.usersConfig(client.GeminiSettings), &tomlText{}
+	servers, manual := object{}, []string{}
+	j.eachServer(users.Get("mcpServers"), func(s server) string {
+		why := j.unheldDenial(s)
+		if why == "" {
+			servers[s.name] = geminiServer(s, rules)
+		}
+		return why
+	})
+	for _, s := range j.copySkills() {
+		if s.isManual { // Gemini has no such skills, but its commands are for the user alone
+			manual = append(manual, s.name)
+			j.geminiCommand(s)
+		}
+	}
+	j.eachAgent("codebase_investigator cli_help generalist browser_agent", func(a *agent, file string) (client.Hold, string) {
+		return j.geminiAgent(a, file, rules)
+	})
+	policies := []string{}
+	if rules.Len() > 0 && j.write(geminiPolicyFile, "# "+derivedFrom("the layer in "+claude.Dir)+"\n"+rules.String()) {
+		// The setting takes the place of the user's own folder of policies, so that is named again.
+		if policies = []string{geminiPolicyFile}; users.Get("policyPaths") == nil {
+			policies = append(policies, "~/.gemini/policies")
+		}
+	}
+	j.setConfig(client.GeminiSettings, object{"context": object{"fileName": j.geminiInstructions(users)}, "mcpServers": servers,
+		"skills": object{"disabled": manual}, "policyPaths": policies})
+}
+
+// geminiInstructions returns the files to load besides GEMINI.md, those in the user's setting, and all that they import.
+func (j *job) geminiInstructions(users *tree.Node) []string {
+	files, own := []string{}, stringsOf(users.Get("context").Get("fileName"))
+	loaded := j.withImports(append([]string{geminiOwnFile}, own...)...)
+	if len(j.always) > 0 && slices.Contains([]string{claude.InstructionsFile, claude.FallbackFile}, j.always[0].path) {
+		if first := j.withImports(j.always[0].path); !slices.ContainsFunc(first, func(d document) bool { return has(loaded, d) }) {
+			files, loaded = append(files, first[0].path), append(loaded, first...)
+		}
+	}
+	if rest := joinSections(j.missing(loaded...), j.ruleIndex()); rest != "" && j.write(geminiInstructionsFile, markdownFile(withoutImports(rest))) {
+		files = append(files, geminiInstructionsFile)
+	}
+	if len(files) > 0 && len(own) == 0 { // Gemini saves memories in the first
+		files = slices.Insert(files, 0, geminiOwnFile)
+	}
+	return files
+}
+
+// withoutImports escapes each @ that Gemini would take for an import: one that starts a word outside code.
+func withoutImports(markdown string) string {
+	var out strings.Builder
+	for at := 0; at < len(markdown); {
+		rest, length := markdown[at:], 1
+		// As in Gemini, the longest run of backticks that comes again opens code.
+		for ticks := len(rest) - len(strings.TrimLeft(rest, "`")); ticks > 0 && length == 1; ticks-- {
+			if inside := strings.Index(rest[ticks:], rest[:ticks]); inside >= 0 {
+				length = inside + 2*ticks
+			}
+		}
+		if rest[0] == '@' && (at == 0 || strings.IndexByte(" \t\r\n", markdown[at-1]) >= 0) {
+			out.WriteByte('\\')
+		}
+		out.WriteString(rest[:length])
+		at += length
+	}
+	return out.String()
+}
+
+// geminiCommand points at the skill and does not quote it, since a command's own text can run programs and read files.
+func (j *job) geminiCommand(s skill) {
+	if !isPlainName(s.folder) {
+		j.note("The skill %s is left out: only the user may start it, and its folder's name cannot be a command's.", s.name)
+		return
+	}
+	source, out := s.path(claude.SkillDir, claude.SkillFile), &tomlText{}
+	out.WriteString("# " + derivedFrom(source) + "\n")
+	out.set("description", s.description).set("prompt", "Read "+source+" and carry it out. Its $ARGUMENTS are: {{args}}")
+	j.write(path.Join(".gemini/commands", s.folder+".toml"), out.String())
+}
+
+// geminiServer returns a server's entry, and writes its permissions. Gemini expands variables as Claude Code does.
+func geminiServer(s server, rules *tomlText) object {
+	entry := withoutEmpty(withoutEmpty(object{}, "env", s.env), "headers", s.headers)
+	switch {
+	case s.url == "":
+		entry["command"], entry["args"] = s.command[0], s.command[1:]
+	case s.transport == "sse":
+		entry["type"], entry["url"] = "sse", s.url
+	default:
+		entry["type"], entry["url"] = "http", s.url
+	}
+	for key, tools := range map[string][]string{"includeTools": s.only, "excludeTools": s.named(deny)} {
+		if len(tools) > 0 {
+			entry[key] = tools
+		}
+	}
+	allowed := s.named(allow)
+	if s.allowsTheRest() {
+		allowed = []string{"*"}
+	}
+	// Our rules rank with the user's own, so those that allow have the lowest priority.
+	if len(allowed) > 0 {
+		geminiRule(rules, allow, 0).set("mcpName", s.name).setList("toolName", allowed)
+	}
+	if asked := s.named(ask); len(asked) > 0 {
+		geminiRule(rules, "ask_user", 1).set("mcpName", s.name).setList("toolName", asked)
+	}
+	return entry
+}
+
+func geminiRule(rules *tomlText, decision string, priority int) *tomlText {
+	rules.WriteString("\n[[rule]]\npriority = " + strconv.Itoa(priority) + "\n")
+	return rules.set("decision", decision)
+}
+
+func (j *job) geminiAgent(a *agent, file string, rules *tomlText) (client.Hold, string) {
+	const shellTool = "run_shell_command"
+	git := j.readOnlyGit(a)
+	j.dropGuarded(a, "Gemini does not tell the guard which agent is calling")
+	if a.dropPartlyAllowedServers(); a.nothingLeft() != "" {
+		return client.LeftOut, a.nothingLeft()
+	}
+	tools := j.toolNames(*a, [][2]string{{"Read", "read_file"}, {"Grep", "grep_search"}, {"Glob", "glob list_directory"}, {"Edit", "replace"},
+		{"Write", "write_file"}, {"Bash", shellTool}, {"WebFetch", "web_fetch"}, {"WebSearch", "google_web_search"}, {"Skill", "activate_skill"}},
+		func(server, tool string) string { return "mcp_" + strings.ReplaceAll(server, " ", "_") + "_" + tool })
+	prompt := regexp.MustCompile(`\$\{(\w+)\}`).ReplaceAllString(a.prompt, `$$\{$1}`) // an agent with ${NAME} in its text fails to start
+	if len(git) > 0 {
+		tools, a.tools = append(tools, shellTool), append(a.tools, "Bash(git "+strings.Join(git, "|")+")")
+		a.lost = append(a.lost, "it keeps read-only git")
+		only := "Your shell runs only git " + strings.Join(git, ", ") + ", one command at a time, without quotes and with few options. Use your other tools to read and search."
+		prompt += "\n\n" + only
+		geminiRule(rules, allow, 999).set("subagent", slug(a.name)).set("toolName", shellTool).set("commandRegex", gitPattern(git))
+		geminiRule(rules, deny, 998).set("subagent", slug(a.name)).set("toolName", shellTool).set("commandRegex", ".*").set("denyMessage", only)
+	}
+	fields := []string{"name", strconv.Quote(slug(a.name)), "description", strconv.Quote(a.description)}
+	if !a.isUnlimited() {
+		fields = append(fields, "tools", yamlList(tools))
+	}
+	j.write(file, frontmatter(a.path, prompt, fields...))
+	return client.ByClient, ""
+}
+
+// readOnlyGit returns the git commands that a restricted agent may keep: those that its policy allows, and that only
+// read with the options in gitPattern. It needs the guard, which stops them from printing a secret.
+func (j *job) readOnlyGit(a *agent) []string {
+	if a.policy == nil || !a.has("Bash") || len(a.policy.Read) > 0 || !j.hasGuard || j.isUsers(geminiPolicyFile) {
+		return nil
+	}
+	return slices.DeleteFunc(strings.Fields("status diff log show blame merge-base rev-parse ls-files"), func(command string) bool {
+		return !policy.Allows(a.policy.Commands, &shell.Command{Name: "git", Args: []shell.Value{shell.Literal(command)}})
+	})
+}
+
+// gitPattern matches a whole command line, up to the quote that ends it in Gemini's JSON. A prefix would let --output through.
+func gitPattern(commands []string) string {
+	const options = `--|-[0-9]+|-[nps]|--(stat|name-only|name-status|oneline|cached|staged|short|porcelain|abbrev-ref|others|exclude-standard|merge-base)`
+	return `git (` + strings.Join(commands, "|") + `)( (` + options + `|[A-Za-z0-9_.][A-Za-z0-9_./:@^~-]*))*"`
+}

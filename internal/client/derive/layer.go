@@ -1,0 +1,123 @@
+package derive
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"loadout/internal/client/claude"
+	"loadout/internal/guard/policy"
+	"loadout/internal/lock"
+	"loadout/internal/repofs"
+	"loadout/internal/text"
+)
+
+// layer is what Claude Code loads in a repo, without what is personal.
+type layer struct {
+	Input
+	policy *policy.Policy
+	// always has the instructions, the rules without paths, and what those import.
+	always  []document
+	scoped  []rule
+	skills  []skill
+	agents  []agent
+	servers []server
+	// closedServers are in .mcp.json, but the settings disable them or deny all their tools.
+	closedServers []string
+	notes         []string
+}
+
+func readLayer(in Input) *layer {
+	l := &layer{Input: in, policy: policy.Load(in.Files), notes: []string{}}
+	l.readInstructions()
+	l.readServers()
+	l.readSkills()
+	l.readAgents()
+	return l
+}
+
+// Sources lists the files whose text may go into derived files, so that the caller can ask git which of them it ignores.
+func Sources(files *repofs.Tree) []string {
+	l := &layer{Input: Input{Files: files}}
+	l.readInstructions()
+	sources := slices.Concat([]string{claude.MCPFile}, l.below(claude.AgentDir), l.below(claude.SkillDir))
+	for _, d := range l.always {
+		sources = append(sources, d.path)
+	}
+	for _, r := range l.scoped {
+		sources = append(sources, r.path)
+	}
+	return sources
+}
+
+// read returns a text file without its BOM and CRLF, or nil. doctor reports one that cannot be read.
+func (l *layer) read(name string) []byte {
+	data, _ := l.Files.ReadFile(name)
+	if text.IsBinary(data) {
+		return nil
+	}
+	return text.Clean(data)
+}
+
+// isShared reports whether everyone who clones the repo has a file. Only then may its text go into one that is committed.
+func (l *layer) isShared(name string) bool {
+	target, err := l.Files.Resolve(name)
+	return err == nil && repofs.Check(target) == nil &&
+		(!l.Ignored[target] || slices.ContainsFunc(l.Records, func(r *lock.Record) bool { return r.Writes(name) }))
+}
+
+// takes is isShared, with a note for a file that is not.
+func (l *layer) takes(name string) bool {
+	shared := l.isShared(name)
+	if !shared {
+		l.notes = append(l.notes, name+" is left out as personal: git ignores it, or it lies outside the repo.")
+	}
+	return shared
+}
+
+// below lists the files in a folder, at any depth and through links, whose names every system can store.
+func (l *layer) below(top string) (names []string) {
+	var visit func(dir string, above []string)
+	visit = func(dir string, above []string) {
+		target, err := l.Files.Resolve(dir)
+		if err != nil || slices.Contains(above, target) { // a link that leads back up
+			return
+		}
+		entries, _ := l.Files.ReadDir(dir)
+		for _, entry := range entries {
+			name, mode := dir+"/"+entry.Name(), entry.Type()
+			if mode&fs.ModeSymlink != 0 || l.Files.Checkout.TextLinks[path.Join(target, entry.Name())] {
+				if info, err := l.Files.Stat(name); err == nil {
+					mode = info.Mode().Type()
+				}
+			}
+			switch {
+			case repofs.Check(name) != nil || entry.Name() == ".DS_Store":
+			case mode.IsRegular():
+				names = append(names, name)
+			case mode.IsDir() && fs.ValidPath(target): // outside the repo, the first level is enough to name what is left out
+				visit(name, append(slices.Clip(above), target))
+			}
+		}
+	}
+	visit(top, nil)
+	return names
+}
+
+func (l *layer) markdownBelow(dir string) []string {
+	return slices.DeleteFunc(l.below(dir), func(name string) bool { return path.Ext(name) != ".md" })
+}
+
+// slug returns a name that is safe as a file's name, and that every client takes for an agent's or a skill's.
+func slug(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '_' && r != '-'
+	})
+	joined := strings.Join(words, "-")
+	if joined = joined[:min(len(joined), 64)]; repofs.Check(joined) != nil {
+		return "agent-" + cmp.Or(joined, text.Hash([]byte(name))[:8])
+	}
+	return joined
+}

@@ -1,0 +1,113 @@
+package derive
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"loadout/internal/client"
+	"loadout/internal/client/claude"
+	"loadout/internal/yamlfile"
+)
+
+type skill struct {
+	folder, name, description string
+	// file is its SKILL.md, with the frontmatter that the other clients insist on.
+	file     string
+	isManual bool
+	agent    string   // that it runs in
+	others   []string // its other files, from its folder
+}
+
+func (s skill) path(dir, file string) string { return dir + "/" + s.folder + "/" + file }
+
+func (l *layer) readSkills() {
+	files := l.below(claude.SkillDir)
+	for _, name := range files {
+		kind, folder := claude.Classify(name)
+		if kind != claude.Skill || len(l.read(name)) == 0 || !l.takes(name) {
+			continue
+		}
+		s := parseSkill(folder, l.read(name))
+		for _, other := range files {
+			file, isInside := strings.CutPrefix(other, s.path(claude.SkillDir, ""))
+			// Through a link, a file that was derived for this skill can be in the skill's own folder.
+			if copied := s.path(client.SkillDir, file); isInside && other != name && l.isShared(other) &&
+				(file != client.SkillPolicyFile || l.Earlier.Files[copied] == "" || !l.isSameFile(other, copied)) {
+				s.others = append(s.others, file)
+			}
+		}
+		l.skills = append(l.skills, s)
+	}
+}
+
+func (l *layer) isSameFile(a, b string) bool {
+	first, _ := l.Files.Resolve(a) // the plan reports links that lead in a circle
+	second, _ := l.Files.Resolve(b)
+	return first == second
+}
+
+func parseSkill(folder string, data []byte) skill {
+	d := claude.ReadDocument(data)
+	name, description := d.Fields.Get("name").Scalar(), d.Fields.Get("description").Scalar()
+	firstLine, _, _ := strings.Cut(strings.TrimLeft(d.Body, "# \t\n"), "\n")
+	s := skill{folder: folder, name: cmp.Or(name, folder), description: cmp.Or(description, firstLine, folder), file: string(data),
+		isManual: claude.IsTrue(d.Fields.Get("disable-model-invocation"))}
+	if d.Fields.Get("context").Scalar() == "fork" {
+		s.agent = d.Fields.Get("agent").Scalar()
+	}
+	// OpenCode takes either this copy or the original, so the two differ only where they have to.
+	if _, fault := yamlfile.Tree(d.Head); fault != nil || name == "" || description == "" {
+		s.file = frontmatter(s.path(claude.SkillDir, claude.SkillFile), strings.TrimSpace(d.Body),
+			"name", strconv.Quote(s.name), "description", strconv.Quote(s.description), "disable-model-invocation", strconv.FormatBool(s.isManual))
+	}
+	return s
+}
+
+// copySkills copies the skills to where Codex and Gemini look. A link would not survive a checkout on Windows.
+// It returns those that the client will find there.
+func (j *job) copySkills() (found []skill) {
+	for _, s := range j.skills {
+		source, target := s.path(claude.SkillDir, claude.SkillFile), s.path(client.SkillDir, claude.SkillFile)
+		if j.isSameFile(source, target) {
+			found = append(found, s)
+			continue
+		}
+		if !j.write(target, s.file) {
+			continue
+		}
+		found = append(found, s)
+		for _, file := range s.others {
+			f, err := j.Files.Read(s.path(claude.SkillDir, file))
+			if err != nil {
+				j.note("%s is left out, because it cannot be read.", s.path(claude.SkillDir, file))
+			} else if (!s.isManual || file != client.SkillPolicyFile) && j.write(s.path(client.SkillDir, file), string(f.Data)) {
+				j.out.Files[len(j.out.Files)-1].IsExecutable = f.Mode&0o100 != 0
+			}
+		}
+	}
+	return found
+}
+
+// keepManual stops Codex from picking a skill by itself. The skill's own settings for Codex are kept.
+func (j *job) keepManual(s skill) {
+	var own string
+	if slices.Contains(s.others, client.SkillPolicyFile) {
+		own = strings.TrimRight(string(j.read(s.path(claude.SkillDir, client.SkillPolicyFile))), "\n") + "\n"
+	}
+	const manual = "policy:\n  allow_implicit_invocation: false\n"
+	isManual := func(source string) bool {
+		fields, _ := yamlfile.Tree(source) // nil if it does not parse
+		return claude.IsFalse(fields.Get("policy").Get("allow_implicit_invocation"))
+	}
+	switch fields, _ := yamlfile.Tree(own); {
+	case isManual(own):
+	case fields.Get("policy") == nil && isManual(own+manual):
+		own += manual
+	default:
+		own = manual
+	}
+	j.write(path.Join(client.SkillDir, s.folder, client.SkillPolicyFile), own)
+}
