@@ -13,6 +13,7 @@ import (
 
 	"loadout/internal/catalog"
 	"loadout/internal/catalog/resolve"
+	"loadout/internal/client"
 	"loadout/internal/dev/testrepo"
 	"loadout/internal/lock"
 	"loadout/internal/plan"
@@ -66,6 +67,12 @@ func draws(t *testing.T) (all [seeds][]string) {
 				all[seed], together = append(all[seed], names[0]), slices.Concat(together, brought)
 			}
 		}
+		// Clients depend on all else in the repo, so every other seed has one more, and the last has them all.
+		for i, name := range client.Names() {
+			if (seed == seeds-1 || (seed%2 == 0 && int(seed/2)%len(client.Names()) == i)) && !slices.Contains(all[seed], name) {
+				all[seed] = slices.Insert(all[seed], r.IntN(len(all[seed])+1), name)
+			}
+		}
 		for _, m := range together {
 			drawn[m.Name]++
 		}
@@ -94,6 +101,14 @@ func start(t *testing.T, seed uint64) repo {
 		r = existing(t, nextApp("apps/web/", "src/"))
 		testrepo.Write(t, r.dir, map[string]string{"package.json": `{"workspaces": ["apps/*"]}`, "bun.lock": "", ".agents/skills/": "",
 			".claude/skills": "-> ../.agents/skills", ".claude/rules/neon.md": "Mine.\n", ".mcp.json": `{"mcpServers": {"posthog": {"command": "mine"}}}`})
+	}
+	if seed%4 > 1 {
+		testrepo.Write(t, r.dir, map[string]string{
+			client.CodexConfig:    "# Mine\nmodel = 'x'\n\n[mcp_servers.posthog] # mine\ncommand = 'mine'",
+			client.OpenCodeJSONC:  "{\n\t// Mine\n\t\"permission\": \"ask\", // all\n}\n",
+			client.GeminiSettings: `{"context": {"fileName": "AGENTS.md"}, "mcpServers": { }}`,
+			".cursor/rules/":      "",
+		})
 	}
 	r.edit(random(seed, 2))
 	return r
@@ -136,12 +151,20 @@ func (r repo) edit(rng *rand.Rand) (marks map[string]string) {
 			_, content, _ = strings.Cut(content, "\n") // an edit that only deletes
 		case path.Ext(name) == ".json" && strings.Contains(content, `"`):
 			content, marks[name] = strings.Replace(strings.ReplaceAll(content, "  ", "\t"), "{", `{"`+mark+`": 1,`, 1), mark
+		case path.Ext(name) == ".jsonc":
+			content, marks[name] = content+"\n// "+mark, mark
 		case path.Ext(name) != ".json":
 			content, marks[name] = content+"\n# "+mark, mark
 		}
 		testrepo.Write(r.t, r.dir, map[string]string{name: string(style.Apply([]byte(content)))})
 	}
 	return marks
+}
+
+// isWrittenByHand reports whether a change is to anything but the lock, a slot's file or a file for another client.
+func isWrittenByHand(c plan.Change) bool {
+	return !c.IsLock() && !strings.Contains(c.Path, "generated/") &&
+		!slices.ContainsFunc(client.All(), func(other client.Client) bool { return other.Reads(c.Path) })
 }
 
 func TestASecondApplyChangesNothing(t *testing.T) {
@@ -151,7 +174,7 @@ func TestASecondApplyChangesNothing(t *testing.T) {
 		for i, name := range picks[seed] {
 			r.add(name)
 			r.edit(random(seed, uint64(10+i)))
-			if d := r.update(); slices.ContainsFunc(d.Plan.Changes, func(c plan.Change) bool { return !c.IsLock() && !strings.Contains(c.Path, "generated/") }) {
+			if d := r.update(); slices.ContainsFunc(d.Plan.Changes, isWrittenByHand) {
 				t.Errorf("after adding %s, an update does more than rebuild generated files", name)
 			}
 			before := r.snapshot()
@@ -210,6 +233,10 @@ func TestAddThenRemoveRestoresTheBytes(t *testing.T) {
 			r.add(name)
 			r.putBackEdited()
 			r.edit(random(seed, uint64(10+i)))
+			if r.snapshot()[lock.DerivedFile] != "" { // any command would bring these edits to the other clients
+				r.update()
+				r.putBackEdited()
+			}
 		}
 	})
 }

@@ -17,8 +17,9 @@ const (
 	opencode = "opencode.jsonc"
 	gemini   = ".gemini/settings.json"
 
-	tomlKey    = "notes = \"\"\"\n[not.a.table]\n# nor a comment\"\"\"\n"
-	tomlServer = "[features]\nours = false\n[mcp_servers.\"a.b\"]\nurl = \"u\"\ntools.x.approval_mode = \"approve\"\n"
+	tomlKey     = "notes = \"\"\"\n[not.a.table]\n# nor a comment\"\"\"\n"
+	tomlFeature = "[features]\nours = false\n"
+	tomlServer  = "[mcp_servers.\"a.b\"]\nurl = \"u\"\ntools.x.approval_mode = \"approve\"\n"
 )
 
 func TestAClientsConfigKeepsItsLayoutAndComments(t *testing.T) {
@@ -120,7 +121,7 @@ func randomTOML(r *rand.Rand) string {
 // checkTOML adds a key and a server, and checks that they are all that changes.
 func checkTOML(t *testing.T, before string) {
 	t.Helper()
-	after, undo := add(t, codex, before, tomlKey+tomlServer)
+	after, undo := add(t, codex, before, tomlKey+tomlFeature+tomlServer)
 	was, _ := merge.DecodeTOML(codex, []byte(before))
 	is, err := merge.DecodeTOML(codex, []byte(after))
 	testrepo.Must(t, err)
