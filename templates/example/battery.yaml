@@ -4,7 +4,7 @@ version: 1.0.0
 summary: One small feature to copy, from its table to its tests
 description: >-
   The worked example that /add-feature points to: a user's list of projects, with a table, queries scoped to their owner,
-  actions, two pages, a plan limit, an event and tests. A deployed app shows neither its pages nor its link.
+  actions, two pages, a plan limit, an event and tests. In a deployed app it is closed, and has no link.
   `loadout remove example` deletes it.
 category: features
 order: 44

@@ -44,7 +44,7 @@ func formKeepsWhatWasTyped(v visit) {
 	v.submit(map[string]string{"name": " ", "description": "Dig"})
 	v.waitUntil("the name has the focus and is described by its error", `(({ name, ariaInvalid, attributes }) =>
 		name === "name" && ariaInvalid === "true" &&
-		document.getElementById(attributes["aria-describedby"].value).textContent.startsWith("Enter one line"))(document.activeElement)`)
+		document.getElementById(attributes["aria-describedby"].value).textContent === "Fill this in.")(document.activeElement)`)
 	v.waitUntil("the error shows once", `document.querySelectorAll("form [role=alert]").length === 1`)
 
 	v.whileOffline(func() {

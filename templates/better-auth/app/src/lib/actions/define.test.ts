@@ -127,7 +127,7 @@ describe("the input", () => {
   });
 
   it.each([
-    ["title", "", "Enter one line of up to 5 characters."],
+    ["title", " ", "Fill this in."],
     ["title", "Longer", "Enter one line of up to 5 characters."],
     ["title", "a\nb", "Enter one line of up to 5 characters."],
     ["body", "a\0", "Enter text of up to 5 characters."],

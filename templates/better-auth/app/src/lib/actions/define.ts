@@ -67,7 +67,9 @@ function fromForm(value: unknown, schema: z.ZodType): unknown {
   if (!(value instanceof FormData && schema instanceof z.ZodObject)) return value;
   return Object.fromEntries(
     Object.entries<z.ZodType>(schema.shape).map(([name, field]) => {
-      const filled = value.getAll(name).filter((one) => typeof one !== "string" || one.trim());
+      const filled = value
+        .getAll(name)
+        .filter((one) => (typeof one === "string" ? one.trim() : one.name));
       return [name, isList(field) ? filled : filled[0]];
     }),
   );

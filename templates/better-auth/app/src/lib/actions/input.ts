@@ -9,23 +9,20 @@ const gone = "That no longer exists. Reload the page.";
 export const rowId = z.string(gone).refine((id): boolean => isUuid(id), gone);
 
 /** One trimmed line that is not blank, from a <Field>. */
-export function line(max: number, error = `Enter one line of up to ${max} characters.`) {
+export function line(max: number, error?: string) {
+  const isLine = (value: string) => lineOf(value, max) !== undefined;
   return z
     .string(error)
-    .refine((value) => lineOf(value, max) !== undefined, error)
+    .refine(isLine, error ?? `Enter one line of up to ${max} characters.`)
     .trim();
 }
 
 /** Trimmed text that is not blank and may have several lines, from a <TextareaField>. */
-export function text(max: number, error = `Enter text of up to ${max} characters.`) {
-  return (
-    z
-      .string(error)
-      // A browser counts a line break as one character, and sends it as two.
-      .overwrite((value) => value.replaceAll("\r\n", "\n"))
-      .refine((value) => lineOf(value.replace(/[\n\t]/g, " "), max) !== undefined, error)
-      .trim()
-  );
+export function text(max: number, error?: string) {
+  const isText = (value: string) => lineOf(value.replace(/[\n\t]/g, " "), max) !== undefined;
+  // A browser counts a line break as one character, and sends it as two.
+  const asTyped = z.string(error).overwrite((value) => value.replaceAll("\r\n", "\n"));
+  return asTyped.refine(isText, error ?? `Enter text of up to ${max} characters.`).trim();
 }
 
 /** From a <Field type="number">. An `integer` column holds up to 2,147,483,647. */

@@ -4,18 +4,18 @@ import { refresh, revalidatePath } from "next/cache";
 import { redirect } from "next/navigation";
 import { defineAction } from "@/lib/actions/define";
 import { rowId } from "@/lib/actions/input";
-import { requireUser } from "@/lib/auth/session";
 import { emit } from "@/lib/events";
 import { limitAction } from "@/lib/rate-limit";
 import { limits } from "@/lib/rate-limit/limits";
 import { exampleEvents } from "./events";
 import { projectInput } from "./input";
+import { requireLocalUser } from "./local-only";
 import { deleteProject, insertProject, updateProject } from "./queries";
 
 const gone = { error: "That project no longer exists." };
 
 export const addProject = defineAction({
-  caller: () => requireUser("/example"),
+  caller: () => requireLocalUser("/example"),
   input: [projectInput],
   async run(user, input) {
     const refusal =
@@ -30,7 +30,7 @@ export const addProject = defineAction({
 });
 
 export const saveProject = defineAction({
-  caller: () => requireUser("/example"),
+  caller: () => requireLocalUser("/example"),
   input: [rowId, projectInput],
   async run(user, id, input) {
     if (!(await updateProject(user.id, id, input))) return gone;
@@ -40,7 +40,7 @@ export const saveProject = defineAction({
 });
 
 export const removeProject = defineAction({
-  caller: () => requireUser("/example"),
+  caller: () => requireLocalUser("/example"),
   input: [rowId],
   async run(user, id) {
     if (!(await deleteProject(user.id, id))) return gone;

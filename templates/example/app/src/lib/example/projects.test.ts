@@ -72,3 +72,10 @@ it("stops at the plan's limit, and sends an event only for what it saved", async
     properties: { has_description: false },
   });
 });
+
+it("is closed in a deployed app, unlike a feature of your own", async () => {
+  const { owner, id } = await userWithProject();
+  vi.stubEnv("APP_URL", "http://app.example.com");
+  expect(await callAs(owner, () => openPage(id))).toEqual({ notFound: true });
+  expect(await callAs(owner, () => removeProject(id))).toEqual({ notFound: true });
+});

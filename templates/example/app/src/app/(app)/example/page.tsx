@@ -4,8 +4,8 @@ import { ActionForm } from "@/components/forms/action-form";
 import { Section } from "@/components/forms/section";
 import { PageHeader } from "@/components/page-header";
 import { wholeNumber } from "@/lib/actions/input";
-import { requireUser } from "@/lib/auth/session";
 import { addProject } from "@/lib/example/actions";
+import { requireLocalUser } from "@/lib/example/local-only";
 import { listProjects } from "@/lib/example/queries";
 import { formatDate } from "@/lib/format-date";
 import { ProjectFields } from "./project-fields";
@@ -13,7 +13,7 @@ import { ProjectFields } from "./project-fields";
 export const metadata: Metadata = { title: "Projects" };
 
 export default async function ProjectsPage({ searchParams }: PageProps<"/example">) {
-  const user = await requireUser("/example");
+  const user = await requireLocalUser("/example");
   const page = wholeNumber(1, 100_000)
     .catch(1)
     .parse((await searchParams).page);
@@ -46,6 +46,11 @@ export default async function ProjectsPage({ searchParams }: PageProps<"/example
           {hasMore && <Link href={`/example?page=${page + 1}`}>Older</Link>}
         </div>
       </Section>
+      <p className="text-sm text-muted-foreground">
+        This is the example in <code>src/lib/example/</code>, and a deployed app does not show it.
+        Make a feature like it with <code>/add-feature</code>, then delete it with{" "}
+        <code>loadout remove example</code>.
+      </p>
     </>
   );
 }

@@ -4,8 +4,8 @@ import { ActionDialog } from "@/components/forms/action-dialog";
 import { ActionForm } from "@/components/forms/action-form";
 import { Section } from "@/components/forms/section";
 import { PageHeader } from "@/components/page-header";
-import { requireUser } from "@/lib/auth/session";
 import { removeProject, saveProject } from "@/lib/example/actions";
+import { requireLocalUser } from "@/lib/example/local-only";
 import { findProject } from "@/lib/example/queries";
 import { ProjectFields } from "../project-fields";
 
@@ -14,7 +14,7 @@ export const metadata: Metadata = { title: "Project" };
 
 export default async function ProjectPage({ params }: PageProps<"/example/[id]">) {
   const { id } = await params;
-  const user = await requireUser(`/example/${id}`);
+  const user = await requireLocalUser(`/example/${id}`);
   const project = (await findProject(user.id, id)) ?? notFound();
 
   return (
