@@ -71,7 +71,10 @@ func (j *judgement) check(c *shell.Command) {
 		j.restrict("agent-command", "cannot run `"+c.String()+"`, which "+reason)
 		j.programs = slices.Insert(j.programs, min(j.refused, len(j.programs)), c)
 		j.refused++
-	} else if len(j.programs) < maxAlternatives {
+		return
+	}
+	j.keepsLockfile(c)
+	if len(j.programs) < maxAlternatives {
 		j.programs = append(j.programs, c)
 	}
 }

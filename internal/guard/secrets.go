@@ -64,7 +64,7 @@ func (j *judgement) reveals(secret string) {
 	case secret[0] == '$':
 		j.stop(Verdict{Ask, "secret-variable", "this would print " + secret + ", which holds a secret",
 			`check that it is set, without showing it: test -n "` + secret + `".`}, "")
-	case !j.holdsSecrets(j.absolute(secret)) && j.permission(Read, j.absolute(secret)).Decision != Pass:
+	case !j.holdsSecrets(j.locate(j.absolute(secret), j.root)) && j.permission(Read, j.absolute(secret)).Decision != Pass:
 		j.stop(j.permission(Read, j.absolute(secret)), j.absolute(secret))
 	default:
 		decision := Deny

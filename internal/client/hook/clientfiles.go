@@ -73,7 +73,8 @@ func limitsIn(n *tree.Node, at string, found map[string]*tree.Node) map[string]*
 func changesLimits(name, oldText, nextText string) bool {
 	read := func(source string) *tree.Node {
 		if path.Ext(name) == ".toml" {
-			return nil
+			settings, _ := merge.ReadTOML(name, []byte(source)) // nil if it does not parse
+			return settings
 		}
 		return merge.ReadLenientJSON([]byte(source))
 	}

@@ -43,3 +43,13 @@ func (r *Repo) ReadOnlyForms(dir string, programs []*shell.Command) (lines []str
 	}
 	return lines
 }
+
+// RefreshedLockfile returns the path of the lockfile that a check rewrites if it is out of date, or "". One that git ignores does not count.
+func (r *Repo) RefreshedLockfile(c *shell.Command) string {
+	for _, file := range r.conditions(r.normalized(c)) {
+		if !strings.Contains(file, " : ") && !r.ignoresLockfile(c.Dir, file) {
+			return r.findAbove(c.Dir, file)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,209 @@
+package guard_test
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"loadout/internal/client/hook"
+	"loadout/internal/dev/testrepo"
+)
+
+type object = map[string]any
+
+// payloadFor wraps a call as a client does. Cursor's form is from its documentation; the others are as captured.
+func payloadFor(client, repo, agent, tool string, input any) string {
+	p := object{"hook_event_name": "PreToolUse", "cwd": repo, "agent_type": agent, "tool_name": tool, "tool_input": input}
+	maps.Copy(p, map[string]object{
+		"codex":    {"turn_id": "1"},
+		"copilot":  {"timestamp": "2027-01-02T12:00:00Z", "session_id": "one"},
+		"gemini":   {"hook_event_name": "BeforeTool"},
+		"cursor":   {"hook_event_name": "preToolUse", "cursor_version": "3.0.0", "cwd": "", "workspace_roots": []string{repo}},
+		"opencode": {"input": object{"tool": tool}, "output": object{"args": input}},
+	}[client])
+	if client == "opencode" {
+		delete(p, "tool_name")
+		delete(p, "tool_input")
+	}
+	data, _ := json.Marshal(p)
+	return string(data)
+}
+
+// ruleIn returns "pass", or a refusal's decision and rule, read from the fields that the client reads.
+func ruleIn(t *testing.T, client, answer string) string {
+	t.Helper()
+	if answer == "" {
+		return "pass"
+	}
+	var r struct {
+		Decision, Reason, Permission string
+		Message                      string `json:"agent_message"`
+		HookSpecificOutput           struct{ PermissionDecision, PermissionDecisionReason string }
+	}
+	testrepo.Must(t, json.Unmarshal([]byte(answer), &r))
+	said, found := map[string][2]string{"gemini": {r.Decision, r.Reason}, "cursor": {r.Permission, r.Message}}[client]
+	if !found {
+		said = [2]string{r.HookSpecificOutput.PermissionDecision, r.HookSpecificOutput.PermissionDecisionReason}
+	}
+	rule, _, _ := strings.Cut(strings.TrimPrefix(said[1], "Guard rule "), ":")
+	return said[0] + " " + rule
+}
+
+func verdictIn(t *testing.T, client, payload string) string {
+	t.Helper()
+	var out bytes.Buffer
+	testrepo.Must(t, hook.Run(hook.Options{}, strings.NewReader(payload), &out))
+	return ruleIn(t, client, out.String())
+}
+
+func teamRepo(t *testing.T) string {
+	repo := newRepo(t)
+	testrepo.Write(t, repo, map[string]string{
+		".claude/agents/team/finder.md": "---\nname: scout\ndescription: Finds\ntools: Read, Grep, mcp__my-docs__look-up\n---\n",
+		".claude/agents/helper.md":      "---\nname: helper\ndescription: Helps\ndisallowedTools: Edit, Write, NotebookEdit, mcp__my-docs\n---\n",
+		".claude/settings.local.json": `{"permissions": {"ask": ["Bash(make ship:*)"], "deny": ["Read(./private/**)", "Edit(/legal)",
+			"Bash(acme * retire *)", "mcp__my-docs__wipe-*", "WebFetch(domain:*.example.org)", "Agent(helper)"]}}`,
+		".mcp.json":                     `{"mcpServers": {"my-docs": {}, "neon": {}, "neon_list": {}}}`,
+		".cursor/agents/pr-reviewer.md": "---\nname: pr-reviewer\nreadonly: true\n---\n",
+		".codex/config.toml":            "model = \"a\"\n\n[features]\nunified_exec_tty = false\n",
+		".codex/hooks.json":             `{"hooks": {"PreToolUse": []}}`,
+		"opencode.json":                 "{\n// Ours\n\"theme\": \"a\", \"agent\": {\"scout\": {}}}",
+		"private/plan.md":               "Plan.\n", "docs/a.md": "One\nTwo\n", ".claude/rules/a.md": "One\nTwo\n",
+	})
+	t.Chdir(repo)
+	return repo
+}
+
+func TestEachClientsCalls(t *testing.T) {
+	cases := testrepo.Read(t, "testdata", "clients.txt")
+	repo := teamRepo(t)
+	for line := range strings.Lines(strings.ReplaceAll(cases, "/repo", repo)) {
+		call, want, isCase := strings.Cut(strings.TrimSpace(line), " => ")
+		if !isCase {
+			continue
+		}
+		words := strings.SplitN(call, " ", 4)
+		payload := payloadFor(words[0], repo, strings.TrimPrefix(words[1], "-"), words[2], json.RawMessage(words[3]))
+		if got := verdictIn(t, words[0], payload); got != want {
+			t.Errorf("%s: got %s, want %s", call, got, want)
+		}
+	}
+}
+
+func TestEveryClientGetsTheSameVerdictOnACommand(t *testing.T) {
+	sample := testrepo.Read(t, "testdata", "sample.jsonl")
+	repo := teamRepo(t)
+	shells := map[string]string{"codex": "Bash", "copilot": "Bash", "opencode": "bash", "gemini": "run_shell_command", "cursor": "Shell"}
+	for line := range strings.Lines(strings.ReplaceAll(sample, "/repo", repo)) {
+		var c struct {
+			Want, Agent, Tool string
+			Input             object
+		}
+		testrepo.Must(t, json.Unmarshal([]byte(line), &c))
+		for client, tool := range shells {
+			if c.Tool != "Bash" || (c.Agent != "" && (client == "gemini" || client == "cursor")) {
+				continue
+			}
+			got := verdictIn(t, client, payloadFor(client, repo, c.Agent, tool, c.Input))
+			if (got == "pass") != (c.Want == "allow") || (strings.HasPrefix(got, "ask") && client != "copilot") {
+				t.Errorf("%s, %v: got %s, want %s", client, c.Input, got, c.Want)
+			}
+		}
+	}
+}
+
+// The captured calls are harmless on the main thread, and those of a subagent all write.
+func TestOtherClientsCapturedPayloads(t *testing.T) {
+	files, _ := filepath.Glob("testdata/payloads/*/*.json")
+	payloads := map[string]string{}
+	for _, file := range files {
+		payloads[file] = testrepo.Read(t, ".", file)
+	}
+	repo := teamRepo(t)
+	testrepo.Write(t, repo, map[string]string{".claude/guard/agents/rev.json": `{"use": ["read"]}`, ".claude/guard/agents/cl-rev.json": `{"use": ["read"]}`})
+	denied := 0
+	for file, payload := range payloads {
+		got := verdictIn(t, filepath.Base(filepath.Dir(file)), strings.ReplaceAll(payload, "/repo", repo))
+		if namesAgent := strings.Contains(payload, `"agent_id"`); namesAgent != strings.HasPrefix(got, "deny agent-") || (!namesAgent && got != "pass") {
+			t.Errorf("%s: %s", file, got)
+		} else if namesAgent {
+			denied++
+		}
+	}
+	if denied != 5 {
+		t.Errorf("%d payloads were denied", denied)
+	}
+}
+
+func TestCallsThatAClientDescribesInFieldsOfItsOwn(t *testing.T) {
+	teamRepo(t)
+	const drop = `"{\"sql\": \"DROP TABLE t\"}"`
+	for _, c := range [][3]string{
+		{"cursor", "\ufeff" + `{"hook_event_name": "beforeShellExecution", "command": "git reset --hard"}`, "ask discard-work"},
+		{"cursor", `{"hook_event_name": "beforeShellExecution", "command": "git status"}`, "pass"},
+		{"cursor", `{"hook_event_name": "beforeReadFile", "file_path": ".env.local"}`, "deny secret-file"},
+		{"cursor", `{"hook_event_name": "beforeMCPExecution", "tool_name": "run_sql", "tool_input": ` + drop + `}`, "ask sql-schema"},
+		{"cursor", `{"hook_event_name": "beforeMCPExecution", "mcp_server_name": "my-docs", "tool_name": "wipe-all"}`, "deny settings-permission"},
+		{"cursor", `{"hook_event_name": "beforeMCPExecution", "mcp_server_name": "my-docs", "tool_name": "run_sql", "tool_input": ` + drop + `}`, "pass"},
+		{"gemini", `{"hook_event_name": "BeforeTool", "tool_name": "mcp_neon_run_sql", "tool_input": {"sql": "DROP TABLE t"},
+			"mcp_context": {"server_name": "neon", "tool_name": "run_sql"}}`, "deny sql-schema"},
+	} {
+		if got := verdictIn(t, c[0], c[1]); got != c[2] {
+			t.Errorf("%s: got %s, want %s", c[1], got, c[2])
+		}
+	}
+}
+
+func TestCopilotsMainThreadIsHeldAsTheAgentThatTheUserChose(t *testing.T) {
+	repo, home := teamRepo(t), testrepo.Dir(t, nil)
+	t.Setenv("COPILOT_HOME", home)
+	const chosen = `{"type":"subagent.selected","data":{"agentName":"pr-reviewer"}}` + "\n"
+	for log, want := range map[string]string{chosen: "deny agent-command", chosen + `{"type":"subagent.deselected","data":{}}`: "pass"} {
+		testrepo.Write(t, home, map[string]string{"session-state/one/events.jsonl": log})
+		if got := verdictIn(t, "copilot", payloadFor("copilot", repo, "", "Bash", object{"command": "touch a"})); got != want {
+			t.Errorf("%s: got %s", log, got)
+		}
+	}
+}
+
+func TestTheShimAnswersEachClientWhenTheBinaryCannot(t *testing.T) {
+	repo := teamRepo(t)
+	for about, binary := range map[string]string{"missing": "", "crashes": "exit 1", "prints junk": "echo junk"} {
+		bin := testrepo.Dir(t, nil)
+		if binary != "" {
+			testrepo.Write(t, bin, map[string]string{"loadout": "#!/bin/sh\n" + binary})
+			testrepo.Must(t, os.Chmod(filepath.Join(bin, "loadout"), 0o700))
+		}
+		for _, c := range [][5]string{
+			{"codex", "pr-reviewer", "Bash", `{"command": "touch a"}`, "deny no-binary"},
+			{"codex", "helper", "apply_patch", `{}`, "deny no-binary"},
+			{"codex", "", "Bash", `{"command": "touch a"}`},
+			{"codex", "", "Bash", `{"command": "cat './.env.local'|head"}`, "deny no-binary"},
+			{"copilot", "pr-reviewer", "Bash", `{"command": "touch a"}`, "deny no-binary"},
+			{"copilot", "pr-reviewer", "Read", `{"path": "README.md"}`},
+			{"opencode", "pr-reviewer", "write", `{"filePath": "a"}`, "deny no-binary"},
+			{"opencode", "pr-reviewer", "read", `{"filePath": ".env.example"}`},
+			{"gemini", "", "read_file", `{"file_path": ".env.local"}`, "block no-binary"},
+			{"cursor", "", "Task", `{"subagent_type": "documentarian"}`, "deny no-binary"},
+			{"cursor", "", "Task", `{"subagent_type": "pr-reviewer"}`},
+		} {
+			shim := exec.CommandContext(t.Context(), "sh", ".claude/hooks/guard.sh", "--client", c[0])
+			shim.Env = []string{"PATH=" + bin}
+			if c[0] == "copilot" || c[0] == "cursor" {
+				shim.Args, shim.Env = shim.Args[:2], append(shim.Env, strings.ToUpper(c[0])+"_PROJECT_DIR="+repo)
+			}
+			payload := payloadFor(c[0], repo, c[1], c[2], json.RawMessage(c[3]))
+			shim.Stdin = strings.NewReader(payload)
+			answer, err := shim.Output()
+			if got := ruleIn(t, c[0], string(answer)); err != nil || got != cmp.Or(c[4], "pass") {
+				t.Errorf("%s, %v: %s %v", about, c, answer, err)
+			}
+		}
+	}
+}
