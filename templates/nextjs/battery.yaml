@@ -44,7 +44,8 @@ upgrade:
     An app whose APP_URL is not a loopback address now ignores the local stand-ins in .env.local, and needs the real keys.
   "1.3.0": |
     {{if .App}}Before you deploy, check production's keys with: {{.Project.Run}} preflight FILE
-    A deployed server now refuses to start on the embedded database, or with a secret of fewer than 32 characters.{{end}}
+    A deployed server now refuses to start on the embedded database, or with a secret of fewer than 32 characters.
+    The footer now links to /terms and /privacy, which are marked as drafts until you have pages of your own there.{{end}}
 app:
   requires: [ui, design]
   routes: src/app

@@ -5,7 +5,7 @@ import { siteLinks } from "@/components/site-links";
 const legalLinks = [
   { label: "Terms", href: "/terms" },
   { label: "Privacy", href: "/privacy" },
-];
+].filter(({ href }) => !siteLinks.some((link) => link.href === href));
 
 export function SiteFooter() {
   return (

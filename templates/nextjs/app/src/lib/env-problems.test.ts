@@ -36,6 +36,8 @@ test.each([
   ["APP_URL", "https://hunter2.localhost", "APP_URL", false],
   ["DEMO_SECRET", " ", "DEMO_SECRET", true],
   ["DEMO_SECRET", "hunter2", "DEMO_SECRET", true],
+  ["DEMO_SECRET", "hunter2hunter2", "DEMO_SECRET", false],
+  ["NODE_TLS_REJECT_UNAUTHORIZED", "0", "NODE_TLS_REJECT_UNAUTHORIZED", false],
   ["DEMO_URL", "local:hunter2", "DEMO_URL", true],
   ["DEMO_MODE", "hunter2", "DEMO_MODE", true],
   ["DEMO_MODE", "two", "DEMO_TOKEN", true],

@@ -15,9 +15,9 @@ export async function envProblems(
   moreChecks: readonly (() => unknown)[] = [],
 ): Promise<Problem[]> {
   const problems: Problem[] = [];
-  const add = (key: string | undefined, text: string, stopsServer: boolean) => {
-    const isKnown = problems.some((old) => (key ? old.key === key : old.text === text));
-    if (!isKnown) problems.push({ key, text, stopsServer });
+  const isListed = (key: string) => problems.some((problem) => problem.key === key);
+  const add = (key: string, text: string, stopsServer: boolean) => {
+    if (!isListed(key)) problems.push({ key, text, stopsServer });
   };
 
   for (const { name, note } of missingRequiredKeys(deployed)) {
@@ -32,7 +32,11 @@ export async function envProblems(
       await check();
     } catch (error) {
       const text = error instanceof Error ? error.message : String(error);
-      add(firstKeyIn(text), text, true);
+      // A check that names a key which is listed already would only say the same again.
+      const named = envKeys
+        .map(({ name }) => name)
+        .filter((name) => text.split(/\W+/).includes(name));
+      if (!named.some(isListed)) problems.push({ key: named[0], text, stopsServer: true });
     }
   }
   for (const [name, text] of deployed ? oversights() : []) add(name, `${name} ${text}`, false);
@@ -57,11 +61,6 @@ function valueFault(key: EnvKey, deployed: boolean): string | undefined {
   return undefined;
 }
 
-/** A check that is about a key which has a line already would only repeat that line. */
-function firstKeyIn(text: string): string | undefined {
-  return text.split(/\W+/).find((word) => envKeys.some(({ name }) => name === word));
-}
-
 /** What a server can run with, though a public one should not. */
 function* oversights(): Generator<[key: string, text: string]> {
   if (!isDeployed()) {
@@ -69,7 +68,16 @@ function* oversights(): Generator<[key: string, text: string]> {
   } else if (!/^https:/i.test(read("APP_URL"))) {
     yield ["APP_URL", "is not https://, so passwords and cookies would travel in clear text."];
   }
-  for (const { name, standIn } of envKeys) {
+  if (read("NODE_TLS_REJECT_UNAUTHORIZED") === "0") {
+    yield [
+      "NODE_TLS_REJECT_UNAUTHORIZED",
+      "turns off the check of every certificate. Take it out.",
+    ];
+  }
+  for (const { name, standIn, minLength } of envKeys) {
+    if (minLength > 0 && read(name) && new Set(read(name)).size < 8) {
+      yield [name, `has too few different characters. Use: openssl rand -hex ${minLength}`];
+    }
     if (standIn && read(name) && read(name) !== "false") {
       yield [name, "chooses a stand-in for a developer's machine. Take it out."];
     }

@@ -1,14 +1,11 @@
-import type { Metadata, ResolvingMetadata } from "next";
+import type { Metadata } from "next";
 import { project } from "@/lib/project";
-import { withSocialPreview } from "@/lib/site/metadata";
 
 type Page = { title: string; description: string; href: string; date?: string };
 
-export function contentMetadata(
-  { title, description, href, date }: Page,
-  parent: ResolvingMetadata,
-): Promise<Metadata> {
-  return withSocialPreview(parent, {
+/** Its addresses are relative. `withSocialPreview` makes them absolute. */
+export function contentMetadata({ title, description, href, date }: Page): Metadata {
+  return {
     title,
     description,
     alternates: { canonical: href, types: { "application/atom+xml": "/feed.xml" } },
@@ -18,5 +15,5 @@ export function contentMetadata(
       siteName: project.title,
       ...(date ? { type: "article", publishedTime: date } : { type: "website" }),
     },
-  });
+  };
 }

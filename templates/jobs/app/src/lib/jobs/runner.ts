@@ -7,7 +7,7 @@ const runners = ["server", "worker", "serverless"] as const;
 export function jobsRunner(): (typeof runners)[number] {
   const runner = runners.find((name) => name === process.env.JOBS_RUNNER?.trim());
   if (!runner) throw new Error(`JOBS_RUNNER must be one of ${runners.join(", ")}.`);
-  if (runner === "server" && process.env.VERCEL) {
+  if (runner === "server" && (process.env.VERCEL || process.env.VERCEL_ENV)) {
     throw new Error("Vercel pauses a server between requests. Set JOBS_RUNNER=serverless.");
   }
   if (runner === "serverless" && !process.env.CRON_SECRET?.trim()) {

@@ -7,11 +7,12 @@ import { Button } from "@/components/ui/button";
 import { publishedPosts } from "@/lib/content/entries";
 import { contentMetadata } from "@/lib/content/metadata";
 import { project } from "@/lib/project";
+import { withSocialPreview } from "@/lib/site/metadata";
 
 const page = { title: "Blog", description: `News and notes from ${project.title}.`, href: "/blog" };
 
 export function generateMetadata(_: unknown, parent: ResolvingMetadata) {
-  return contentMetadata(page, parent);
+  return withSocialPreview(parent, contentMetadata(page));
 }
 
 export default function BlogPage() {

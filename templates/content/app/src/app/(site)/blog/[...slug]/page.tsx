@@ -5,6 +5,7 @@ import { notFound } from "next/navigation";
 import { Article, compileAll } from "@/components/content/article";
 import { findBySlug, publishedPosts, servedPosts } from "@/lib/content/entries";
 import { contentMetadata } from "@/lib/content/metadata";
+import { withSocialPreview } from "@/lib/site/metadata";
 
 type Props = PageProps<"/blog/[...slug]">;
 
@@ -21,7 +22,7 @@ async function postOf({ params }: Props) {
 }
 
 export async function generateMetadata(props: Props, parent: ResolvingMetadata) {
-  return contentMetadata(await postOf(props), parent);
+  return withSocialPreview(parent, contentMetadata(await postOf(props)));
 }
 
 export default async function PostPage(props: Props) {

@@ -7,6 +7,7 @@ import { Button } from "@/components/ui/button";
 import { findBySlug, publishedDocs, servedDocs } from "@/lib/content/entries";
 import { contentMetadata } from "@/lib/content/metadata";
 import { docSections } from "@/lib/content/sections";
+import { withSocialPreview } from "@/lib/site/metadata";
 
 type Props = PageProps<"/docs/[[...slug]]">;
 
@@ -21,7 +22,7 @@ export async function generateStaticParams() {
 
 export async function generateMetadata({ params }: Props, parent: ResolvingMetadata) {
   const doc = findBySlug(servedDocs(), (await params).slug);
-  return doc ? contentMetadata(doc, parent) : { title: "Docs" };
+  return doc ? withSocialPreview(parent, contentMetadata(doc)) : { title: "Docs" };
 }
 
 export default async function DocPage({ params }: Props) {
