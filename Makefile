@@ -21,7 +21,7 @@ E2E := go test -tags e2e -count=1 -parallel=2 -timeout=90m
 
 export DO_NOT_TRACK := 1
 
-.PHONY: build test lint lint-js e2e e2e-all bench docs outdated dist tools clients peers
+.PHONY: build test lint lint-js e2e e2e-all bench docs outdated lockfiles dist tools clients peers
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/loadout ./cmd/loadout
@@ -47,6 +47,9 @@ docs:
 
 outdated:
 	@go run ./internal/dev/outdated
+
+lockfiles: tools
+	PATH="$(CURDIR)/.tools/node_modules/.bin:$$PATH" go run ./internal/dev/relock
 
 dist: build $(GORELEASER) bin/THIRD-PARTY-LICENSES
 	VERSION='$(VERSION)' PUBLISHED='$(PUBLISHED)' $(GORELEASER) release --snapshot --clean

@@ -15,7 +15,8 @@ import (
 
 // layers is the order of docs/architecture.md. A package imports only from its own layer and those below it.
 var layers = []string{
-	"loadout npm outdated",
+	"loadout npm outdated relock",
+	"pins",
 	"cli",
 	"builder ui prompt",
 	"author",
@@ -28,7 +29,7 @@ var layers = []string{
 	"host",
 	"survey",
 	"lock",
-	"catalog",
+	"catalog lockfiles",
 	"hook",
 	"client",
 	"claude",

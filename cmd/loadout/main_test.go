@@ -28,8 +28,16 @@ func TestMain(m *testing.M) {
 
 // fakeManager stands in for a package manager: it echoes its call, writes what
 // the real one would, and fails or waits where $FAIL or $HANG names the subcommand.
+// An install copies the lockfile that it was given to $OFFERED, and `config` prints $NPM_SETTINGS.
 func fakeManager(m host.Manager) {
+	if os.Args[1] == "config" {
+		fmt.Println(os.Getenv("NPM_SETTINGS"))
+		return
+	}
 	fmt.Println("ran", m, strings.Join(os.Args[1:], " "))
+	if offered, err := os.ReadFile(m.Lockfiles()[0]); err == nil && os.Args[1] == "install" && os.Getenv("OFFERED") != "" {
+		_ = os.WriteFile(os.Getenv("OFFERED"), offered, 0o644)
+	}
 	switch os.Args[1] {
 	case os.Getenv("FAIL"):
 		os.Exit(1)

@@ -18,51 +18,45 @@ import (
 
 // Step is a command that runs in a project once its files are written, such as the install.
 type Step struct {
-	Command string // as the user would type it at the project's root
-	dir     string
-	runs    [][]string // each a program with its arguments
+	Command  string // as the user would type it at the project's root
+	dir      string
+	words    []string // the program and its arguments
+	lockfile *Lockfile
 }
 
-// Install returns the step that installs the repo's packages. isOwn says that Loadout created its app.
-func Install(repo *host.Repo, manager host.Manager, isOwn bool) Step {
+// Install returns the step that installs the repo's packages. isOwn says that Loadout created its app. lockfile may be nil.
+func Install(repo *host.Repo, manager host.Manager, isOwn bool, lockfile *Lockfile) Step {
 	install := []string{string(manager), "install"}
 	if manager == host.Pnpm {
 		install = append(install, "--no-frozen-lockfile") // its default changes when CI is set
 	}
-	runs := [][]string{install}
-	switch {
-	case isOwn && manager == host.Pnpm && repo.InWorkspace():
+	if isOwn && manager == host.Pnpm && repo.InWorkspace() {
 		// pnpm would fail on install scripts that the workspace's root has not decided on. It still does not run them.
-		runs[0] = append(install, "--config.strict-dep-builds=false")
-	case isOwn && manager == host.NPM && !repo.InWorkspace() && !repo.Files.Has(manager.Lockfiles()[0]):
-		// With no lockfile, npm reads the whole history of every optional peer, though it installs none of them.
-		// A first pass that ignores peers avoids that. The usual install follows, so peers are still checked.
-		runs = [][]string{append(install, "--legacy-peer-deps", "--no-audit", "--no-fund"), install}
+		install = append(install, "--config.strict-dep-builds=false")
 	}
-	return Step{manager.Command(repo.InstallDir, "install"), filepath.Join(repo.Root, filepath.FromSlash(repo.InstallDir)), runs}
+	return Step{manager.Command(repo.InstallDir, "install"), filepath.Join(repo.Root, filepath.FromSlash(repo.InstallDir)), install, lockfile}
 }
 
 // Script returns the step that runs one of a stack's commands. With a manager that is the package script
 // of this name. Without one it is the command line itself, split into words and never given to a shell.
 func Script(manager host.Manager, name, command, dir string) Step {
 	if manager != "" {
-		return Step{command, dir, [][]string{{string(manager), "run", name}}}
+		return Step{Command: command, dir: dir, words: []string{string(manager), "run", name}}
 	}
 	words, _ := shellquote.Split(command) // Run reports a line that has no words
-	return Step{command, dir, [][]string{words}}
+	return Step{Command: command, dir: dir, words: words}
 }
 
 // Run runs the step, and shows the program's own output on out.
 func (s Step) Run(ctx context.Context, out io.Writer) error {
-	for _, words := range s.runs {
-		if len(words) == 0 {
-			return fmt.Errorf("`%s` is not a program with its arguments", s.Command)
-		}
-		if err := run(ctx, s.dir, out, words[0], words[1:]); err != nil {
-			return err
-		}
+	if len(s.words) == 0 {
+		return fmt.Errorf("`%s` is not a program with its arguments", s.Command)
 	}
-	return nil
+	program := func() error { return run(ctx, s.dir, out, s.words[0], s.words[1:]) }
+	if s.lockfile != nil {
+		return s.lockfile.during(ctx, program)
+	}
+	return program()
 }
 
 func run(ctx context.Context, dir string, out io.Writer, program string, args []string) error {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"loadout/internal/catalog/lockfiles"
 	"loadout/internal/host/tasks"
 )
 
@@ -64,6 +65,14 @@ func (m Manager) Lockfiles() []string {
 		return []string{"yarn.lock"}
 	}
 	return []string{"package-lock.json", "npm-shrinkwrap.json"}
+}
+
+// AllLockfiles lists the lockfiles of every manager.
+func AllLockfiles() (names []string) {
+	for _, m := range knownManagers() {
+		names = append(names, m.Lockfiles()...)
+	}
+	return names
 }
 
 // Command returns the command line that runs a subcommand, such as install or run, in
@@ -157,14 +166,22 @@ func managerOf(fsys fs.FS, dir string, p *Package, preferred Manager) Manager {
 	return lockfileManager(fsys, dir, preferred)
 }
 
-// lockfileManager returns the manager whose lockfile is in dir, or "". Of several, it returns the preferred one.
+// lockfileManager returns the manager whose lockfile is in dir, or "". Of several, it returns the preferred
+// one, unless that is only the starter that create wrote, and the user has since installed with another manager.
 func lockfileManager(fsys fs.FS, dir string, preferred Manager) Manager {
+	var found []Manager
 	for _, m := range append([]Manager{preferred}, knownManagers()...) {
 		for _, name := range m.Lockfiles() {
-			if _, err := fs.Stat(fsys, path.Join(dir, name)); err == nil && m != "" {
-				return m
+			if _, err := fs.Stat(fsys, path.Join(dir, name)); err == nil && m != "" && !slices.Contains(found, m) {
+				found = append(found, m)
 			}
 		}
 	}
-	return ""
+	if len(found) > 1 {
+		data, _ := fs.ReadFile(fsys, path.Join(dir, found[0].Lockfiles()[0]))
+		if format, ok := lockfiles.For(string(found[0])); ok && format.IsStarter(data) {
+			return found[1]
+		}
+	}
+	return cmp.Or(found...)
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"loadout/internal/plan/merge"
@@ -60,6 +62,13 @@ func (p *Package) namedManager() Manager {
 	required, _ := engine["name"].(string)
 	name, _, _ := strings.Cut(p.PackageManager, "@")
 	return Manager(cmp.Or(name, required))
+}
+
+// DependenciesOf returns the packages that a package.json asks for, for development too.
+func DependenciesOf(manifest []byte) []string {
+	var p Package
+	_ = json.Unmarshal(text.Clean(manifest), &p) // a file that is missing asks for none
+	return slices.AppendSeq(slices.Collect(maps.Keys(p.Dependencies)), maps.Keys(p.DevDependencies))
 }
 
 // Dependency returns the first of names that the package depends on, or "".

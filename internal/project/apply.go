@@ -43,10 +43,14 @@ func (p *Project) Apply(ctx context.Context, d *Draft, o ApplyOptions) (out Outc
 	if o.FirstCommit && !p.Repo.InWorkspace() { // the repo of a workspace starts at its root
 		commit = new(apply.NewFirstCommit(p.Root, d.Plan, stepOutputs(d)))
 	}
+	written := d.Plan
+	if lockfile := p.lockfile(d); lockfile != nil {
+		written = lockfile.AddTo(written)
+	}
 	if p.session == nil {
-		err = apply.Create(ctx, p.Root, d.Plan, p.tellWaiting)
+		err = apply.Create(ctx, p.Root, written, p.tellWaiting)
 	} else {
-		err = p.session.Apply(ctx, d.Plan)
+		err = p.session.Apply(ctx, written)
 	}
 	if err != nil {
 		return out, err
@@ -97,6 +101,14 @@ func stepOutputs(d *Draft) []string {
 	return outputs
 }
 
+// lockfile returns nil in an app that Loadout did not create, whose versions are none that we tested.
+func (p *Project) lockfile(d *Draft) *apply.Lockfile {
+	if d.Resolved.Project.Preset == "" {
+		return nil
+	}
+	return apply.OpenLockfile(p.Repo, d.Manager(), d.Plan)
+}
+
 // steps returns the install and the setup, where the draft calls for them. A script that the repo had before is never run.
 func (p *Project) steps(d *Draft) (steps []apply.Step) {
 	manager, files, created := d.Manager(), p.Repo.Files, d.Resolved.Project.Preset != ""
@@ -111,7 +123,7 @@ func (p *Project) steps(d *Draft) (steps []apply.Step) {
 	case manager == "" && created && changesApp && d.Rendered.Facts.Commands["install"] != "":
 		steps = append(steps, p.Script(d, "install"))
 	case manager != "" && (changesPackages || (needsSetup && !files.Has(path.Join(p.Repo.InstallDir, "node_modules")))):
-		steps = append(steps, apply.Install(p.Repo, manager, created))
+		steps = append(steps, apply.Install(p.Repo, manager, created, p.lockfile(d)))
 	}
 	if needsSetup {
 		steps = append(steps, p.Script(d, "setup"))

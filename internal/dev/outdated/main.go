@@ -11,7 +11,6 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -20,12 +19,9 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"golang.org/x/sync/errgroup"
 
-	"loadout/internal/catalog"
+	"loadout/internal/dev/pins"
 	"loadout/templates"
 )
-
-// pin is a package at one version.
-type pin struct{ name, version string }
 
 func main() {
 	log.SetFlags(0)
@@ -43,36 +39,11 @@ func run(batteries fs.FS) error {
 	if err := reportEndDates(os.Stdout, dates, time.Now()); err != nil {
 		return err
 	}
-	pins, err := findPins(batteries)
+	pinned, err := pins.Find(batteries, pins.Dependencies, pins.Servers)
 	if err != nil {
 		return err
 	}
-	return report(os.Stdout, pins, latestOnRegistry)
-}
-
-// findPins returns the batteries behind each pin. It reads the templates as text, to find those under a condition too.
-func findPins(batteries fs.FS) (map[pin][]string, error) {
-	const name, version = `((?:@[\w.-]+/)?[\w.-]+)`, `(\d+\.\d+\.\d+[\w.-]*)`
-	patterns := map[string]*regexp.Regexp{
-		"package.json": regexp.MustCompile(`"` + name + `":\s*"` + version + `"`),
-		".mcp.json":    regexp.MustCompile(`"` + name + `@` + version + `"`),
-	}
-	pins := map[pin][]string{}
-	err := fs.WalkDir(batteries, ".", func(file string, _ fs.DirEntry, err error) error {
-		battery, inside, _ := strings.Cut(file, "/")
-		target, _ := catalog.Target(inside)
-		if err != nil || patterns[target] == nil {
-			return err
-		}
-		data, err := fs.ReadFile(batteries, file)
-		for _, match := range patterns[target].FindAllStringSubmatch(string(data), -1) {
-			if p := (pin{match[1], match[2]}); p.name != "version" {
-				pins[p] = append(pins[p], battery)
-			}
-		}
-		return err
-	})
-	return pins, err
+	return report(os.Stdout, pinned, latestOnRegistry)
 }
 
 func latestOnRegistry(name string) (string, error) {
@@ -82,19 +53,19 @@ func latestOnRegistry(name string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
-func report(out io.Writer, pins map[pin][]string, latestOf func(name string) (string, error)) error {
-	sorted := slices.SortedFunc(maps.Keys(pins), func(a, b pin) int { return strings.Compare(a.name+" "+a.version, b.name+" "+b.version) })
+func report(out io.Writer, batteriesOf map[pins.Pin][]string, latestOf func(name string) (string, error)) error {
+	sorted := slices.SortedFunc(maps.Keys(batteriesOf), func(a, b pins.Pin) int { return strings.Compare(a.Name+" "+a.Version, b.Name+" "+b.Version) })
 	latest := make([]*semver.Version, len(sorted))
 	var asking errgroup.Group
 	asking.SetLimit(6)
 	for i, p := range sorted {
 		asking.Go(func() error {
-			answer, err := latestOf(p.name)
+			answer, err := latestOf(p.Name)
 			if err == nil {
 				latest[i], err = semver.NewVersion(answer)
 			}
 			if err != nil {
-				return fmt.Errorf("cannot find the latest version of %s: %w\nCheck that `npm view %[1]s` works", p.name, err)
+				return fmt.Errorf("cannot find the latest version of %s: %w\nCheck that `npm view %[1]s` works", p.Name, err)
 			}
 			return nil
 		})
@@ -105,9 +76,9 @@ func report(out io.Writer, pins map[pin][]string, latestOf func(name string) (st
 	table, behind := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), 0
 	fmt.Fprintln(table, "Package\tPinned\tLatest\tBatteries")
 	for i, p := range sorted {
-		if pinned, err := semver.NewVersion(p.version); err != nil || latest[i].GreaterThan(pinned) {
+		if pinned, err := semver.NewVersion(p.Version); err != nil || latest[i].GreaterThan(pinned) {
 			behind++
-			fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", p.name, p.version, latest[i], strings.Join(pins[p], ", "))
+			fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", p.Name, p.Version, latest[i], strings.Join(batteriesOf[p], ", "))
 		}
 	}
 	fmt.Fprintf(table, "\n%d of %d pinned packages have a newer version.\n", behind, len(sorted))
