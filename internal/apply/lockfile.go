@@ -1,6 +1,8 @@
 package apply
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,15 +17,16 @@ import (
 	"loadout/internal/host"
 	"loadout/internal/plan"
 	"loadout/internal/repofs"
+	"loadout/internal/text"
 )
 
 // Lockfile is the lockfile of an app that Loadout created, through which an install gets the versions that we tested.
 type Lockfile struct {
-	root       string
-	manager    host.Manager
-	format     lockfiles.Format
-	file       repofs.File // as it was before the plan
-	all, added []string    // the packages that the app will depend on, and those of them that are new
+	root     string
+	manager  host.Manager
+	format   lockfiles.Format
+	file     repofs.File // as it was before the plan
+	had, all []string    // the packages that the app depends on before the plan, and after it
 }
 
 // OpenLockfile returns nil if the plan leaves the packages alone, or if the lockfile is a workspace's or another manager's.
@@ -38,24 +41,27 @@ func OpenLockfile(repo *host.Repo, manager host.Manager, p *plan.Plan) *Lockfile
 	if err != nil || file.Path != name || slices.ContainsFunc(host.AllLockfiles(), func(other string) bool { return other != name && repo.Files.Has(other) }) {
 		return nil
 	}
-	had, all := host.DependenciesOf(p.Changes[at].Old), host.DependenciesOf(p.Changes[at].New)
-	added := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(had, name) })
-	return &Lockfile{repo.Root, manager, format, file, all, added}
+	return &Lockfile{repo.Root, manager, format, file, host.DependenciesOf(p.Changes[at].Old), host.DependenciesOf(p.Changes[at].New)}
 }
 
-func (l *Lockfile) isUsers() bool { return l.file.Exists && !l.format.IsStarter(l.file.Data) }
+// isUsers reports whether a lockfile is anything but the starter for these packages.
+func (l *Lockfile) isUsers(file repofs.File, packages []string) bool {
+	return file.Exists && (!l.format.IsStarter(file.Data) || !bytes.Equal(text.Clean(file.Data), l.format.Starter(packages, nil)))
+}
 
-// AddTo returns the plan with a starter lockfile, unless the user has a lockfile. So whoever
-// runs the first install, and however often it fails first, it gets the tested versions.
+// AddTo returns the plan with a starter lockfile, unless the user has a lockfile or has chosen to have none.
+// So whoever runs the first install, and however often it fails first, it gets the tested versions.
 func (l *Lockfile) AddTo(p *plan.Plan) *plan.Plan {
-	isNewApp := len(l.added) == len(l.all)
-	if l.isUsers() || (!l.file.Exists && !isNewApp) {
+	if l.isUsers(l.file, l.had) || (!l.file.Exists && len(l.had) > 0) {
 		return p
 	}
-	change := plan.Change{Path: l.file.Path, Old: l.file.Data, New: l.format.Starter(l.all, nil), Existed: l.file.Exists, Mode: 0o644}
 	with := *p
-	with.Changes = append([]plan.Change{change}, p.Changes...)
+	with.Changes = append([]plan.Change{replacing(l.file, text.StyleOf(l.file.Data).Apply(l.format.Starter(l.all, nil)))}, p.Changes...)
 	return &with
+}
+
+func replacing(file repofs.File, data []byte) plan.Change {
+	return plan.Change{Path: file.Path, Old: file.Data, New: data, Existed: file.Exists, Mode: cmp.Or(file.Mode, 0o644)}
 }
 
 // during runs an install with the tested versions in the lockfile. If the manager does not then write the file, it is put back.
@@ -69,42 +75,44 @@ func (l *Lockfile) during(ctx context.Context, install func() error) error {
 		registry = npmRegistry(ctx, l.root)
 	}
 	var offered []byte
-	if l.file = before; l.isUsers() {
-		offered = l.format.Extend(before.Data, l.added, registry)
+	if l.isUsers(before, l.all) {
+		added := slices.DeleteFunc(slices.Clone(l.all), func(name string) bool { return slices.Contains(l.had, name) })
+		offered = l.format.Extend(before.Data, added, registry)
 	} else {
 		offered = l.format.Starter(l.all, registry)
 	}
-	if slices.Equal(offered, before.Data) {
+	if bytes.Equal(offered, before.Data) {
 		return install()
 	}
-	if err := l.write(offered); err != nil {
+	if err := l.write(replacing(before, offered)); err != nil {
 		return err
 	}
 	err = install()
-	path := filepath.Join(l.root, l.file.Path)
+	path := filepath.Join(l.root, before.Path)
 	switch now, _ := os.ReadFile(path); {
-	case !slices.Equal(now, offered):
+	case !bytes.Equal(now, offered):
 		return err
 	case before.Exists:
-		return errors.Join(err, l.write(before.Data))
+		return errors.Join(err, l.write(replacing(before, before.Data)))
 	}
 	return errors.Join(err, os.Remove(path))
 }
 
 // write replaces the file in one rename.
-func (l *Lockfile) write(data []byte) error {
+func (l *Lockfile) write(c plan.Change) error {
 	root, err := os.OpenRoot(l.root)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	s, temporary := Session{root: root}, l.file.Path+stagingName
+	c.HasUserBytes = c.Existed
+	s, temporary := Session{root: root}, c.Path+stagingName
 	_ = root.Remove(temporary) // a killed run may have left it
-	if err := s.writeFile(temporary, plan.Change{Path: l.file.Path, New: data, Existed: l.file.Exists, Mode: l.file.Mode, HasUserBytes: l.isUsers()}); err != nil {
+	if err := s.writeFile(temporary, c); err != nil {
 		_ = root.Remove(temporary)
 		return err
 	}
-	return s.rename(temporary, l.file.Path)
+	return s.rename(temporary, c.Path)
 }
 
 // npmRegistry asks npm which registries the project uses. Without an answer, the install is only slower.
