@@ -32,7 +32,7 @@ type Lockfile struct {
 // OpenLockfile returns nil if the plan leaves the packages alone, or if the lockfile is a workspace's or another manager's.
 func OpenLockfile(repo *host.Repo, manager host.Manager, p *plan.Plan) *Lockfile {
 	format, known := lockfiles.For(string(manager))
-	at := slices.IndexFunc(p.Changes, func(c plan.Change) bool { return c.Path == host.PackageFile && !c.Delete })
+	at := slices.IndexFunc(p.Changes, func(c plan.Change) bool { return c.Path == host.PackageFile })
 	if !known || at < 0 || repo.InWorkspace() {
 		return nil
 	}
@@ -52,11 +52,13 @@ func (l *Lockfile) isUsers(file repofs.File, packages []string) bool {
 // AddTo returns the plan with a starter lockfile, unless the user has a lockfile or has chosen to have none.
 // So whoever runs the first install, and however often it fails first, it gets the tested versions.
 func (l *Lockfile) AddTo(p *plan.Plan) *plan.Plan {
-	if l.isUsers(l.file, l.had) || (!l.file.Exists && len(l.had) > 0) {
+	if l.isUsers(l.file, l.had) || (!l.file.Exists && (len(l.had) > 0 || len(l.all) == 0)) {
 		return p
 	}
+	change := replacing(l.file, text.StyleOf(l.file.Data).Apply(l.format.Starter(l.all, nil)))
+	change.Delete = len(l.all) == 0
 	with := *p
-	with.Changes = append([]plan.Change{replacing(l.file, text.StyleOf(l.file.Data).Apply(l.format.Starter(l.all, nil)))}, p.Changes...)
+	with.Changes = append([]plan.Change{change}, p.Changes...)
 	return &with
 }
 
