@@ -22,6 +22,8 @@ const config: NextConfig = {
   experimental: {
     // Otherwise `dev` and `build` look up advisories online and can exit 1 under a coding agent.
     agentUpgrade: false,
+    // Reading the packages' own source maps is a tenth of `dev`'s first compile. Your code keeps its maps.
+    turbopackInputSourceMaps: process.env.NODE_ENV === "production",
   },
   async headers() {
     return [{ source: "/:path*", headers: securityHeaders }];

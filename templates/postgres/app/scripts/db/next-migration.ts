@@ -12,16 +12,18 @@ import { ownersFile, TableOwners } from "./table-owners";
 /** `content` is given where drizzle-kit cannot work it out, since it would also drop tables. */
 type Migration = { name: string; content?: { statements: string[]; snapshot: Snapshot } };
 
+type Warn = (message: string) => void;
+
 const byHand = `run \`${project.run} db:generate\` in a terminal, read the SQL, then \`${project.run} db:migrate\``;
 
 /** The migration that the schema calls for, if it has only grown. */
-export async function nextMigration(): Promise<Migration | undefined> {
+export async function nextMigration(warn: Warn): Promise<Migration | undefined> {
   const latest = latestSnapshotFile();
   const before: Snapshot | undefined = latest
     ? JSON.parse(readFileSync(latest, "utf8"))
     : undefined;
   const owners = new TableOwners(schema.schemaModules);
-  const migration = await migrationFrom(before, owners.removedNames());
+  const migration = await migrationFrom(before, owners.removedNames(), warn);
   if (before || migration) owners.save({ withMigration: Boolean(migration), before });
   return migration;
 }
@@ -29,6 +31,7 @@ export async function nextMigration(): Promise<Migration | undefined> {
 async function migrationFrom(
   latest: Snapshot | undefined,
   removedNames: string[],
+  warn: Warn,
 ): Promise<Migration | undefined> {
   const isFirst = readJournal().length === 0;
   const hasTable = Object.values(schema).some((value) => is(value, Table));
@@ -39,14 +42,14 @@ async function migrationFrom(
   const before = latest ?? snapshotOf({});
   const { snapshot, kept } = keepRemoved(before, snapshotOf(schema), removedNames);
   if (kept.length > 0) {
-    console.warn(`No longer in the schema, and kept with their data: ${kept.join(", ")}`);
-    console.warn(`To drop them, ${byHand}.`);
+    warn(`No longer in the schema, and kept with their data: ${kept.join(", ")}`);
+    warn(`To drop them, ${byHand}.`);
   }
   const change = await compareSchemas(before, snapshot);
   if (change.kind === "none") return undefined;
   if (change.kind === "needs-review") {
     const lostTables = Object.keys(before.tables).filter((name) => !(name in snapshot.tables));
-    console.warn(explainReview(change.reasons, lostTables, kept));
+    warn(explainReview(change.reasons, lostTables, kept));
     return undefined;
   }
   const content = kept.length > 0 ? { statements: change.statements, snapshot } : undefined;

@@ -1,6 +1,6 @@
-import fs from "node:fs";
 import type { Socket } from "node:net";
 import type { PGlite } from "@electric-sql/pglite";
+import { openFiles } from "./files";
 import { takeLock } from "./lock";
 import { lendSession } from "./session";
 
@@ -62,21 +62,4 @@ export async function becomeOwner(folder: string): Promise<Owner | undefined> {
   }
   serveNext();
   return { close };
-}
-
-async function openFiles(folder: string): Promise<PGlite> {
-  const { PGlite } = await import("@electric-sql/pglite");
-  const data = `${folder}/data`;
-  // A process that is killed while it creates the files leaves half of them, and this marker.
-  const unfinished = `${folder}/creating`;
-  if (fs.existsSync(unfinished)) fs.rmSync(data, { recursive: true, force: true });
-  if (!fs.existsSync(data)) fs.writeFileSync(unfinished, "");
-  const pglite = await PGlite.create(data, {
-    // Sized for one developer. Clearing the default 128 MB and 16 MB is a quarter of the first open.
-    initDbStartParams: ["-c", "shared_buffers=16MB", "--wal-segsize=1"],
-    // After a crash recovery this timer repeats for ever, and would keep a script from ending.
-    startParams: [...PGlite.defaultStartParams, "-c", "log_startup_progress_interval=0"],
-  });
-  fs.rmSync(unfinished, { force: true });
-  return pglite;
 }
