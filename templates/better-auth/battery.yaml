@@ -5,7 +5,7 @@ summary: Email and password accounts, with a dashboard and settings
 description: >-
   Sign-up, sign-in, password reset, a protected dashboard and account settings, on Better Auth. With a mailer, addresses
   are verified. Users and sessions live in your own database, so there is no vendor account and no price per user.
-  Through its slots, other batteries add dashboard cards and links, lock a user out, and clean up after a password
+  Through its slots, other batteries add ways to sign in, dashboard cards and links, lock a user out, and clean up after a password
   reset or a deleted account.
 category: auth
 order: 40
@@ -16,9 +16,15 @@ upgrade:
   "1.3.0": |
     The form components have moved from @/components/auth to @/components/forms. If your own code imports SelectField or useHydrated, take them
     from @/components/forms/fields and @/components/forms/use-hydrated. Your other imports and your own actions still work.
+    Accounts have a new table, removed_sign_in. Run {{.Project.Run}} setup, and migrate each deployed database before you deploy.
+    SignInForm, SignUpForm, ChangeAddressForm, ChangePasswordForm and DeleteAccountDialog are now server components. If a client component of yours imports one, pass it in as a child instead.
   "1.2.0": |
     {{if .Has.email}}Email addresses are now verified. Your users keep their sessions, and get a link at their next sign-in. Before you deploy, set the mailer's keys on the host: the server does not start without them.
     If you wrote your own sign-up or sign-in form, go to /check-email when the answer has no token, or the code EMAIL_NOT_VERIFIED.{{else}}Email addresses are verified only in a project with a mailer. To add one, run: loadout add resend{{end}}
+carryOver:
+  - version: 1.3.0
+    path: src/app/(app)/settings/page.tsx
+    step: <ChangePasswordForm> now lists every way to sign in, and is named <SignInSettings>. Call its section "Ways to sign in".
 moved:
   src/components/auth/try-action.test.ts: src/components/forms/try-action.test.ts
   src/components/auth/use-hydrated.ts: src/components/forms/use-hydrated.ts
@@ -74,6 +80,14 @@ app:
       summary: Server functions that run after a password reset, or once an address's owner has taken over its account, to end what the old password gave access to
       file: src/generated/reset-cleanups.ts
       list: "(userId: string) => Promise<void>"
+    signInMethods:
+      summary: Ways to sign in and second factors, each a Better Auth plugin with what Settings lists for it
+      file: src/generated/sign-in-methods.ts
+      list: 'import("@/lib/auth/methods/types").SignInMethod'
+    signInViews:
+      summary: What a way to sign in shows on the sign-in and sign-up pages, and in Settings
+      file: src/generated/sign-in-views.ts
+      list: 'import("@/lib/auth/methods/types").SignInView'
     lockouts:
       summary: Server functions that say whether a user is locked out. Such a user has no session and cannot sign in
       file: src/generated/lockouts.ts

@@ -1,11 +1,11 @@
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
-import { Alert, AlertDescription, AlertTitle } from "@/components/ui/alert";
-import { Button } from "@/components/ui/button";
 import { withNext } from "@/lib/auth/redirects";
 import { getAuth } from "@/lib/auth/server";
 import { getUser } from "@/lib/auth/session";
-import { ChangeAddressForm, ResendLinkForm } from "./address-forms";
+import { ChangeAddressForm } from "./address-forms";
+import { ResendLinkForm } from "./link-forms";
+import { OutboxLink } from "./outbox-link";
 
 /** Says where this browser's link went. With none waiting, it sends the visitor on to `next`. */
 export async function AwaitedLink({ next }: { next: string }) {
@@ -19,21 +19,7 @@ export async function AwaitedLink({ next }: { next: string }) {
         We sent an email to <span className="font-medium">{link.email}</span>. Its link works for a
         day.
       </p>
-      {link.outboxUrl && (
-        <>
-          <Alert variant="warning" role="status">
-            <AlertTitle>Only shown locally</AlertTitle>
-            <AlertDescription>
-              <p>
-                The email was saved in <code>.data/outbox</code> instead of being sent.
-              </p>
-            </AlertDescription>
-          </Alert>
-          <Button asChild>
-            <a href={link.outboxUrl}>Open the link</a>
-          </Button>
-        </>
-      )}
+      {link.outboxUrl && <OutboxLink url={link.outboxUrl} />}
       <ResendLinkForm />
       {/* An older account may have an address that its user cannot read. */}
       {link.purpose !== "sign-up" && (

@@ -1,7 +1,7 @@
 import { Card, CardContent, CardDescription, CardHeader, CardTitle } from "@/components/ui/card";
 import { getUser } from "@/lib/auth/session";
 import { canSendMail } from "@/lib/mail";
-import { ConfirmAddressForm } from "./address-forms";
+import { ConfirmAddressForm } from "./link-forms";
 
 /** For a user whose session began before addresses were verified. */
 export async function ConfirmAddressCard(_props: { userId: string }) {

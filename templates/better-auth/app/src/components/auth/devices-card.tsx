@@ -4,7 +4,7 @@ import { Card, CardContent, CardDescription, CardHeader, CardTitle } from "@/com
 import { listDevices } from "@/lib/auth/devices";
 import { currentSessionId } from "@/lib/auth/session";
 import { formatDate } from "@/lib/format-date";
-import { SignOutOthersForm } from "./settings-forms";
+import { SignOutOthersForm } from "./account-forms";
 
 export async function DevicesCard({ userId }: { userId: string }) {
   const [devices, current] = await Promise.all([listDevices(userId), currentSessionId()]);

@@ -2,17 +2,16 @@
 
 import Link from "next/link";
 import { useCallback, useEffect, useRef, useState } from "react";
-import { Alert, AlertDescription } from "@/components/ui/alert";
 import { Button } from "@/components/ui/button";
 import { Skeleton } from "@/components/ui/skeleton";
 import { authClient } from "@/lib/auth/client";
 import type { Opened } from "@/lib/auth/email-links/open";
-import { type AuthError, messageFor } from "@/lib/auth/messages";
+import type { AuthError } from "@/lib/auth/messages";
 import { safeNext, withNext } from "@/lib/auth/redirects";
 import { leaveTab } from "@/lib/auth/tab/shown-user";
 import { AuthForm } from "./auth-form";
 import { NewPasswordField, PasswordField } from "./fields";
-import { LockoutLinks } from "./lockout-links";
+import { RefusedLink } from "./refused-link";
 import { UnconfirmedAccountFields } from "./unconfirmed-account";
 import { useLinkParameters } from "./use-link-parameters";
 
@@ -50,26 +49,14 @@ function Opening({ token }: { token: string }) {
   }, [token, show]);
 
   if (!answer) return <Working />;
-  if (!("purpose" in answer)) return <Refused error={answer} />;
+  if (!("purpose" in answer)) return <RefusedLink error={answer} messages={messages} />;
   if (answer.status === "taken") return <Taken {...answer} />;
+  if (answer.status === "needs-session") return <SignInFirst {...answer} />;
   return <PasswordStep token={token} opened={answer} onAnswer={show} />;
 }
 
 function Working() {
   return <Skeleton role="status" aria-label="Confirming your address" className="h-36" />;
-}
-
-function Refused({ error }: { error: AuthError }) {
-  const isFinal = error.code === "INVALID_TOKEN" || error.code === "LOCKED_OUT";
-  return (
-    <>
-      <Alert variant="destructive">
-        <AlertDescription>{messageFor(error, messages)}</AlertDescription>
-      </Alert>
-      {error.code === "LOCKED_OUT" && <LockoutLinks />}
-      {!isFinal && <Button onClick={() => window.location.reload()}>Try again</Button>}
-    </>
-  );
 }
 
 function Taken({ email, next }: Opened) {
@@ -87,6 +74,16 @@ function Taken({ email, next }: Opened) {
         </Button>
       </div>
     </>
+  );
+}
+
+/** For an account that has no password to ask for. */
+function SignInFirst({ email }: Opened) {
+  return (
+    <p className="wrap-anywhere">
+      To confirm <span className="font-medium">{email}</span>, sign in on this device with your
+      current address. Then open the link again.
+    </p>
   );
 }
 

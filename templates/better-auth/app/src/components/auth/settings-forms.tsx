@@ -1,107 +1,61 @@
-"use client";
+import { Badge } from "@/components/ui/badge";
+import { signInViews } from "@/generated/sign-in-views";
+import { isLastWay, listWays, PASSWORD } from "@/lib/auth/methods/ways";
+import { formatDate } from "@/lib/format-date";
+import { DeleteAccountForm } from "./account-forms";
+import { hasPassword, signedInAccount } from "./signed-in-account";
+import { AddPasswordDialog, ChangePasswordDialog, RemoveWayDialog } from "./way-dialogs";
 
-import Link from "next/link";
-import { useRouter } from "next/navigation";
-import {
-  AlertDialog,
-  AlertDialogCancel,
-  AlertDialogContent,
-  AlertDialogDescription,
-  AlertDialogHeader,
-  AlertDialogTitle,
-  AlertDialogTrigger,
-} from "@/components/ui/alert-dialog";
-import { Button } from "@/components/ui/button";
-import { authClient } from "@/lib/auth/client";
-import { AuthForm } from "./auth-form";
-import { EmailField, NameField, NewPasswordField, PasswordField } from "./fields";
-import { leave } from "./leave";
+export { ProfileForm } from "./account-forms";
+// Its name in a settings page that was edited while a password was the only way to sign in.
+export { SignInSettings as ChangePasswordForm };
 
-export function ProfileForm({ name, email }: { name: string; email: string }) {
-  const router = useRouter();
+/** The user's ways to sign in, and whatever the installed methods offer to add. */
+export async function SignInSettings({ email }: { email: string }) {
+  const owner = await signedInAccount();
+  if (!owner) return null;
+  const ways = await listWays(owner);
+  const props = {
+    userId: owner.id,
+    hasPassword: await hasPassword(),
+    methods: ways.filter((way) => !way.problem).map((way) => way.method),
+  };
+
   return (
-    <AuthForm
-      label="Save name"
-      pendingLabel="Saving…"
-      success="Your name is saved."
-      send={(field) => authClient.updateUser({ name: field("name").trim() })}
-      onSuccess={() => router.refresh()}
-    >
-      <NameField defaultValue={name} />
-      <EmailField
-        value={email}
-        disabled
-        hint={
-          <Link href="/settings/email" className="text-primary underline underline-offset-4">
-            Change your email
-          </Link>
-        }
-      />
-    </AuthForm>
+    <div className="grid gap-4">
+      <ul aria-label="Ways to sign in" className="divide-y text-sm">
+        {ways.map((way) => {
+          const name = way.name ? `${way.label}: ${way.name}` : way.label;
+          return (
+            <li
+              key={way.id}
+              className="flex flex-wrap items-center gap-2 py-3 first:pt-0 last:pb-0"
+            >
+              <div className="min-w-0 flex-1 basis-24">
+                <p className="font-medium wrap-anywhere">{name}</p>
+                <p className="text-muted-foreground">
+                  {way.problem ?? (way.addedAt && `Added ${formatDate(way.addedAt)}`)}
+                </p>
+              </div>
+              {way.id === PASSWORD.id && <ChangePasswordDialog email={email} />}
+              {isLastWay(way, ways) ? (
+                !way.problem && <Badge variant="secondary">Your only way in</Badge>
+              ) : (
+                <RemoveWayDialog id={way.id} name={name} hasPassword={props.hasPassword} />
+              )}
+            </li>
+          );
+        })}
+      </ul>
+      <div className="flex flex-wrap gap-2 empty:hidden">
+        {!props.hasPassword && <AddPasswordDialog email={email} />}
+        {signInViews.map(({ id, Add }) => Add && <Add key={id} {...props} />)}
+      </div>
+      {signInViews.map(({ id, Settings }) => Settings && <Settings key={id} {...props} />)}
+    </div>
   );
 }
 
-export function ChangePasswordForm({ email }: { email: string }) {
-  return (
-    <AuthForm
-      label="Change password"
-      pendingLabel="Changing…"
-      success="Your password is changed, and your other devices are signed out."
-      send={(field) =>
-        authClient.changePassword({
-          currentPassword: field("password"),
-          newPassword: field("newPassword"),
-          revokeOtherSessions: true,
-        })
-      }
-      onSuccess={(form) => form.reset()}
-    >
-      {/* Tells a password manager which entry to update. */}
-      <input hidden readOnly autoComplete="username" value={email} />
-      <PasswordField label="Current password" />
-      <NewPasswordField />
-    </AuthForm>
-  );
-}
-
-export function SignOutOthersForm() {
-  const router = useRouter();
-  return (
-    <AuthForm
-      label="Sign out other devices"
-      pendingLabel="Signing out…"
-      variant="outline"
-      send={() => authClient.revokeOtherSessions()}
-      onSuccess={() => router.refresh()}
-    />
-  );
-}
-
-export function DeleteAccountDialog() {
-  return (
-    <AlertDialog>
-      <AlertDialogTrigger asChild>
-        <Button variant="destructive">Delete account</Button>
-      </AlertDialogTrigger>
-      <AlertDialogContent>
-        <AlertDialogHeader>
-          <AlertDialogTitle>Delete your account?</AlertDialogTitle>
-          <AlertDialogDescription>
-            This cannot be undone. Enter your password to confirm.
-          </AlertDialogDescription>
-        </AlertDialogHeader>
-        <AuthForm
-          label="Delete for good"
-          pendingLabel="Deleting…"
-          variant="destructive"
-          actionsClassName="justify-end"
-          secondary={<AlertDialogCancel>Cancel</AlertDialogCancel>}
-          send={(field) => authClient.deleteUser({ password: field("password") })}
-          onSuccess={() => leave("/sign-in?done=deleted")}
-        >
-          <PasswordField />
-        </AuthForm>
-      </AlertDialogContent>
-    </AlertDialog>
-  );
+export async function DeleteAccountDialog() {
+  return <DeleteAccountForm hasPassword={await hasPassword()} />;
 }

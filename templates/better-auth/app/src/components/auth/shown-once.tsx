@@ -60,7 +60,7 @@ export function ShownOnce({ title, note, value, rowId = "" }: Props) {
       <AlertTitle className="wrap-anywhere">{title}</AlertTitle>
       <AlertDescription className="space-y-3">
         <p>{note}</p>
-        <code className="block select-all break-all rounded-control bg-muted px-3 py-2">
+        <code className="block select-all whitespace-pre-line break-all rounded-control bg-muted px-3 py-2">
           {value}
         </code>
         <Button type="button" variant="outline" size="sm" onClick={copy}>

@@ -2,12 +2,12 @@
 import "server-only";
 import { APIError, getSessionFromCtx } from "better-auth/api";
 import type { Context } from "./context";
-import { clearCount, countCall } from "./counter";
-import { attemptLimits } from "./limits";
+import { clearCount, countCall, uncountCall } from "./counter";
+import { attemptLimits, limits } from "./limits";
 import { hashToken } from "./tokens";
 
 const YEAR = 365 * 24 * 60 * 60;
-const CHECKS_PASSWORD = ["/change-password", "/delete-user", "/verify-password"];
+const CHECKS_PASSWORD = ["/change-password", "/verify-password"];
 
 const accountOf = (email: string) => hashToken(email.toLowerCase());
 const guesses = (email: string, isKnown: boolean) => `sign-in ${accountOf(email)} ${isKnown}`;
@@ -42,6 +42,19 @@ export async function isAccountPassword(
 
 export const wrongPassword = () =>
   new APIError("BAD_REQUEST", { code: "INVALID_PASSWORD", message: "Invalid password" });
+
+/** Throws unless the request's `password` is the account's. Only a wrong one counts for `subject`. */
+export async function checkPassword(
+  ctx: Context,
+  owner: { passwordHash: string | null },
+  subject: string,
+): Promise<void> {
+  const password: unknown = ctx.body?.password;
+  if (typeof password !== "string" || password.length > limits.passwordMax) throw wrongPassword();
+  await countPasswordAttempt(subject);
+  if (!(await isAccountPassword(ctx, owner, password))) throw wrongPassword();
+  await uncountCall(`password ${subject}`);
+}
 
 /** Counts before the password is checked, and alike for an address that has no account. */
 export async function limitAttempts(ctx: Context): Promise<void> {

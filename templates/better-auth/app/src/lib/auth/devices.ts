@@ -35,7 +35,7 @@ export async function listDevices(userId: string): Promise<Device[]> {
   }));
 }
 
-function deviceName(userAgent: string): string {
+export function deviceName(userAgent: string): string {
   const find = (patterns: Record<string, RegExp>) =>
     Object.entries(patterns).find(([, pattern]) => pattern.test(userAgent))?.[0];
   const browser = find(browsers) ?? "Unknown browser";

@@ -15,6 +15,9 @@ export const attemptLimits = {
   emails: { max: 5, window: 60 * 60 },
 } as const;
 
+/** For this long after signing in, a user can make the changes that ask for a recent sign-in. */
+export const RECENT_SIGN_IN_SECONDS = 10 * 60;
+
 /** In seconds. The emails and pages say "an hour" and "a day". */
 export const linkLifetimes = {
   reset: 60 * 60,

@@ -7,6 +7,7 @@ import { and, eq, gt } from "drizzle-orm";
 import { cookies } from "next/headers";
 import { getDb } from "@/lib/db";
 import { appUrl } from "@/lib/env";
+import type { Context } from "./context";
 import { isLockedOut } from "./lockout";
 import { user, verification } from "./schema";
 import { hashToken, isToken, newToken } from "./tokens";
@@ -17,7 +18,7 @@ const SECONDS = 15 * 60;
 const identifierOf = (token: string) => `lockout-pass:${hashToken(token)}`;
 
 /** The answer to a locked-out user who has proved who they are. It sets the cookie. */
-export async function lockedOutError(userId: string): Promise<APIError> {
+export async function lockedOutError(ctx: Context | null, userId: string): Promise<APIError> {
   const token = newToken();
   await getDb()
     .insert(verification)
@@ -27,14 +28,15 @@ export async function lockedOutError(userId: string): Promise<APIError> {
       value: userId,
       expiresAt: new Date(Date.now() + SECONDS * 1000),
     });
-  const secure = appUrl().startsWith("https:") ? "; Secure" : "";
-  return new APIError(
-    "FORBIDDEN",
-    { code: "LOCKED_OUT", message: "Account suspended" },
-    {
-      "set-cookie": `${COOKIE}=${token}; Max-Age=${SECONDS}; Path=/; HttpOnly; SameSite=Lax${secure}`,
-    },
-  );
+  const secure = appUrl().startsWith("https:");
+  ctx?.setCookie(COOKIE, token, {
+    maxAge: SECONDS,
+    path: "/",
+    httpOnly: true,
+    sameSite: "lax",
+    secure,
+  });
+  return new APIError("FORBIDDEN", { code: "LOCKED_OUT", message: "Account suspended" });
 }
 
 /** The user who just tried to sign in with this browser and is still locked out, or null. */

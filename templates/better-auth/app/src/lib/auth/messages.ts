@@ -25,6 +25,13 @@ const messages: Record<string, string> = {
   SAME_ADDRESS: "That is your address already.",
   ADDRESS_TAKEN: "That email already has an account.",
   NO_MAILER: "We cannot send email at the moment.",
+  SIGN_IN_AGAIN: "To show that it is you, sign in again. Then make this change.",
+  CONFIRM_ADDRESS_FIRST: "Confirm your email address first.",
+  LAST_WAY: "This is your only way to sign in. Add another one first.",
+  NO_SUCH_WAY: "That has been removed already. Reload the page.",
+  PASSWORD_ALREADY_SET: "You have a password already. Reload the page.",
+  METHOD_REMOVED:
+    "That way to sign in was removed from this account. Use another, then add it again in Settings.",
   CLEANUP_FAILED:
     "We could not close everything tied to your account, so it was not deleted. Try again soon.",
 };
@@ -35,7 +42,8 @@ export function messageFor(
   own: Record<string, string> = {},
 ): string {
   if (code === "DELETION_BLOCKED" && message) return message;
-  const known = code === undefined ? undefined : (own[code] ?? messages[code]);
+  const known =
+    code === undefined ? undefined : new Map(Object.entries({ ...messages, ...own })).get(code);
   if (known) return known;
   if (status === 0) return "That did not go through. Check your connection and try again.";
   if (status === 429) return "Too many attempts. Wait a minute, then try again.";

@@ -16,6 +16,7 @@ import { type Account, endLinks, findAccount } from "./email-links/store";
 import { describeUnconfirmed } from "./email-links/unconfirmed";
 import { authEvents } from "./events";
 import { limits, linkLifetimes } from "./limits";
+import { keepOnlyPassword } from "./methods/ways";
 import { nextParameter, safeNext, withNext } from "./redirects";
 import { resetEmail } from "./reset-email";
 import * as schema from "./schema";
@@ -90,6 +91,7 @@ export const resetLinks = {
 
 /** Ends what the old password gave access to, other than its sessions. */
 export async function afterPasswordReplaced({ id, email, emailVerified }: Owner): Promise<void> {
+  if (!emailVerified) await keepOnlyPassword(id);
   for (const cleanup of resetCleanups) await cleanup(id);
   await forgetGuesses(email);
   if (emailVerified) return;

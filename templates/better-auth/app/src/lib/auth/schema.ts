@@ -1,5 +1,14 @@
 // Better Auth finds these tables by their exported names, and columns by their property names.
-import { bigint, boolean, index, integer, pgTable, text, timestamp } from "drizzle-orm/pg-core";
+import {
+  bigint,
+  boolean,
+  index,
+  integer,
+  pgTable,
+  primaryKey,
+  text,
+  timestamp,
+} from "drizzle-orm/pg-core";
 
 const time = (name: string) => timestamp(name, { withTimezone: true });
 const timestamps = () => ({
@@ -52,6 +61,13 @@ export const account = pgTable(
     ...timestamps(),
   },
   (table) => [index("account_user_id_idx").on(table.userId)],
+);
+
+/** A method that the user removed in Settings, and that their address alone would bring back. */
+export const removedSignIn = pgTable(
+  "removed_sign_in",
+  { userId: owner(), method: text("method").notNull() },
+  (table) => [primaryKey({ columns: [table.userId, table.method] })],
 );
 
 /** Single-use tokens, such as a password reset's. */

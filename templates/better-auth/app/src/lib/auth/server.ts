@@ -6,6 +6,8 @@ import { betterAuth } from "better-auth/minimal";
 import { accountCleanups } from "@/generated/account-cleanups";
 import { authLimitStores } from "@/generated/auth-limit-stores";
 import { deletionBlockers } from "@/generated/deletion-blockers";
+import * as schema from "@/generated/schema";
+import { signInMethods } from "@/generated/sign-in-methods";
 import { getDb } from "@/lib/db";
 import { appUrl } from "@/lib/env";
 import { emit } from "@/lib/events";
@@ -19,11 +21,10 @@ import { endLinks } from "./email-links/store";
 import { authEvents } from "./events";
 import { lineOf } from "./input";
 import { limits } from "./limits";
-import { isLockedOut } from "./lockout";
-import { lockedOutError } from "./lockout-pass";
 import { logger, REQUEST_FAILED } from "./logger";
+import { admit, signInOf } from "./methods/admit";
+import { signInWays } from "./methods/plugin";
 import { afterReset, refuseIfHandedOver, resetLinks } from "./reset";
-import * as schema from "./schema";
 import { staleTabs } from "./tab/plugin";
 
 let auth: ReturnType<typeof createAuth> | undefined;
@@ -48,13 +49,14 @@ function createAuth() {
     telemetry: { enabled: false },
     logger,
     // Otherwise it answers 500 itself. The route reports what is thrown.
-    onAPIError: { throw: true },
-    // The `emailLinks` plugin does this work.
-    disabledPaths: ["/verify-email", "/send-verification-email", "/change-email"],
+    onAPIError: { throw: true, errorURL: "/sign-in" },
+    disabledPaths,
     // A transaction, so that a failed sign-up cannot leave a user who has no password.
     database: drizzleAdapter(getDb(), { provider: "pg", schema, transaction: true }),
     // Already the default, except under test, where it should hold too.
     advanced: { disableOriginCheck: false },
+    // `confirmIdentity` is stricter than Better Auth's day, and accepts the password instead.
+    session: { freshAge: 0 },
     verification: { storeIdentifier: "hashed" },
     rateLimit: {
       // In memory, each serverless instance would count on its own.
@@ -89,11 +91,21 @@ function createAuth() {
         },
       },
     },
-    plugins: [staleTabs, emailLinks, resetLinks],
+    plugins: [staleTabs, emailLinks, resetLinks, signInWays, ...methodPlugins()],
     hooks: { before: checkRequest, after: afterRequest },
     databaseHooks,
   });
 }
+
+const disabledPaths = [
+  // The `emailLinks` and `signInWays` plugins do this work.
+  ...["/verify-email", "/send-verification-email", "/change-email", "/unlink-account"],
+  // These would give a provider's token to anybody who has the session.
+  ...["/get-access-token", "/refresh-token", "/account-info"],
+];
+
+// Typed as adding nothing, so that `getAuth().api` keeps the types of the other plugins.
+const methodPlugins = (): { id: string }[] => signInMethods.map(({ plugin }) => plugin);
 
 const waitsForLink = (ctx: Context | null) => ctx?.path === "/sign-up/email" && canSendMail();
 
@@ -101,13 +113,17 @@ const databaseHooks = {
   user: {
     create: {
       // The profile waits with the emailed link, since the address may be somebody else's.
-      async before({ email }, ctx) {
-        if (!waitsForLink(ctx)) return;
-        return { data: { name: email.split("@")[0]?.slice(0, limits.nameMax), image: null } };
+      async before({ email, name }, ctx) {
+        const fromAddress = email.split("@")[0]?.slice(0, limits.nameMax);
+        if (waitsForLink(ctx)) return { data: { name: fromAddress, image: null } };
+        // Other methods have no name to give, or take it from elsewhere.
+        return { data: { name: lineOf(name, limits.nameMax) ?? fromAddress } };
       },
       async after({ id }, ctx) {
-        if (ctx?.path !== "/sign-up/email") return;
-        emit(authEvents, "user_signed_up", id, { method: "email" });
+        const signIn = ctx && signInOf(ctx);
+        if (!signIn?.method) return;
+        signIn.isNewUser = true;
+        emit(authEvents, "user_signed_up", id, { method: signIn.method });
       },
     },
   },
@@ -124,21 +140,22 @@ const databaseHooks = {
       },
     },
   },
-  // Every way of signing in creates a session. Checked once its row exists, so that a lockout
-  // at the same moment either is seen here or finds the row to delete.
-  session: { create: { after: ({ userId }) => refuseIfLockedOut(userId) } },
+  session: {
+    create: {
+      // A password change replaces the session. That must not count as a recent sign-in.
+      async before(_session, ctx) {
+        const replaced = ctx?.path === "/change-password" && ctx.context.session?.session;
+        if (replaced) return { data: { createdAt: replaced.createdAt } };
+      },
+      after: (created, ctx) => admit(created, ctx),
+    },
+  },
 } satisfies BetterAuthOptions["databaseHooks"];
 
 /** Signs a user out everywhere. The caller decides who may do that. */
 export async function endSessions(userId: string): Promise<void> {
   const { internalAdapter } = await getAuth().$context;
   await internalAdapter.deleteUserSessions(userId);
-}
-
-async function refuseIfLockedOut(userId: string): Promise<void> {
-  if (!(await isLockedOut(userId))) return;
-  await endSessions(userId);
-  throw await lockedOutError(userId);
 }
 
 const TAKES_NAME = ["/update-user", "/reset-password", "/email-link/open"];
@@ -158,10 +175,9 @@ const checkRequest = createAuthMiddleware(async (ctx) => {
   if (body?.image && !lineOf(body.image, limits.imageUrlMax)) {
     throw new APIError("BAD_REQUEST", { code: "VALIDATION_ERROR", message: "Invalid image" });
   }
-  // Better Auth accepts a day-old session alone, which is too little for something irreversible.
-  if (path === "/delete-user" && !body?.password) {
-    throw new APIError("BAD_REQUEST", { code: "INVALID_PASSWORD", message: "Password required" });
-  }
+  if (path === "/sign-up/email" || path === "/sign-in/email") signInOf(ctx).method = "email";
+  // It needs a session, which passed the second factor when it began.
+  if (path === "/change-password") signInOf(ctx).hasSecondFactor = true;
   await limitAttempts(ctx);
 });
 
@@ -174,10 +190,8 @@ const afterRequest = createAuthMiddleware(async (ctx) => {
     return;
   }
   if (path === "/change-password" && session) await endLinks(session.user.id);
-  if (!newSession || (path !== "/sign-up/email" && path !== "/sign-in/email")) return;
-  const { id, email } = newSession.user;
-  await rememberBrowser(ctx, email);
-  if (path === "/sign-in/email") emit(authEvents, "user_signed_in", id, { method: "email" });
+  if (newSession && signInOf(ctx).method === "email")
+    await rememberBrowser(ctx, newSession.user.email);
 });
 
 async function refuseIfBlocked(userId: string): Promise<void> {

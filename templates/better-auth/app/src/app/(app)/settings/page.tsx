@@ -1,9 +1,5 @@
 import type { Metadata } from "next";
-import {
-  ChangePasswordForm,
-  DeleteAccountDialog,
-  ProfileForm,
-} from "@/components/auth/settings-forms";
+import { DeleteAccountDialog, ProfileForm, SignInSettings } from "@/components/auth/settings-forms";
 import { Section } from "@/components/forms/section";
 import { PageHeader } from "@/components/page-header";
 import { requireUser } from "@/lib/auth/session";
@@ -15,12 +11,15 @@ export default async function SettingsPage() {
 
   return (
     <>
-      <PageHeader title="Settings" description="Your profile, your password and your account." />
+      <PageHeader title="Settings" description="Your profile, how you sign in, and your account." />
       <Section title="Profile" description="How you appear in the app.">
         <ProfileForm name={user.name} email={user.email} />
       </Section>
-      <Section title="Password" description="Changing it signs out your other devices.">
-        <ChangePasswordForm email={user.email} />
+      <Section
+        title="Ways to sign in"
+        description="Changing your password or removing a way signs out your other devices."
+      >
+        <SignInSettings email={user.email} />
       </Section>
       <Section
         title="Delete account"

@@ -6,8 +6,7 @@
 import "server-only";
 import { isAPIError } from "better-auth/api";
 import type { Context } from "../context";
-import { isLockedOut } from "../lockout";
-import { lockedOutError } from "../lockout-pass";
+import { refuseIfLockedOut } from "../methods/admit";
 import { safeNext } from "../redirects";
 import { sendLink } from "./send";
 import { type Account, findAccount, type LinkRequest, listRequests } from "./store";
@@ -74,7 +73,7 @@ export async function afterSignIn(ctx: Context): Promise<Response | undefined> {
   if (!isRightPassword && code !== "INVALID_EMAIL_OR_PASSWORD") return;
   const owner = await findAccount({ email: ctx.body.email });
   if (!owner) return;
-  if (isRightPassword && (await isLockedOut(owner.id))) throw await lockedOutError(owner.id);
+  if (isRightPassword) await refuseIfLockedOut(ctx, owner.id);
 
   const request = isRightPassword
     ? ({ purpose: "confirm", email: owner.email, next: undefined } as const)

@@ -12,8 +12,7 @@ import {
 } from "../attempts";
 import type { Context } from "../context";
 import { authEvents } from "../events";
-import { isLockedOut } from "../lockout";
-import { lockedOutError } from "../lockout-pass";
+import { refuseIfLockedOut, signInOf } from "../methods/admit";
 import { hashToken } from "../tokens";
 import { changeAddress, handOver, invalidLink, markVerified } from "./apply";
 import { findSignUp } from "./entry";
@@ -23,7 +22,7 @@ import { describeUnconfirmed, isUnfinished, type Unconfirmed } from "./unconfirm
 
 export type Opened = {
   /** "taken" says that the address has an account already, which only its owner gets to learn. */
-  status: "done" | "needs-password" | "taken";
+  status: "done" | "needs-password" | "needs-session" | "taken";
   purpose: LinkRequest["purpose"];
   email: string;
   next: string;
@@ -43,9 +42,11 @@ export async function openLink(ctx: Context, input: Input): Promise<Opened> {
   const request = await findOwnRequest(ctx, link, owner, input);
   if (!request) {
     const unconfirmed = purpose === "change" ? undefined : await describeUnconfirmed(owner.id);
-    return { status: "needs-password", purpose, email, next, unconfirmed };
+    const status = owner.passwordHash || unconfirmed ? "needs-password" : "needs-session";
+    return { status, purpose, email, next, unconfirmed };
   }
-  await carryOut(request, owner);
+  signInOf(ctx).next = request.next;
+  await carryOut(ctx, request, owner);
   await signIn(ctx, owner);
   return { status: "done", purpose, email, next: request.next };
 }
@@ -93,9 +94,9 @@ async function findOwnRequest(
   return session?.user.id === owner.id ? asAccountHolder : undefined;
 }
 
-async function carryOut(request: LinkRequest, owner: Account): Promise<void> {
+async function carryOut(ctx: Context, request: LinkRequest, owner: Account): Promise<void> {
   if (request.purpose === "change") {
-    if (await isLockedOut(owner.id)) throw await lockedOutError(owner.id);
+    await refuseIfLockedOut(ctx, owner.id);
     await changeAddress(owner, { email: request.email, emailVerified: true });
   } else if (request.purpose === "sign-up") {
     await handOver(owner, request.passwordHash, request.profile);

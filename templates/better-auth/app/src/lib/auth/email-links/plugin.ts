@@ -10,10 +10,12 @@ import {
 } from "better-auth/api";
 import { z } from "zod";
 import { canSendMail, usesOutbox } from "@/lib/mail";
-import { countPasswordAttempt, isAccountPassword, wrongPassword } from "../attempts";
+import { checkPassword } from "../attempts";
 import type { Context } from "../context";
 import { limits } from "../limits";
 import { isLockedOut } from "../lockout";
+import { findSecondFactor } from "../methods/admit";
+import { confirmIdentity, unauthorized } from "../methods/identity";
 import { safeNext } from "../redirects";
 import { changeAddress, invalidLink } from "./apply";
 import { afterSignIn, afterSignUp } from "./entry";
@@ -31,7 +33,17 @@ async function requireAccount(ctx: Context): Promise<Account> {
   const waiting = awaited?.link.request.purpose === "sign-up" ? undefined : awaited?.owner;
   const owner = session ? await findAccount({ id: session.user.id }) : waiting;
   if (owner && !(await isLockedOut(owner.id))) return owner;
-  throw new APIError("UNAUTHORIZED", { code: "UNAUTHORIZED", message: "Unauthorized" });
+  throw unauthorized();
+}
+
+/** The same account, once its user has shown again who they are. */
+async function requireConfirmedAccount(ctx: Context): Promise<Account> {
+  if (await getSessionFromCtx(ctx, { disableRefresh: true })) return confirmIdentity(ctx);
+  const owner = await requireAccount(ctx);
+  // A sign-in that waits for its link has not been asked for the second factor yet.
+  if (await findSecondFactor(owner.id)) throw unauthorized();
+  await checkPassword(ctx, owner, `change ${owner.id}`);
+  return owner;
 }
 
 const confirmEmailAddress = createAuthEndpoint(
@@ -50,13 +62,15 @@ const changeEmailAddress = createAuthEndpoint(
   "/email-link/change",
   {
     method: "POST",
-    body: z.object({ email: z.email().max(limits.emailMax).toLowerCase(), password, next }),
+    body: z.object({
+      email: z.email().max(limits.emailMax).toLowerCase(),
+      password: password.optional(),
+      next,
+    }),
   },
   async (ctx) => {
-    const { email, password, next } = ctx.body;
-    const owner = await requireAccount(ctx);
-    await countPasswordAttempt(`change ${owner.id}`);
-    if (!(await isAccountPassword(ctx, owner, password))) throw wrongPassword();
+    const { email, next } = ctx.body;
+    const owner = await requireConfirmedAccount(ctx);
     if (email === owner.email) {
       throw new APIError("BAD_REQUEST", { code: "SAME_ADDRESS", message: "Same address" });
     }

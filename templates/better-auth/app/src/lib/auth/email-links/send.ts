@@ -14,6 +14,9 @@ import { isUnfinished } from "./unconfirmed";
 const requestCookie = ({ context }: Context) =>
   context.createAuthCookie("email_link", { maxAge: linkLifetimes.opens });
 
+/** Browsers never send a fragment, so the token stays out of access logs and Referer headers. */
+export const linkPath = (token: string) => `/verify-email#token=${token}`;
+
 /** The link that this browser is waiting for, if it can still be opened. */
 export async function findAwaitedLink(ctx: Context): ReturnType<typeof findLink> {
   const id = await ctx.getSignedCookie(requestCookie(ctx).name, ctx.context.secret);
@@ -27,8 +30,7 @@ export async function findAwaitedLink(ctx: Context): ReturnType<typeof findLink>
 export async function sendLink(ctx: Context, owner: Account, request: LinkRequest): Promise<void> {
   const token = newToken();
   const id = hashToken(token);
-  // Browsers never send a fragment, so the token stays out of access logs and Referer headers.
-  const url = `${appUrl()}/verify-email#token=${token}`;
+  const url = appUrl() + linkPath(token);
 
   await sendCounted(request.purpose, request.email, async () => {
     const outboxUrl = usesOutbox() ? url : undefined;
