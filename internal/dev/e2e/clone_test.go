@@ -31,7 +31,8 @@ func TestFreshClone(t *testing.T) {
 			}
 			t.Parallel()
 			parent := testrepo.Dir(t, nil)
-			loadout(t, parent, "create", "origin", "--yes", "--preset="+preset, "--pm="+manager)
+			// No preset has these two, and their flows need a build.
+			loadout(t, parent, "create", "origin", "--yes", "--preset="+preset, "--pm="+manager, "--with=magic-link,passkeys")
 			run(t, parent, "git", "clone", "--quiet", "origin", "clone")
 			testrepo.Must(t, os.RemoveAll(filepath.Join(parent, "origin")))
 

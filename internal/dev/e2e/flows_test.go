@@ -15,20 +15,24 @@ import (
 // flows returns, by battery, what a person does with it in the browser.
 func flows() map[string]func(visit) {
 	return map[string]func(visit){
-		"ai":            chatFlow,
-		"admin":         adminFlow,
-		"api-keys":      apiKeysFlow,
-		"better-auth":   func(v visit) { accountFlow(v); tabsFlow(v.other()) },
-		"content":       contentFlow,
-		"example":       exampleFlow,
-		"jobs":          jobsFlow,
-		"nextjs":        func(v visit) { landingFlow(v); siteFlow(v) },
-		"payments-base": billingFlow,
-		"playwright":    browserTestsFlow,
-		"teams":         teamsFlow,
-		"upstash":       callerAddressFlow,
-		"storage":       storageFlow,
-		"supabase":      supabaseFlow,
+		"admin":          adminFlow,
+		"ai":             chatFlow,
+		"api-keys":       apiKeysFlow,
+		"better-auth":    func(v visit) { accountFlow(v); tabsFlow(v.other()) },
+		"content":        contentFlow,
+		"example":        exampleFlow,
+		"jobs":           jobsFlow,
+		"magic-link":     magicLinkFlow,
+		"nextjs":         func(v visit) { landingFlow(v); siteFlow(v) },
+		"passkeys":       passkeysFlow,
+		"payments-base":  billingFlow,
+		"playwright":     browserTestsFlow,
+		"social-sign-in": socialFlow,
+		"storage":        storageFlow,
+		"supabase":       supabaseFlow,
+		"teams":          teamsFlow,
+		"two-factor":     twoFactorFlow,
+		"upstash":        callerAddressFlow,
 	}
 }
 

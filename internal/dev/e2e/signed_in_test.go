@@ -25,7 +25,7 @@ func (v visit) confirm(button string, fields map[string]string) {
 	v.t.Helper()
 	// Pressed until it opens, since a press before React has taken over does nothing.
 	press := fmt.Sprintf(`document.querySelector(%q) ? "open" :
-		String([...document.querySelectorAll("main button")].find((b) => b.textContent === %q)?.click())`, openDialog, button)
+		String([...document.querySelectorAll("main button")].find((b) => [b.textContent, b.ariaLabel].includes(%q))?.click())`, openDialog, button)
 	if !eventually(func() bool { return v.evaluate(press) == "open" }) {
 		v.t.Fatalf("%q opened no dialog. The tab shows %s", button, v.page())
 	}
