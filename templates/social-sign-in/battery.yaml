@@ -8,6 +8,7 @@ description: >-
   the provider has verified creates or joins an account.
 category: auth
 order: 41
+optional: true
 uses: [email]
 minimum: {better-auth: 1.3.0, nextjs: 1.3.0}
 shared: [docs/onboard.md]

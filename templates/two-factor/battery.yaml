@@ -8,6 +8,7 @@ description: >-
   are stored hashed. A script turns it off for a user who has lost both.
 category: auth
 order: 43
+optional: true
 requires: [guard]
 minimum: {better-auth: 1.3.0, nextjs: 1.3.0}
 shared: [docs/onboard.md]
