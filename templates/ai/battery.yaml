@@ -8,7 +8,7 @@ description: >-
   Anthropic's models. Locally a labelled script answers, so it needs no account and costs nothing.
 category: ai
 order: 55
-minimum: {nextjs: 1.3.0, shadcn: 1.1.0, better-auth: 1.2.0}
+minimum: {nextjs: 1.3.0, shadcn: 1.1.0, better-auth: 1.3.0}
 detect:
   dependencies: [ai, "@ai-sdk/react"]
 shared: [docs/onboard.md]
@@ -20,6 +20,9 @@ carryOver:
   - version: 1.1.0
     path: src/app/(app)/chat/page.tsx
     step: Take the `key` off <Chat>, or a refresh wipes the draft. On the grid around it, replace items-start with lg:flex-1, so that the chat fills the window.
+upgrade:
+  "1.2.0": |
+    The chat counts each user's messages in a new table. Run `{{.Project.Run}} setup`, commit drizzle/, and run `{{.Project.Run}} db:migrate` on each deployed database before this code goes live.
 app:
   requires: [nextjs, ui, database, auth, rate-limit]
   seed:
@@ -35,5 +38,6 @@ app:
         note: While true, a script answers in the chat and no model is called. A deployed app ignores it.
       - {name: AI_API_KEY, service: Anthropic, note: "An API key from the Claude Console."}
       - {name: AI_MODEL, service: Anthropic, note: "A model's id, such as claude-sonnet-5-5."}
+    limitsInUse: [{name: chatMessagesPerDay}]
     nav: [{label: Chat, href: /chat, area: app, order: 20}]
     events: [{import: chatEvents, from: "@/lib/ai/events"}]

@@ -1,6 +1,6 @@
 format: 1
 name: api-keys
-version: 1.1.0
+version: 1.2.0
 summary: API keys that your users create and revoke, and a versioned API that takes them
 description: >-
   A page where users create, list and revoke keys. A key has a prefix and an expiry, is shown once and stored hashed,
@@ -9,7 +9,7 @@ description: >-
 category: features
 order: 48
 requires: [guard]
-minimum: {better-auth: 1.2.0, nextjs: 1.2.0, shadcn: 1.1.0}
+minimum: {better-auth: 1.3.0, nextjs: 1.3.0, shadcn: 1.1.0}
 shared: [docs/onboard.md]
 when:
   layer/docs/onboard.md.tmpl: .App
@@ -35,4 +35,5 @@ app:
     nav: [{label: API keys, href: /api-keys, area: app, order: 80}]
     resetCleanups: [{import: deleteAllKeys, from: "@/lib/api-keys/keys"}]
     nextConfig: [{import: withApiNotFound, from: "@/lib/api-keys/next-config"}]
+    limitsInUse: [{name: apiKeys}]
     events: [{import: apiKeyEvents, from: "@/lib/api-keys/events"}]

@@ -11,7 +11,7 @@ category: storage
 order: 52
 provides: [file-storage]
 requires: [guard]
-minimum: {nextjs: 1.3.0, better-auth: 1.2.0}
+minimum: {nextjs: 1.3.0, better-auth: 1.3.0}
 detect:
   dependencies: ["@aws-sdk/client-s3", aws4fetch, minio]
 shared: [docs/onboard.md]
@@ -19,6 +19,9 @@ when:
   layer/docs: .App
 neverRefresh: [src/lib/storage/limits.ts]
 carryOver:
+  - version: 1.2.0
+    path: src/app/(app)/files/page.tsx
+    step: Show `await limitOf(user.id, fileLimit)` in place of limits.maxFiles, since a plan can now set the number.
   - version: 1.1.0
     path: src/app/(app)/files/page.tsx
     step: Show <StorageNotice missingKeys={missing} /> in place of SetupNotice, so that customers do not see the names of your keys.
@@ -44,6 +47,7 @@ app:
       - {name: S3_REGION, service: File storage, unless: STORAGE_VOLUME, note: "The bucket's region, or auto for Cloudflare R2."}
       - {name: S3_ACCESS_KEY_ID, service: File storage, unless: STORAGE_VOLUME}
       - {name: S3_SECRET_ACCESS_KEY, service: File storage, unless: STORAGE_VOLUME}
+    limitsInUse: [{name: files}]
     nav: [{label: Files, href: /files, area: app, order: 30}]
     # Last, because it cannot be undone if another clean-up then keeps the account.
     accountCleanups: [{import: deleteAllFiles, from: "@/lib/storage/files", order: 95}]

@@ -1,6 +1,6 @@
 format: 1
 name: teams
-version: 1.1.0
+version: 1.2.0
 summary: Teams with roles, invitations and data that only their members can reach
 description: >-
   Teams with owners, admins and members: switching, leaving, removing, and a last owner who cannot walk away. An
@@ -9,12 +9,13 @@ description: >-
   page, and tests show that one team cannot see or change another's data.
 category: features
 order: 46
-minimum: {better-auth: 1.2.0, jobs: 1.1.0, nextjs: 1.2.0, postgres: 1.3.0, shadcn: 1.1.0}
-uses: [jobs]
+minimum: {better-auth: 1.3.0, jobs: 1.1.0, nextjs: 1.3.0, postgres: 1.4.0, shadcn: 1.1.0}
+uses: [jobs, payments]
 shared: [docs/onboard.md]
 when:
   layer/docs/onboard.md.tmpl: .App
   app/src/lib/teams/email-job.ts: .Has.jobs
+  app/src/lib/teams/change-job.ts: .Has.jobs
   app/src/lib/teams/email-job.test.ts: .Has.jobs
 carryOver:
   - version: 1.1.0
@@ -31,6 +32,9 @@ carryOver:
   - version: 1.1.0
     path: src/lib/teams/invitation-email.ts
     step: Say that the link works only for an account with the invited address, and no longer for whoever has it.
+  - version: 1.2.0
+    path: src/app/(app)/teams/[teamId]/layout.tsx
+    step: Add `...teamTabs` from @/generated/team-tabs to the tabs, so that a team's Billing tab shows when the app has payments.
 upgrade:
   "1.1.0": >-
     Team invitations have new columns: commit the migration that setup writes, and run {{.Project.Run}} db:migrate on
@@ -43,9 +47,34 @@ app:
     - src/lib/teams/invitation-email.ts
     - src/lib/teams/notes
     - src/lib/teams/tables.ts
+  removal: >-
+    {{if .Has.payments}}A team's subscription goes on being charged, and its members no longer get its plan. Cancel each at the
+    payment provider before you deploy: their customers are the rows with a for_team.{{end}}
   defines:
+    teamTabs:
+      summary: Tabs that other batteries add to a team's pages, each with its path below the team
+      file: src/generated/team-tabs.ts
+      fields: {label: string, path: string}
+      template: |
+        // Written by Loadout from the installed batteries. Do not edit.
+        export const teamTabs: readonly { label: string; path: string }[] = [
+        {{range .Entries}}  { label: {{toJson .label}}, path: {{toJson .path}} },
+        {{end}}];
+    teamObservers:
+      summary: Server code that keeps something outside the database, such as a subscription, in step with each team
+      file: src/generated/team-observers.ts
+      list: TeamObserver
+      types: |
+        export type TeamObserver = {
+          /** After its members or roles have changed, or it was deleted. With a job queue, a failure is retried. */
+          changed(teamId: string): Promise<void>;
+          /** A reason why it cannot be deleted yet. */
+          whyKeep(teamId: string): Promise<string | undefined>;
+          /** If this throws, the team stays. */
+          beforeDelete(teamId: string): Promise<void>;
+        };
     jobQueues:
-      summary: Functions that enqueue a job by name. The first is used to retry an invitation's email
+      summary: Functions that enqueue a job by name. The first is used to retry an invitation's email, and a team's observers
       file: src/generated/job-queues.ts
       fields: {import: identifier, from: string}
       template: |
@@ -53,11 +82,18 @@ app:
         {{range .Entries}}import { {{.import}} } from {{toJson .from}};
         {{end}}import type { EmailRetry } from "@/lib/teams/mailing";
 
-        type Enqueue = (name: "team-invitation-email", payload: EmailRetry) => Promise<unknown>;
+        type Enqueue = {
+          (name: "team-invitation-email", payload: EmailRetry): Promise<unknown>;
+          (name: "team-changed", payload: { teamId: string }): Promise<unknown>;
+        };
 
         export const jobQueues: readonly Enqueue[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
   slots:
-    jobs: [{name: team-invitation-email, import: invitationEmailJob, from: "@/lib/teams/email-job"}]
+    jobs:
+      - {name: team-invitation-email, import: invitationEmailJob, from: "@/lib/teams/email-job"}
+      - {name: team-changed, import: teamChangedJob, from: "@/lib/teams/change-job"}
+    teamDirectories: [{import: teamDirectory, from: "@/lib/teams/directory"}]
+    limitsInUse: [{name: teamMembers}]
     schema:
       - {from: "@/lib/teams/schema", order: 30}
       - {from: "@/lib/teams/tables", order: 31}

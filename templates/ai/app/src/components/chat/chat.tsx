@@ -4,9 +4,9 @@ import { LoaderCircle, RotateCcw } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { useRef, useState } from "react";
 import { useHydrated } from "@/components/forms/use-hydrated";
-import { Alert, AlertDescription } from "@/components/ui/alert";
 import { Button } from "@/components/ui/button";
 import { Card, CardContent } from "@/components/ui/card";
+import { UpgradeOffer } from "@/components/upgrade-offer";
 import type { ChatMessage } from "@/lib/ai/messages";
 import { Composer } from "./composer";
 import { Message } from "./message";
@@ -29,7 +29,10 @@ export function Chat({ id, ...props }: Props) {
 }
 
 function Conversation({ id, saved, maxLength, disabled }: Props) {
-  const { messages, busy, problem, wasNotSent, send, retry, stop } = useConversation(id, saved);
+  const { messages, busy, problem, upgrade, wasNotSent, send, retry, stop } = useConversation(
+    id,
+    saved,
+  );
   const hydrated = useHydrated();
   const off = disabled || !hydrated;
   const scroller = useRef<HTMLDivElement>(null);
@@ -79,12 +82,10 @@ function Conversation({ id, saved, maxLength, disabled }: Props) {
         {/* It stays on the screen when the chat is taller than that, as on a phone. */}
         <div className="sticky bottom-0 -my-2 space-y-4 bg-card py-2">
           {(problem || wasNotSent) && (
-            <Alert variant="destructive">
-              <AlertDescription>
-                {wasNotSent && "Your message was not sent. "}
-                {problem}
-              </AlertDescription>
-            </Alert>
+            <UpgradeOffer
+              error={`${wasNotSent ? "Your message was not sent. " : ""}${problem ?? ""}`}
+              upgrade={upgrade}
+            />
           )}
           <Composer
             maxLength={maxLength}

@@ -3,6 +3,17 @@ import { DefaultChatTransport, generateId } from "ai";
 import { useRouter } from "next/navigation";
 import { useEffect, useRef, useState } from "react";
 import { type ChatMessage, shouldReplace, textOf } from "@/lib/ai/messages";
+import type { Upgrade } from "@/lib/plan-limits/types";
+
+/** The server's sentence for the user, with the plan that would have let the message through. */
+class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly upgrade?: Upgrade,
+  ) {
+    super(message);
+  }
+}
 
 /** `useChat`, for a server that keeps the history and takes one question at a time. */
 export function useConversation(id: string, saved: ChatMessage[]) {
@@ -58,6 +69,7 @@ export function useConversation(id: string, saved: ChatMessage[]) {
     messages,
     busy: status === "submitted" || status === "streaming",
     problem: error instanceof TypeError ? "The connection was lost." : error?.message,
+    upgrade: error instanceof Refusal ? error.upgrade : undefined,
     wasNotSent: unsentId !== undefined,
     send,
     retry,
@@ -94,7 +106,6 @@ async function post(url: RequestInfo | URL, options?: RequestInit): Promise<Resp
   const response = await fetch(url, options);
   if (response.ok) return response;
   const body = await response.json().catch(() => undefined);
-  throw new Error(
-    typeof body?.error === "string" ? body.error : "Something went wrong. Try again.",
-  );
+  if (typeof body?.error === "string") throw new Refusal(body.error, body.upgrade);
+  throw new Error("Something went wrong. Try again.");
 }

@@ -23,6 +23,7 @@ const fake = vi.hoisted(() => ({
 vi.mock("@/lib/auth/session", () => ({
   getUser: async () => (fake.userId ? { id: fake.userId } : null),
 }));
+vi.mock("@/generated/plan-sources", () => ({ planSources: [] }));
 vi.mock("@/generated/event-sinks", () => ({ eventSinks: [fake.sink] }));
 vi.mock("@/generated/server-error-reporters", () => ({ serverErrorReporters: [fake.reporter] }));
 vi.mock("next/server", () => ({

@@ -8,6 +8,7 @@ import {
   timestamp,
   uuid,
 } from "drizzle-orm/pg-core";
+import { ownerColumn } from "@/lib/auth/owner";
 import { user } from "@/lib/auth/schema";
 import type { ChatMessage } from "./messages";
 
@@ -42,3 +43,10 @@ export const chatTurn = pgTable(
   },
   (table) => [primaryKey({ columns: [table.conversationId, table.position] })],
 );
+
+/** Counted apart from the conversations, so that deleting them does not reset it. */
+export const chatUsage = pgTable("chat_usage", {
+  userId: ownerColumn().primaryKey(),
+  until: timestamp("until", { withTimezone: true }).notNull(),
+  messages: integer("messages").notNull(),
+});

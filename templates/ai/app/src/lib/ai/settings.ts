@@ -27,6 +27,7 @@ const DAY = 24 * 60 * 60;
 /** These bound how many answers there are. */
 export const chatLimits = defineLimits({
   chatPerMinute: { max: 10, windowSeconds: 60, whenDown: "refuse" },
+  /** Its `max` holds where the user's plan has no `chatMessagesPerDay` limit. */
   chatPerDay: { max: 100, windowSeconds: DAY, whenDown: "refuse" },
   /** Anybody can sign up again, so only this one caps the bill. */
   chatForEveryone: { max: 1000, windowSeconds: DAY, whenDown: "refuse" },

@@ -26,7 +26,7 @@ export const createApiKey = defineAction({
   async run(user, { name, lifetime }): Promise<Outcome & { id?: string; key?: string }> {
     const id = crypto.randomUUID();
     const key = await issueKey(user.id, name, lifetime.days, id);
-    if (!key) return { error: `You can have ${keyLimits.keysPerUser} keys. Revoke one first.` };
+    if (typeof key !== "string") return key;
     emit(apiKeyEvents, "api_key_created", user.id, { lifetime: lifetime.id });
     refresh();
     return { id, key };

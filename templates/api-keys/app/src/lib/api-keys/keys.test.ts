@@ -17,6 +17,7 @@ const fake = vi.hoisted(() => ({ requireUser: vi.fn(), lockout: vi.fn(), stores:
 vi.mock("@/generated/auth-limit-stores", () => ({ authLimitStores: fake.stores }));
 vi.mock("@/lib/auth/session", () => ({ requireUser: fake.requireUser }));
 vi.mock("@/generated/lockouts", () => ({ lockouts: [fake.lockout] }));
+vi.mock("@/generated/plan-sources", () => ({ planSources: [] }));
 vi.mock("@/generated/event-sinks", () => ({ eventSinks: [] }));
 vi.mock("@/lib/report-error", () => ({ reportServerError: vi.fn() }));
 vi.mock("next/cache", () => ({ refresh() {} }));
@@ -118,7 +119,7 @@ describe("withApiKey", () => {
 
   it("refuses a key once its days are over", async () => {
     const { userId, set } = await userWithKey();
-    const key = (await issueKey(userId, "Short", 1)) ?? "";
+    const key = String(await issueKey(userId, "Short", 1));
     const [newest] = await listKeys(userId);
     expect((Number(newest?.expiresAt) - Date.now()) / 86_400_000).toBeCloseTo(1);
     expect(await call(key)).toBe(userId);

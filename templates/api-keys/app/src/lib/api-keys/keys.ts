@@ -1,16 +1,23 @@
 import "server-only";
 import { desc, eq } from "drizzle-orm";
-import { lockUser } from "@/lib/auth/lock-user";
 import { ownedBy, storedUserId, type UserId } from "@/lib/auth/owner";
 import { user } from "@/lib/auth/schema";
 import { hashToken, isToken, newToken } from "@/lib/auth/tokens";
 import { getDb } from "@/lib/db";
+import { enforceLimit } from "@/lib/plan-limits";
+import type { PlanRefusal } from "@/lib/plan-limits/types";
 import { keyLimits } from "./limits";
 import { apiKey } from "./schema";
 
 /** Lets people and secret scanners recognise a key. Changing it ends every existing one. */
 const PREFIX = "apk_";
 const DAY_MS = 86_400_000;
+
+const limit = {
+  name: "apiKeys",
+  fallback: keyLimits.keysPerUser,
+  hint: "Revoke one first.",
+} as const;
 
 export const isExpired = ({ expiresAt }: { expiresAt: Date | null }) =>
   expiresAt !== null && expiresAt <= new Date();
@@ -24,17 +31,17 @@ export function listKeys(userId: UserId) {
     .orderBy(desc(createdAt), desc(id));
 }
 
-/** Returns the key, which exists nowhere else, or nothing if the user has too many. */
+/** Returns the key, which exists nowhere else, or a refusal if the user has too many. */
 export function issueKey(
   userId: UserId,
   name: string,
   days: number | null,
   id: string = crypto.randomUUID(),
-): Promise<string | undefined> {
+): Promise<string | PlanRefusal> {
   return getDb().transaction(async (tx) => {
-    // Locked, so that requests side by side cannot each take the last place.
-    await lockUser(tx, userId);
-    if ((await tx.$count(apiKey, ownedBy(apiKey, userId))) >= keyLimits.keysPerUser) return;
+    const count = () => tx.$count(apiKey, ownedBy(apiKey, userId));
+    const refusal = await enforceLimit(tx, userId, limit, count);
+    if (refusal) return refusal;
     const key = PREFIX + newToken();
     await tx.insert(apiKey).values({
       id,

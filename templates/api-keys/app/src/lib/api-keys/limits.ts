@@ -1,3 +1,4 @@
+/** `keysPerUser` holds where the user's plan has no `apiKeys` limit. */
 export const keyLimits = { nameMax: 60, keysPerUser: 25 } as const;
 
 /** Calls to the API, over all of a user's keys. The window is in seconds. */

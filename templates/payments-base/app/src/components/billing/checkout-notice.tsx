@@ -6,17 +6,20 @@ import { currentSubscription, grantedPlan, isInGoodStanding } from "@/lib/billin
  * For a user who is back from checkout. That address stays in their history, so it says nothing
  * once the subscription has been cancelled or has failed: the bar below describes that.
  */
-export async function CheckoutNotice({ userId }: { userId: string }) {
-  const subscription = await currentSubscription(userId);
+export async function CheckoutNotice(props: { userId: string } | { teamId: string }) {
+  const account = "userId" in props ? props.userId : props;
+  const subscription = await currentSubscription(account);
   const plan = grantedPlan(subscription);
   if (subscription && plan && isInGoodStanding(subscription) && !subscription.cancelAt) {
     return (
       <Alert variant="success" role="status">
-        <AlertDescription>Thank you. You are now on {plan.name}.</AlertDescription>
+        <AlertDescription>
+          Thank you. {"userId" in props ? "You are" : "The team is"} now on {plan.name}.
+        </AlertDescription>
       </Alert>
     );
   }
-  if (subscription || !(await isAwaitingSubscription(userId))) return null;
+  if (subscription || !(await isAwaitingSubscription(account))) return null;
   return (
     <Alert role="status">
       <AlertDescription>

@@ -9,19 +9,21 @@ import {
   CardHeader,
   CardTitle,
 } from "@/components/ui/card";
-import { standingOf } from "@/lib/billing/standing";
+import { standingFor } from "@/lib/billing/standing";
 import { currentSubscription } from "@/lib/billing/subscriptions";
+import { retryTeamsLater } from "@/lib/billing/team-sync";
 
 export async function PlanSummary({ userId }: { userId: string }) {
   const subscription = await currentSubscription(userId);
-  const { name, detail, badge } = standingOf(subscription);
+  const { name, detail, badge } = await standingFor(userId);
+  retryTeamsLater();
   return (
     <Card>
       <CardHeader>
         <CardTitle asChild>
           <h2>Plan</h2>
         </CardTitle>
-        <CardDescription>{detail}</CardDescription>
+        <CardDescription className="wrap-anywhere">{detail}</CardDescription>
       </CardHeader>
       <CardContent className="flex-1">
         <p className="flex flex-wrap items-center gap-3">

@@ -30,7 +30,14 @@ vi.mock("@/generated/lockouts", () => ({
 }));
 vi.mock("@/generated/payment-provider", async () => {
   const { billingTables } = await import("./schema");
-  return { provider: { name: "Vendor", tables: billingTables.stripe, ...fake.calls } };
+  return {
+    provider: {
+      name: "Vendor",
+      missingKeys: () => [],
+      tables: billingTables.stripe,
+      ...fake.calls,
+    },
+  };
 });
 vi.mock("./plans", () => ({
   freePlan: { id: "free", name: "Free" },
@@ -62,6 +69,8 @@ beforeEach(async () => {
     currentPeriodEnd,
     cancelAt: null,
     createdAt: new Date(),
+    quantity: 1,
+    perSeat: false,
   };
   fetchSubscriptions.mockImplementation(async () => [{ ...atProvider }]);
   cancelSubscription.mockImplementation(async (_, when) => {

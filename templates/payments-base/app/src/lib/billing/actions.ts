@@ -4,35 +4,53 @@ import { refresh } from "next/cache";
 import { redirect } from "next/navigation";
 import { z } from "zod";
 import { anyone, defineAction } from "@/lib/actions/define";
+import { rowId } from "@/lib/actions/input";
 import type { Outcome } from "@/lib/auth/input";
 import { getLockedOutUser } from "@/lib/auth/lockout-pass";
-import { requireUser } from "@/lib/auth/session";
+import { requireUser, type User } from "@/lib/auth/session";
 import { isDeployed } from "@/lib/env";
+import type { Account } from "@/lib/plan-limits/types";
 import { reportServerError } from "@/lib/report-error";
-import { cancelSubscriptions, renewalOf } from "./cancel";
+import { cancelRenewals } from "./cancel";
 import { checkoutUrl, portalUrl, StillBilledError } from "./checkout";
 import { findCustomerId } from "./customers";
 import { formerProviderNotice } from "./former-provider";
 import { paidPlans } from "./plans";
+import { pricesOf } from "./prices";
+import { managesBilling } from "./teams";
+
+const notOwner = { error: "Only an owner of the team can manage its billing." };
+
+const choice = z.object({
+  plan: z.string().optional(),
+  interval: z.string().optional(),
+  teamId: rowId.optional(),
+});
 
 export const startCheckout = defineAction({
   caller: () => requireUser("/billing"),
-  input: [z.object({ plan: z.string().optional() })],
+  input: [choice],
   async run(user, chosen) {
     const plan = paidPlans.find(({ id }) => id === chosen.plan);
-    if (!plan) return { error: "That plan is no longer offered. Reload the page." };
-    return goTo(checkoutUrl(user, plan));
+    const wanted = chosen.interval ?? plan?.price.interval;
+    const price = plan && pricesOf(plan).find(({ interval }) => interval === wanted);
+    if (!plan || !price) return { error: "That plan is no longer offered. Reload the page." };
+    const account = chosen.teamId ? { teamId: chosen.teamId } : user.id;
+    if (!(await managesBilling(user.id, account))) return notOwner;
+    return goTo(checkoutUrl(user, plan, price, account), user, account);
   },
 });
 
 export const openPortal = defineAction({
   caller: () => requireUser("/billing"),
   input: [],
-  async run(user) {
-    const customer = await findCustomerId(user.id);
-    if (customer) return goTo(portalUrl(customer));
-    return { error: (await formerProviderNotice(user.id)) ?? "There is no billing to manage yet." };
-  },
+  run: (user) => goToPortal(user, user.id),
+});
+
+export const openTeamPortal = defineAction({
+  caller: () => requireUser("/billing"),
+  input: [rowId],
+  run: (user, teamId) => goToPortal(user, { teamId }),
 });
 
 export const cancelWhileLockedOut = defineAction({
@@ -46,7 +64,7 @@ export const cancelWhileLockedOut = defineAction({
       return { error: "This page has expired, and nothing was cancelled. Try to sign in again." };
     }
     try {
-      if ((await renewalOf(user.id)).canCancel) await cancelSubscriptions(user.id, "at period end");
+      await cancelRenewals(user.id);
     } catch (error) {
       reportServerError(
         error,
@@ -59,7 +77,14 @@ export const cancelWhileLockedOut = defineAction({
   },
 });
 
-async function goTo(address: Promise<string>): Promise<Outcome> {
+async function goToPortal(user: User, account: Account): Promise<Outcome> {
+  if (!(await managesBilling(user.id, account))) return notOwner;
+  const customer = await findCustomerId(account);
+  if (customer) return goTo(portalUrl(customer, user, account), user, account);
+  return { error: (await formerProviderNotice(account)) ?? "There is no billing to manage yet." };
+}
+
+async function goTo(address: Promise<string>, user: User, account: Account): Promise<Outcome> {
   let url: string;
   try {
     url = await address;
@@ -71,6 +96,8 @@ async function goTo(address: Promise<string>): Promise<Outcome> {
       error: "Billing is not available right now, and you were not charged. Try again soon.",
     };
   }
+  // They may have lost the team while the provider answered.
+  if (!(await managesBilling(user.id, account))) return notOwner;
   // Outside the try: redirect() works by throwing.
   redirect(url);
 }

@@ -1,9 +1,10 @@
 import "server-only";
-import { provider } from "@/generated/payment-provider";
 import { formatDate } from "@/lib/format-date";
+import type { Account } from "@/lib/plan-limits/types";
 import { findCustomerId } from "./customers";
 import { cannotCancelReason } from "./former-provider";
 import type { CancelTime } from "./provider";
+import { providerOf } from "./ready";
 import {
   currentSubscription,
   isInGoodStanding,
@@ -13,15 +14,17 @@ import {
   planOf,
 } from "./subscriptions";
 import { syncCustomer } from "./sync";
+import { findTeam, teamsOwnedBy } from "./teams";
 
 /**
- * Stops all that the installed provider could charge the user for, with no refund. It throws unless
+ * Stops all that the installed provider could charge the account for, with no refund. It throws unless
  * the provider confirms that. A subscription with no paid time left always ends now, which also
  * stops the retries of its failed payment.
  */
-export async function cancelSubscriptions(userId: string, when: CancelTime): Promise<void> {
-  const customer = await findCustomerId(userId);
+export async function cancelSubscriptions(account: Account, when: CancelTime): Promise<void> {
+  const customer = await findCustomerId(account);
   if (!customer) return;
+  const provider = providerOf(customer);
   const remaining = async () =>
     ((await syncCustomer(customer)) ?? []).filter(when === "now" ? isOpen : mayChargeAgain);
 
@@ -33,18 +36,45 @@ export async function cancelSubscriptions(userId: string, when: CancelTime): Pro
   if (left) throw new Error(`${provider.name} did not cancel ${left.id}, which is ${left.status}.`);
 }
 
+/** What nobody else can stop: the user's own billing, and that of each team with no other owner. */
+async function accountsLeftTo(userId: string): Promise<{ account: Account; teamName?: string }[]> {
+  const teams = [];
+  for (const { id, name } of await teamsOwnedBy(userId)) {
+    if ((await findTeam(id))?.owners.length !== 1) continue;
+    teams.push({ account: { teamId: id }, teamName: name });
+  }
+  return [{ account: userId }, ...teams];
+}
+
+/** For somebody who cannot open /billing. What they have paid for runs to its end. */
+export async function cancelRenewals(userId: string): Promise<void> {
+  for (const { account } of await accountsLeftTo(userId)) {
+    if ((await openSubscriptions(account)).some(mayChargeAgain)) {
+      await cancelSubscriptions(account, "at period end");
+    }
+  }
+}
+
 /** Whether the user is still being charged, in words for somebody who cannot open /billing. */
 export async function renewalOf(userId: string): Promise<{ summary: string; canCancel: boolean }> {
-  const renewing = (await openSubscriptions(userId)).find(mayChargeAgain);
-  if (renewing) {
+  const accounts = await accountsLeftTo(userId);
+  const renewals: string[] = [];
+  for (const { account, teamName } of accounts) {
+    const renewing = (await openSubscriptions(account)).find(mayChargeAgain);
+    if (!renewing) continue;
     const plan = planOf(renewing)?.name ?? "paid";
     const end = isInGoodStanding(renewing) && renewing.currentPeriodEnd;
     const state = end ? `renews on ${formatDate(end)}` : "is still open";
-    return { summary: `Your ${plan} subscription ${state}.`, canCancel: true };
+    renewals.push(`Your ${plan} subscription ${teamName ? `for “${teamName}” ` : ""}${state}.`);
   }
-  const elsewhere = await cannotCancelReason(userId);
-  if (elsewhere) return { summary: elsewhere, canCancel: false };
-  const end = (await currentSubscription(userId))?.cancelAt;
+  if (renewals.length > 0) return { summary: renewals.join(" "), canCancel: true };
+
+  let end: Date | null | undefined;
+  for (const { account } of accounts) {
+    const elsewhere = await cannotCancelReason(account);
+    if (elsewhere) return { summary: elsewhere, canCancel: false };
+    end ??= (await currentSubscription(account))?.cancelAt;
+  }
   const state = end
     ? `Your subscription is cancelled, and ends on ${formatDate(end)}.`
     : "You have no subscription.";

@@ -1,17 +1,26 @@
 import "server-only";
-import { eq } from "drizzle-orm";
-import { provider } from "@/generated/payment-provider";
-import { getDb } from "@/lib/db";
+import { appUrl } from "@/lib/env";
 import { emit } from "@/lib/events";
+import type { Account } from "@/lib/plan-limits/types";
 import { sendUnsentEmail } from "./address";
-import { ensureCustomer, findCustomerId } from "./customers";
+import {
+  contactOf,
+  ensureCustomer,
+  findCustomer,
+  findCustomerId,
+  updateCustomer,
+} from "./customers";
 import { billingEvents } from "./events";
 import { formerProviderNotice } from "./former-provider";
-import type { PaidPlan } from "./plan-types";
+import { billingPathOf, returnPath } from "./paths";
+import type { PaidPlan, Price } from "./plan-types";
 import { UnknownCustomerError } from "./provider";
+import { providerOf } from "./ready";
 import type { Subscription } from "./schema";
-import { hasOpenSubscription, isOpen, isStalled } from "./subscriptions";
+import { hasOpenSubscription, hasSubscribedBefore, isOpen, isStalled } from "./subscriptions";
 import { forgetCustomer, syncCustomer } from "./sync";
+import { seatsOf } from "./teams";
+import { mayStartTrial } from "./trial";
 
 /** A second subscription would bill the user twice. The message is for them. */
 export class StillBilledError extends Error {}
@@ -19,48 +28,62 @@ export class StillBilledError extends Error {}
 const isRunning = (row: Subscription) => isOpen(row) && !isStalled(row);
 
 /**
- * Where to pay for a plan. A user whose subscription is running gets the portal instead. One that
- * has stalled is ended first, so that it cannot come back beside the new one.
+ * Where a user pays for a plan, for themselves or for a team whose billing they manage. An account
+ * whose subscription is running gets the portal instead. One that has stalled is ended first, so
+ * that it cannot come back beside the new one.
  */
-export async function checkoutUrl(user: { id: string }, plan: PaidPlan): Promise<string> {
-  const notice = await formerProviderNotice(user.id);
+export async function checkoutUrl(
+  user: { id: string },
+  plan: PaidPlan,
+  price: Price = plan.price,
+  account: Account = user.id,
+): Promise<string> {
+  const notice = await formerProviderNotice(account);
   if (notice) throw new StillBilledError(notice);
-  const price = await provider.findPrice(plan.price);
+  const provider = providerOf(await findCustomerId(account));
+  const priceId = await provider.findPrice(price);
   // First, because it forgets a customer that the provider no longer has.
-  const subscriptions = await freshSubscriptions(user.id);
-  const customer = await ensureCustomer(user);
-  if (subscriptions.some(isRunning)) return portalUrl(customer);
+  const subscriptions = await freshSubscriptions(account);
+  const customer = await ensureCustomer(user, account);
+  if (subscriptions.some(isRunning)) return portalUrl(customer, user, account);
+  // Before a subscription that was never paid for is ended, after which it would count as one.
+  const trialDays = (await mayStartTrial(user.id, account)) ? (plan.trialDays ?? 0) : 0;
   if (subscriptions.some(isStalled)) await endStalled(customer);
 
-  const url = await provider.openCheckout(customer, price, plan.price.currency);
-  if (await paidInAnotherTab(customer)) return portalUrl(customer);
-  const { customer: customers } = provider.tables;
-  await getDb().update(customers).set({ checkoutPending: true }).where(eq(customers.id, customer));
+  const url = await provider.openCheckout(customer, {
+    priceId,
+    price,
+    quantity: price.perSeat ? await seatsOf(account) : 1,
+    trialDays,
+    successUrl: appUrl() + returnPath(account, "checkout"),
+    cancelUrl: appUrl() + billingPathOf(account),
+  });
+  if (await paidInAnotherTab(customer)) return portalUrl(customer, user, account);
+  await updateCustomer(customer, { checkoutPending: true });
   emit(billingEvents, "checkout_started", user.id, { plan: plan.id });
   return url;
 }
 
-export async function portalUrl(customer: string): Promise<string> {
+export async function portalUrl(customer: string, user: { id: string }, account: Account) {
   await sendUnsentEmail(customer);
-  return provider.openPortal(customer);
+  const visitor = await contactOf(user.id);
+  return providerOf(customer).openPortal(customer, visitor, appUrl() + returnPath(account));
 }
 
-/** Whether a user who says that they have just paid has no subscription to show for it yet. */
-export async function isAwaitingSubscription(userId: string): Promise<boolean> {
-  const { customer: customers, subscription } = provider.tables;
-  const [customer] = await getDb().select().from(customers).where(eq(customers.userId, userId));
-  if (!customer || customer.checkoutPending) return true;
-  return (await getDb().$count(subscription, eq(subscription.customerId, customer.id))) === 0;
+/** Whether somebody who says that they have just paid has no subscription to show for it yet. */
+export async function isAwaitingSubscription(account: Account): Promise<boolean> {
+  const customer = await findCustomer(account);
+  return !customer || customer.checkoutPending || !(await hasSubscribedBefore(account));
 }
 
 /** What the provider has now, which a webhook may not have told us yet. */
-async function freshSubscriptions(userId: string): Promise<Subscription[]> {
-  const customer = await findCustomerId(userId);
+async function freshSubscriptions(account: Account): Promise<Subscription[]> {
+  const customer = await findCustomerId(account);
   if (!customer) return [];
   try {
     return (await syncCustomer(customer)) ?? [];
   } catch (error) {
-    if (!(error instanceof UnknownCustomerError) || (await hasOpenSubscription(userId))) {
+    if (!(error instanceof UnknownCustomerError) || (await hasOpenSubscription(account))) {
       throw error;
     }
     await forgetCustomer(customer);
@@ -69,6 +92,7 @@ async function freshSubscriptions(userId: string): Promise<Subscription[]> {
 }
 
 async function endStalled(customer: string): Promise<void> {
+  const provider = providerOf(customer);
   // Closing a checkout also ends the incomplete subscription that it made.
   await provider.closeCheckouts?.(customer);
   for (const row of (await syncCustomer(customer)) ?? []) {
@@ -82,6 +106,7 @@ async function endStalled(customer: string): Promise<void> {
  * subscription if that was already paid. So no lock is needed to keep a user from paying twice.
  */
 async function paidInAnotherTab(customer: string): Promise<boolean> {
+  const provider = providerOf(customer);
   await provider.closeCheckouts?.(customer, { keepNewest: true });
   if (!(await syncCustomer(customer))?.some(isRunning)) return false;
   await provider.closeCheckouts?.(customer);

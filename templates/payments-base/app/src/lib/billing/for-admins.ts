@@ -1,14 +1,14 @@
 // What the admin area, if it is installed, shows and does. It checks the role and keeps the record.
 import "server-only";
-import { provider } from "@/generated/payment-provider";
 import { formatDate } from "@/lib/format-date";
 import { cancelSubscriptions } from "./cancel";
+import { providerOf } from "./ready";
 import type { Subscription } from "./schema";
 import {
-  currentPlan,
   formerSubscriptions,
   isInGoodStanding,
   openSubscriptions,
+  planAndSource,
   planOf,
 } from "./subscriptions";
 
@@ -16,10 +16,11 @@ export const billingForAdmins = {
   async describe(userId: string) {
     const open = await openSubscriptions(userId);
     const former = await formerSubscriptions(userId);
+    const { plan, teamName } = await planAndSource(userId);
     return {
-      plan: (await currentPlan(userId)).name,
+      plan: teamName ? `${plan.name}, through the team “${teamName}”` : plan.name,
       subscriptions: [
-        ...open.map((row) => describe(row, provider.name)),
+        ...open.map((row) => describe(row, providerOf(row.customerId).name)),
         ...former.map((row) => describe(row, "a former provider, where only you can end it")),
       ],
       canEnd: open.length > 0,

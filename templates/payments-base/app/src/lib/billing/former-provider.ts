@@ -1,13 +1,14 @@
 // What a subscriber is told after a change of provider, when the app can no longer reach theirs.
 import "server-only";
 import { formatDate } from "@/lib/format-date";
+import type { Account } from "@/lib/plan-limits/types";
 import { reportServerError } from "@/lib/report-error";
 import type { Subscription } from "./schema";
 import { formerSubscriptions } from "./subscriptions";
 
 /** Why the user can neither check out nor open the portal, if that is so. */
-export async function formerProviderNotice(userId: string): Promise<string | undefined> {
-  const rows = await formerSubscriptions(userId);
+export async function formerProviderNotice(account: Account): Promise<string | undefined> {
+  const rows = await formerSubscriptions(account);
   if (rows.length === 0) return undefined;
   const lastEnd = new Date(Math.max(...rows.map((row) => row.cancelAt?.getTime() ?? 0)));
   return (
@@ -17,13 +18,14 @@ export async function formerProviderNotice(userId: string): Promise<string | und
 }
 
 /** Why the account has to stay for now: without it, its owner would be charged for nothing. */
-export async function stillBilledReason(userId: string): Promise<string | undefined> {
-  return askToCancel(await formerSubscriptions(userId), "You can then delete your account.");
+export async function stillBilledReason(account: Account): Promise<string | undefined> {
+  const what = typeof account === "string" ? "your account" : "the team";
+  return askToCancel(await formerSubscriptions(account), `You can then delete ${what}.`);
 }
 
 /** Why the user will go on being charged even after the app has cancelled all that it can. */
-export async function cannotCancelReason(userId: string): Promise<string | undefined> {
-  return askToCancel(await formerSubscriptions(userId), "We cannot cancel it from this page.");
+export async function cannotCancelReason(account: Account): Promise<string | undefined> {
+  return askToCancel(await formerSubscriptions(account), "We cannot cancel it from this page.");
 }
 
 /** Only the operator can end a subscription that may renew, so they are told too. */

@@ -4,9 +4,14 @@ export type Plan = PlanTerms & {
   /** Appears in events and in checks such as `plan.id === "pro"`. Keep it when renaming a plan. */
   id: string;
   description: string;
+  /** Lines for the pricing page, which also lists `limits`. They enforce nothing. */
   features: readonly string[];
   highlighted?: boolean;
   price?: Price;
+  /** Offered beside a monthly `price`, in its currency, and per seat if that is. */
+  yearlyPrice?: Pick<Price, "lookupKey" | "formerLookupKeys" | "amount">;
+  /** Free days before the first charge. Each user gets one trial, for themselves or for a team. */
+  trialDays?: number;
 };
 
 export type PaidPlan = Plan & { price: Price };
@@ -20,5 +25,9 @@ export type Price = {
   amount: number;
   /** Lower case, such as "usd". */
   currency: string;
-  interval: "month" | "year";
+  interval: Interval;
+  /** A team pays `amount` for each member. A user who subscribes alone is one seat. */
+  perSeat?: boolean;
 };
+
+export type Interval = "month" | "year";

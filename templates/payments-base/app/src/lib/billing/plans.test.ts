@@ -1,22 +1,25 @@
 import { expect, it } from "vitest";
 import { formatMoney } from "./money";
+import type { PaidPlan } from "./plan-types";
 import { freePlan, paidPlans } from "./plans";
+import { planProblems } from "./prices";
+import * as examples from "./test-plans";
 
-it("gives each plan its own id and its own lookup keys", () => {
-  const ids = [freePlan, ...paidPlans].map(({ id }) => id);
-  const keys = paidPlans.flatMap(({ price }) => [
-    price.lookupKey,
-    ...(price.formerLookupKeys ?? []),
-  ]);
-  expect(ids).toEqual([...new Set(ids)]);
-  expect(keys).toEqual([...new Set(keys)]);
+it("finds no mistake in plans.ts", () => {
+  expect(planProblems(freePlan, paidPlans)).toEqual([]);
 });
 
-it("writes prices as providers do: whole smallest units, in a lower-case currency", () => {
-  const wrong = paidPlans.filter(
-    ({ price }) => !Number.isInteger(price.amount) || !/^[a-z]{3}$/.test(price.currency),
-  );
-  expect(wrong).toEqual([]);
+it.each<[Partial<PaidPlan>, string]>([
+  [{ id: "free" }, "Two plans have the id free."],
+  [{ yearlyPrice: { lookupKey: "small_1", amount: 1 } }, "Two prices have the lookup key small_1."],
+  [{ yearlyPrice: { lookupKey: "yearly", amount: 12.5 } }, "whole number of the smallest unit"],
+  [{ price: { lookupKey: "a", amount: 1, currency: "USD", interval: "month" } }, "lower-case"],
+  [{ price: { lookupKey: "a", amount: 1, currency: "usd", interval: "year" } }, "must be month"],
+  [{ limits: { files: -1 } }, "The limit files of small"],
+  [{ trialDays: 0.5 }, "trialDays of small"],
+])("finds the mistake in %j", (change, problem) => {
+  const paid = examples.paidPlans.slice(0, 1).map((plan) => ({ ...plan, ...change }));
+  expect(planProblems(examples.freePlan, paid)).toEqual([expect.stringContaining(problem)]);
 });
 
 it.each([

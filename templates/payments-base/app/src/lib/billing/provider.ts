@@ -1,5 +1,6 @@
-import type { Price } from "./plan-types";
-import type { BillingTables, Subscription } from "./schema";
+import { project } from "@/lib/project";
+import type { PaidPlan, Price } from "./plan-types";
+import type { BillingTables, Contact, Subscription } from "./schema";
 
 /**
  * The calls to one vendor's API. The installed one is `provider` in @/generated/payment-provider.
@@ -9,14 +10,16 @@ import type { BillingTables, Subscription } from "./schema";
 export type PaymentProvider = {
   name: string;
   tables: BillingTables;
-  /** The environment keys without which nothing may be sent. */
-  missingKeys(): string[];
   /** The id to sell. Throws unless the vendor would charge exactly this price. */
   findPrice(shown: Price): Promise<string>;
-  /** Returns the id of a customer that is this user's alone, never one found by address. */
-  createCustomer(user: { id: string } & Address): Promise<string>;
-  /** Changes the address that receipts go to. */
+  /** Returns the id of a customer that is this user's or team's alone, never one found by address. */
+  createCustomer(user: Contact, team?: { id: string; name: string }): Promise<string>;
+  /** Changes the address that a user's receipts go to. */
   updateEmail(customer: string, address: Address): Promise<void>;
+  /** Sends a team's receipts to the first, and cuts off everybody who is not among them. */
+  setOwners(customer: string, owners: [Contact, ...Contact[]]): Promise<void>;
+  /** Charges or credits the rest of the period. False if the vendor no longer allows a change. */
+  setQuantity(subscription: string, quantity: number): Promise<boolean>;
   /** Ends all of the customer's billing at once. It can be repeated. */
   deleteCustomer(customer: string): Promise<void>;
   /** All that the customer has now, ended ones too. Undefined if the customer was deleted. */
@@ -25,16 +28,63 @@ export type PaymentProvider = {
   cancelSubscription(subscription: string, when: CancelTime): Promise<void>;
   /** For a vendor that would let a customer finish two checkouts, and pay twice. */
   closeCheckouts?(customer: string, options?: { keepNewest: boolean }): Promise<void>;
-  /** The address at which to pay. It leads back to /billing/return?from=checkout. */
-  openCheckout(customer: string, price: string, currency: string): Promise<string>;
-  /** The address at which to manage billing. It leads back to /billing/return. */
-  openPortal(customer: string): Promise<string>;
+  /** The address at which to pay. */
+  openCheckout(customer: string, order: Order): Promise<string>;
+  /** The address at which `visitor` manages billing. */
+  openPortal(customer: string, visitor: Address, returnUrl: string): Promise<string>;
+};
+
+/** A real provider, as opposed to the local stand-in. */
+export type Vendor = PaymentProvider & {
+  /** The environment keys without which the app sends nothing. */
+  missingKeys(): string[];
+  /** Throws unless the key is set, and is a sandbox's. */
+  sandbox(): Sandbox;
+};
+
+export type Sandbox = {
+  /** Throws if the vendor has a different price under this lookup key. */
+  hasPrice(price: Price): Promise<boolean>;
+  createPrice(plan: PaidPlan, price: Price): Promise<void>;
+  /** What is left to do in the vendor's dashboard. */
+  nextStep: string;
+};
+
+export type Order = {
+  /** From `findPrice`. */
+  priceId: string;
+  price: Price;
+  quantity: number;
+  /** 0 for none, whatever the vendor's own product says. */
+  trialDays: number;
+  successUrl: string;
+  cancelUrl: string;
 };
 
 /** A provider that can do without an address takes only a verified one. */
-type Address = { email: string; emailVerified: boolean };
+type Address = Omit<Contact, "id">;
 
 export type CancelTime = "now" | "at period end";
+
+export class MissingPriceError extends Error {
+  constructor(vendor: string, { lookupKey }: Price) {
+    super(
+      `${vendor} has no active price with the lookup key ${lookupKey}. ` +
+        `In a sandbox, \`${project.run} billing:prices\` creates it.`,
+    );
+  }
+}
+
+/** A price at a vendor cannot be edited, and its subscribers depend on its lookup key (PAY-8). */
+export class DifferentPriceError extends Error {
+  constructor(vendor: string, { lookupKey }: Price) {
+    super(
+      `${vendor}'s price ${lookupKey} differs from the one in plans.ts, in its amount, currency, ` +
+        `interval or perSeat. To change a price, give it a new lookupKey, and move "${lookupKey}" ` +
+        "to formerLookupKeys.",
+    );
+  }
+}
 
 /** The customer may be gone, or the keys may be for another account, where billing goes on. */
 export class UnknownCustomerError extends Error {

@@ -1,12 +1,47 @@
-import { boolean, index, integer, pgTable, text, timestamp } from "drizzle-orm/pg-core";
+import {
+  type AnyPgColumn,
+  boolean,
+  index,
+  integer,
+  jsonb,
+  pgTable,
+  primaryKey,
+  text,
+  timestamp,
+  uuid,
+} from "drizzle-orm/pg-core";
 import { user } from "@/lib/auth/schema";
+
+/** Somebody who manages billing, and may be sent its receipts. */
+export type Contact = { id: string; email: string; emailVerified: boolean };
+
+function defineSubscriptions(name: string, customerId: () => AnyPgColumn) {
+  return pgTable(
+    name,
+    {
+      id: text("id").primaryKey(),
+      customerId: text("customer_id").notNull().references(customerId, { onDelete: "cascade" }),
+      // Text, not an enum: a provider may add a status at any time.
+      status: text("status").notNull(),
+      lookupKey: text("lookup_key"),
+      currentPeriodEnd: timestamp("current_period_end", { withTimezone: true }),
+      cancelAt: timestamp("cancel_at", { withTimezone: true }),
+      createdAt: timestamp("created_at", { withTimezone: true }).notNull(),
+      /** How many times the price is charged. */
+      quantity: integer("quantity").notNull().default(1),
+      /** As the provider has it. A former price may be flat where the plan's current one is not. */
+      perSeat: boolean("per_seat").notNull().default(false),
+    },
+    (table) => [index(`${name}_customer_id_idx`).on(table.customerId)],
+  );
+}
 
 /** One provider's customers, and a copy of their subscriptions. Only syncCustomer writes that. */
 export function defineBillingTables(customers: string, subscriptions: string) {
   const customer = pgTable(customers, {
     id: text("id").primaryKey(),
+    /** Null for a team's customer. */
     userId: text("user_id")
-      .notNull()
       .unique()
       .references(() => user.id, { onDelete: "cascade" }),
     /** Goes up each time the customer's subscriptions are stored. See syncCustomer. */
@@ -15,24 +50,14 @@ export function defineBillingTables(customers: string, subscriptions: string) {
     checkoutPending: boolean("checkout_pending").notNull().default(false),
     /** The user's new address, until the provider has accepted it. */
     unsentEmail: text("unsent_email"),
+    /** No foreign key: the app may have no teams, and the row must stay until billing has ended. */
+    forTeam: uuid("for_team").unique(),
+    /** The team's owners when the provider was last told. The first gets the receipts. */
+    owners: jsonb("owners").$type<Contact[]>().notNull().default([]),
+    /** The provider may be behind the team, and is tried again from this time. See syncTeam. */
+    retryAt: timestamp("retry_at", { withTimezone: true }),
   });
-  const subscription = pgTable(
-    subscriptions,
-    {
-      id: text("id").primaryKey(),
-      customerId: text("customer_id")
-        .notNull()
-        .references(() => customer.id, { onDelete: "cascade" }),
-      // Text, not an enum: a provider may add a status at any time.
-      status: text("status").notNull(),
-      lookupKey: text("lookup_key"),
-      currentPeriodEnd: timestamp("current_period_end", { withTimezone: true }),
-      cancelAt: timestamp("cancel_at", { withTimezone: true }),
-      createdAt: timestamp("created_at", { withTimezone: true }).notNull(),
-    },
-    (table) => [index(`${subscriptions}_customer_id_idx`).on(table.customerId)],
-  );
-  return { customer, subscription };
+  return { customer, subscription: defineSubscriptions(subscriptions, () => customer.id) };
 }
 
 export type BillingTables = ReturnType<typeof defineBillingTables>;
@@ -49,4 +74,23 @@ export const billingTables = {
 export const { customer: stripeCustomer, subscription } = billingTables.stripe;
 export const { customer: polarCustomer, subscription: polarSubscription } = billingTables.polar;
 
+/** Read only while the stand-in is on, so a copy of a developer's database grants nothing. */
+export const standInTables = defineBillingTables("stand_in_customer", "stand_in_subscription");
+export const { customer: standInCustomer, subscription: standInSubscription } = standInTables;
+/** What a real provider would keep on its own side. */
+export const standInRecord = defineSubscriptions("stand_in_record", () => standInCustomer.id);
+
+/** Who has had a trial. It outlives a team, so that a new team does not earn another. */
+export const usedTrial = pgTable(
+  "used_trial",
+  {
+    userId: text("user_id")
+      .notNull()
+      .references(() => user.id, { onDelete: "cascade" }),
+    atStandIn: boolean("at_stand_in").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.userId, table.atStandIn] })],
+);
+
+export type Customer = typeof stripeCustomer.$inferSelect;
 export type Subscription = typeof subscription.$inferSelect;

@@ -1,7 +1,8 @@
 import { formatDate } from "@/lib/format-date";
+import type { Account } from "@/lib/plan-limits/types";
 import { freePlan } from "./plans";
 import type { Subscription } from "./schema";
-import { grantedPlan, planOf } from "./subscriptions";
+import { currentSubscription, grantedPlan, planAndSource, planOf } from "./subscriptions";
 
 export type Standing = {
   /** The plan that the user has now, which is the free one if the subscription grants nothing. */
@@ -21,7 +22,20 @@ const warning = (label: string, detail: string): Wording => ({
   badge: { label, variant: "warning" },
 });
 
-/** A user's open subscription, or the lack of one, in words for its owner. */
+/** The plan of a user or a team, and where it comes from. */
+export async function standingFor(account: Account): Promise<Standing> {
+  const own = await currentSubscription(account);
+  if (!own && typeof account !== "string") {
+    return { name: freePlan.name, detail: "This team has no subscription." };
+  }
+  const standing = standingOf(own);
+  const { plan, teamName } = await planAndSource(account);
+  if (!teamName) return standing;
+  const also = own ? ` Your own plan is ${standing.name}. ${standing.detail}` : "";
+  return { name: plan.name, detail: `Through the team “${teamName}”.${also}` };
+}
+
+/** An open subscription, or the lack of one, in words for its owner. */
 export function standingOf(row: Subscription | undefined): Standing {
   if (!row) return { name: freePlan.name, detail: "You have no subscription." };
   const plan = grantedPlan(row);

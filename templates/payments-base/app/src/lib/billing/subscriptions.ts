@@ -1,14 +1,14 @@
 import "server-only";
-import { desc, eq, getTableColumns } from "drizzle-orm";
-import { provider } from "@/generated/payment-provider";
-import { getDb, type Transaction } from "@/lib/db";
+import { desc, eq, inArray, type SQL } from "drizzle-orm";
+import { provider as vendor } from "@/generated/payment-provider";
+import { getDb } from "@/lib/db";
 import type { Account } from "@/lib/plan-limits/types";
 import type { PaidPlan, Plan } from "./plan-types";
 import { freePlan, paidPlans } from "./plans";
+import { findByKey } from "./prices";
+import { providersInUse } from "./ready";
 import { type BillingTables, billingTables, type Subscription } from "./schema";
-
-/** The database, or the transaction that the caller is in. */
-export type Reader = Pick<Transaction, "select">;
+import { type Reader, teamsOf } from "./teams";
 
 // past_due keeps the plan while the provider retries the card. Its settings decide when that ends.
 const granting = ["active", "trialing", "past_due"];
@@ -39,65 +39,115 @@ export function mayChargeAgain(row: Subscription): boolean {
 
 /** The plan that a subscription is for, whatever its status. */
 export function planOf(row: Subscription): PaidPlan | undefined {
-  return paidPlans.find(({ price }) =>
-    [price.lookupKey, ...(price.formerLookupKeys ?? [])].some((key) => key === row.lookupKey),
-  );
+  return findByKey(paidPlans, row.lookupKey)?.plan;
 }
 
 export function grantedPlan(row: Subscription | undefined): PaidPlan | undefined {
   return row && granting.includes(row.status) ? planOf(row) : undefined;
 }
 
-/** The user's open subscription. Of several, the newest that grants a plan. */
-export async function currentSubscription(
-  userId: string,
-  db: Reader = getDb(),
-): Promise<Subscription | undefined> {
-  const rows = await openRows(provider.tables, userId, db);
-  return rows.find(grantedPlan) ?? (await paidBeforeSwap(userId, db)) ?? rows[0];
+/** A plan's place in plans.ts. The free plan is below them all. */
+export function rankOf(plan: Plan): number {
+  return paidPlans.findIndex(({ id }) => id === plan.id);
+}
+
+/** Picks customers, in any provider's table. */
+type Whose = (customer: BillingTables["customer"]) => SQL;
+
+export function belongsTo(account: Account): Whose {
+  return ({ userId, forTeam }) =>
+    typeof account === "string" ? eq(userId, account) : eq(forTeam, account.teamId);
+}
+
+const tablesInUse = () => providersInUse().map(({ tables }) => tables);
+const formerTables = () => Object.values(billingTables).filter((each) => each !== vendor.tables);
+
+/** The account's own open subscription. Of several, the newest that grants a plan. */
+export async function currentSubscription(account: Account): Promise<Subscription | undefined> {
+  const [granted] = await grantingRows(belongsTo(account), getDb());
+  return granted?.row ?? (await openSubscriptions(account))[0];
 }
 
 /** What is open at the installed provider, as far as we have heard. */
-export function openSubscriptions(userId: string): Promise<Subscription[]> {
-  return openRows(provider.tables, userId, getDb());
+export async function openSubscriptions(account: Account): Promise<Subscription[]> {
+  return (await openRows(tablesInUse(), belongsTo(account), getDb())).map(({ row }) => row);
 }
 
-export async function hasOpenSubscription(userId: string): Promise<boolean> {
-  return (await openSubscriptions(userId)).length > 0;
+export async function hasOpenSubscription(account: Account): Promise<boolean> {
+  return (await openSubscriptions(account)).length > 0;
 }
 
 /** What was open at other providers when they were replaced. No webhook updates these rows. */
-export async function formerSubscriptions(
-  userId: string,
-  db: Reader = getDb(),
-): Promise<Subscription[]> {
-  const others = Object.values(billingTables).filter((tables) => tables !== provider.tables);
-  return (await Promise.all(others.map((tables) => openRows(tables, userId, db)))).flat();
+export async function formerSubscriptions(account: Account): Promise<Subscription[]> {
+  return (await openRows(formerTables(), belongsTo(account), getDb())).map(({ row }) => row);
 }
 
-/** We would not hear of a renewal, so it grants its plan for the period that is known of. */
-async function paidBeforeSwap(userId: string, db: Reader): Promise<Subscription | undefined> {
-  for (const row of await formerSubscriptions(userId, db)) {
+/** Whether the account ever had a subscription that began, at any provider. */
+export async function hasSubscribedBefore(account: Account): Promise<boolean> {
+  const rows = await allRows([...tablesInUse(), ...formerTables()], belongsTo(account), getDb());
+  return rows.some(({ row }) => !row.status.startsWith("incomplete"));
+}
+
+async function grantingRows(whose: Whose, db: Reader) {
+  const current = await openRows(tablesInUse(), whose, db);
+  // We would not hear of a renewal at a former provider, so only the period that is known of counts.
+  const former = (await openRows(formerTables(), whose, db)).flatMap(({ row, forTeam }) => {
     const end = row.currentPeriodEnd;
-    if (!grantedPlan(row) || !end || end <= new Date()) continue;
-    return { ...row, cancelAt: row.cancelAt && row.cancelAt < end ? row.cancelAt : end };
+    if (!end || end <= new Date()) return [];
+    const cancelAt = row.cancelAt && row.cancelAt < end ? row.cancelAt : end;
+    return { row: { ...row, cancelAt }, forTeam };
+  });
+  return [...current, ...former].filter(({ row }) => grantedPlan(row));
+}
+
+/** One that was set to end is over by then, even if the webhook never came. */
+async function openRows(tables: BillingTables[], whose: Whose, db: Reader) {
+  const rows = await allRows(tables, whose, db);
+  return rows.filter(({ row }) => isOpen(row) && (!row.cancelAt || row.cancelAt > new Date()));
+}
+
+/** Each provider's newest first. */
+async function allRows(tables: BillingTables[], whose: Whose, db: Reader) {
+  const rows: { row: Subscription; forTeam: string | null }[] = [];
+  for (const { customer, subscription } of tables) {
+    const found = await db
+      .select({ row: subscription, forTeam: customer.forTeam })
+      .from(subscription)
+      .innerJoin(customer, eq(subscription.customerId, customer.id))
+      .where(whose(customer))
+      .orderBy(desc(subscription.createdAt));
+    rows.push(...found);
   }
-  return undefined;
+  return rows;
 }
 
-/** Newest first. One that was set to end is over by then, even if the webhook never came. */
-async function openRows({ customer, subscription }: BillingTables, userId: string, db: Reader) {
-  const rows = await db
-    .select(getTableColumns(subscription))
-    .from(subscription)
-    .innerJoin(customer, eq(subscription.customerId, customer.id))
-    .where(eq(customer.userId, userId))
-    .orderBy(desc(subscription.createdAt));
-  return rows.filter((row) => isOpen(row) && (!row.cancelAt || row.cancelAt > new Date()));
+/** The user's teams, each with the plan that it gives its members. */
+export async function teamPlans(userId: string, db: Reader = getDb()) {
+  const teams = await teamsOf(userId, db);
+  if (teams.length === 0) return [];
+  const ids = teams.map(({ id }) => id);
+  const rows = await grantingRows(({ forTeam }) => inArray(forTeam, ids), db);
+  return teams.map((team) => {
+    const plan: Plan =
+      grantedPlan(rows.find(({ forTeam }) => forTeam === team.id)?.row) ?? freePlan;
+    return { ...team, plan };
+  });
 }
 
-/** What the user may use now. Every paid feature asks this, on the server. */
+/** The plan that an account has now. For a user who has it through a team, that team's name too. */
+export async function planAndSource(account: Account, db: Reader = getDb()) {
+  const [own] = await grantingRows(belongsTo(account), db);
+  let best: { plan: Plan; teamName?: string } = { plan: grantedPlan(own?.row) ?? freePlan };
+  for (const { plan, name } of typeof account === "string" ? await teamPlans(account, db) : []) {
+    if (rankOf(plan) > rankOf(best.plan)) best = { plan, teamName: name };
+  }
+  return best;
+}
+
+/**
+ * What a user may use now: the highest of their own plan and their teams'. Given a `TeamAccess`, it
+ * is that team's plan, which is the one that counts for anything done within the team.
+ */
 export async function currentPlan(account: Account, db: Reader = getDb()): Promise<Plan> {
-  if (typeof account !== "string") return freePlan;
-  return grantedPlan(await currentSubscription(account, db)) ?? freePlan;
+  return (await planAndSource(account, db)).plan;
 }

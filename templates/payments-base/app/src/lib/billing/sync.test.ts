@@ -16,7 +16,11 @@ vi.mock("@/generated/event-sinks", () => ({ eventSinks: [fake.sink] }));
 vi.mock("@/generated/payment-provider", async () => {
   const { billingTables } = await import("./schema");
   return {
-    provider: { tables: billingTables.stripe, fetchSubscriptions: fake.fetchSubscriptions },
+    provider: {
+      missingKeys: () => [],
+      tables: billingTables.stripe,
+      fetchSubscriptions: fake.fetchSubscriptions,
+    },
   };
 });
 vi.mock("./plans", () => ({
@@ -36,6 +40,8 @@ const atProvider = (): Subscription[] => [
     currentPeriodEnd: null,
     cancelAt: null,
     createdAt: new Date(0),
+    quantity: 1,
+    perSeat: false,
   },
 ];
 const plan = async () => (await currentPlan(id)).id;

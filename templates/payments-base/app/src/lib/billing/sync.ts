@@ -1,14 +1,15 @@
 import "server-only";
 import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
-import { provider } from "@/generated/payment-provider";
 import { getDb } from "@/lib/db";
 import { emit } from "@/lib/events";
 import { reportServerError } from "@/lib/report-error";
 import { sendUnsentEmail } from "./address";
 import { billingEvents } from "./events";
-import type { Subscription } from "./schema";
+import { providerOf } from "./ready";
+import type { Customer, Subscription } from "./schema";
 import { grantedPlan, isOpen, planOf } from "./subscriptions";
+import { recordTrial } from "./trial";
 
 const MAX_ATTEMPTS = 5;
 
@@ -21,6 +22,7 @@ const MAX_ATTEMPTS = 5;
  * time, there is no telling which of the two is newer, so this one asks again.
  */
 export async function syncCustomer(customerId: string): Promise<Subscription[] | undefined> {
+  const provider = providerOf(customerId);
   const { customer: customers } = provider.tables;
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
     const [customer] = await getDb().select().from(customers).where(eq(customers.id, customerId));
@@ -32,7 +34,7 @@ export async function syncCustomer(customerId: string): Promise<Subscription[] |
     }
     const change = await store(customerId, answer, customer.version);
     if (!change) continue;
-    announce(customer.userId, change.before, answer);
+    announce(customer, change.before, answer);
     await sendUnsentEmail(customerId);
     return answer;
   }
@@ -41,7 +43,7 @@ export async function syncCustomer(customerId: string): Promise<Subscription[] |
 
 /** For a customer who is known to be deleted. That is final, so no later event can undo it. */
 export async function forgetCustomer(customerId: string): Promise<void> {
-  const { customer: customers, subscription } = provider.tables;
+  const { customer: customers, subscription } = providerOf(customerId).tables;
   const thisCustomer = eq(customers.id, customerId);
   const change = await getDb().transaction(async (tx) => {
     const [customer] = await tx.select().from(customers).where(thisCustomer).for("update");
@@ -49,14 +51,14 @@ export async function forgetCustomer(customerId: string): Promise<void> {
     const theirs = eq(subscription.customerId, customerId);
     const before = await tx.select().from(subscription).where(theirs);
     await tx.delete(customers).where(thisCustomer);
-    return { userId: customer.userId, before };
+    return { customer, before };
   });
-  if (change) announce(change.userId, change.before, []);
+  if (change) announce(change.customer, change.before, []);
 }
 
 /** Returns the rows that `answer` replaced, or undefined if it may be out of date. */
 function store(customerId: string, answer: Subscription[], versionWhenAsked: number) {
-  const { customer: customers, subscription } = provider.tables;
+  const { customer: customers, subscription } = providerOf(customerId).tables;
   const thisCustomer = eq(customers.id, customerId);
   const theirs = eq(subscription.customerId, customerId);
   return getDb().transaction(async (tx) => {
@@ -70,12 +72,14 @@ function store(customerId: string, answer: Subscription[], versionWhenAsked: num
       await tx.delete(subscription).where(theirs);
       if (answer.length > 0) await tx.insert(subscription).values(answer);
     }
-    const hasNew = answer.some(({ id }) => !before.some((row) => row.id === id));
+    const added = answer.filter(({ id }) => !before.some((row) => row.id === id));
+    if (added.some(({ status }) => status === "trialing")) await recordTrial(tx, customer);
+    const checkoutPending = customer.checkoutPending && added.length === 0;
     // The version goes up even when nothing changed: a slower sync may hold a state that has
     // come and gone in the meantime.
     await tx
       .update(customers)
-      .set({ version: customer.version + 1, checkoutPending: customer.checkoutPending && !hasNew })
+      .set({ version: customer.version + 1, checkoutPending })
       .where(thisCustomer);
     return { before };
   });
@@ -84,7 +88,8 @@ function store(customerId: string, answer: Subscription[], versionWhenAsked: num
 const byId = (rows: Subscription[]) => new Map(rows.map((row) => [row.id, row]));
 
 /** Events come from the difference between rows, so a repeated webhook sends none. */
-function announce(userId: string, before: Subscription[], after: Subscription[]): void {
+function announce(customer: Customer, before: Subscription[], after: Subscription[]): void {
+  const userId = customer.userId ?? customer.owners[0]?.id ?? customer.id;
   for (const id of new Set([...before, ...after].map((row) => row.id))) {
     const was = grantedPlan(before.find((row) => row.id === id))?.id;
     const now = grantedPlan(after.find((row) => row.id === id))?.id;

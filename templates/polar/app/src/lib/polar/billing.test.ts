@@ -1,117 +1,50 @@
-import { createHmac, randomBytes, randomUUID } from "node:crypto";
+// What is particular to Polar. src/lib/billing/vendor.test.ts has what holds for every vendor.
+import { randomUUID } from "node:crypto";
 import { eq } from "drizzle-orm";
-import { afterAll, afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { GET as comeBack } from "@/app/(app)/billing/return/route";
+import { beforeEach, describe, expect, it, vi } from "vitest";
 import { POST as webhook } from "@/app/api/polar/webhook/route";
 import { user as userTable } from "@/lib/auth/schema";
-import { openPortal, startCheckout } from "@/lib/billing/actions";
+import { createTestUser } from "@/lib/auth/testing";
+import { startCheckout } from "@/lib/billing/actions";
 import { updateBillingAddress } from "@/lib/billing/address";
 import { cancelSubscriptions } from "@/lib/billing/cancel";
 import { closeCustomer, ensureCustomer, findCustomerId } from "@/lib/billing/customers";
 import type { CancelTime } from "@/lib/billing/provider";
 import { standingOf } from "@/lib/billing/standing";
-import { currentPlan, currentSubscription } from "@/lib/billing/subscriptions";
+import { currentSubscription } from "@/lib/billing/subscriptions";
+import { failAt, planOf, setUpVendorTests, type TestUser } from "@/lib/billing/testing";
 import { getDb } from "@/lib/db";
-import { setUpTestDatabase } from "@/lib/db/testing";
-import { getPolar } from "./client";
-import { MockPolar } from "./mock-api";
+import { getPolar, missingPolarKeys } from "./client";
+import { polarProvider } from "./provider";
+import { deliver, ended, polar, productOf, secret } from "./testing";
 
 const fake = vi.hoisted(() => ({
   requireUser: vi.fn(),
   sink: vi.fn(),
   redirect: vi.fn(),
-  report: vi.fn(),
 }));
 vi.mock("@/lib/auth/session", () => ({ requireUser: fake.requireUser }));
 vi.mock("@/generated/event-sinks", () => ({ eventSinks: [fake.sink] }));
-vi.mock("@/generated/server-error-reporters", () => ({ serverErrorReporters: [fake.report] }));
+vi.mock("@/generated/server-error-reporters", () => ({ serverErrorReporters: [] }));
 vi.mock("next/navigation", () => ({ redirect: fake.redirect }));
-// Its own plans, so that editing the real ones does not break these tests.
-vi.mock("@/lib/billing/plans", () => {
-  const price = { amount: 500, currency: "usd", interval: "month" };
-  return {
-    freePlan: { id: "free" },
-    paidPlans: [
-      { id: "small", price: { ...price, lookupKey: "small" } },
-      { id: "large", price: { ...price, lookupKey: "large", amount: 900 } },
-    ],
-  };
-});
+vi.mock("@/lib/billing/plans", () => import("@/lib/billing/test-plans"));
 
-const key = randomBytes(32);
-const secret = `whsec_${key.toString("base64")}`;
-const polar = new MockPolar();
-const port = await polar.start();
-let user: { id: string; email: string };
-let small: ReturnType<MockPolar["sell"]>;
+let user: TestUser;
+let small: ReturnType<typeof productOf>;
 
-setUpTestDatabase();
-afterAll(() => polar.stop());
-afterEach(() => vi.restoreAllMocks());
-
+setUpVendorTests();
 beforeEach(async () => {
-  vi.resetAllMocks();
-  vi.spyOn(console, "error").mockImplementation(() => {});
-  vi.stubEnv("APP_URL", "https://app.invalid");
-  vi.stubEnv("POLAR_ACCESS_TOKEN", "not-a-real-token");
-  vi.stubEnv("POLAR_WEBHOOK_SECRET", secret);
-  vi.stubEnv("POLAR_ENVIRONMENT", "");
-  vi.stubEnv("POLAR_MOCK_PORT", port);
-  polar.beforeReply = polar.refuse = undefined;
-  polar.requests.length = polar.products.length = 0;
-  small = polar.sell("small", 500);
-  user = { id: randomUUID(), email: `${randomUUID()}@example.com` };
-  await getDb()
-    .insert(userTable)
-    .values({ ...user, name: "Test", emailVerified: true });
+  user = await createTestUser();
+  small = productOf("small");
+  vi.clearAllMocks();
   fake.requireUser.mockResolvedValue(user);
+  // Deployed, where a user is told that they were not charged, and not the error.
+  vi.stubEnv("APP_URL", "https://app.invalid");
 });
 
-async function deliver(
-  data: object,
-  type = "subscription.updated",
-  signing: { key?: Buffer | string; body?: string; time?: number } = {},
-) {
-  const body = JSON.stringify({ type, data });
-  const signed = { key, body, time: Math.floor(Date.now() / 1000), ...signing };
-  const hmac = createHmac("sha256", signed.key).update(`msg_1.${signed.time}.${signed.body}`);
-  const headers = {
-    "webhook-id": "msg_1",
-    "webhook-timestamp": String(signed.time),
-    "webhook-signature": `v1,${hmac.digest("base64")}`,
-  };
-  return (await webhook(new Request("https://app.invalid", { method: "POST", headers, body })))
-    .status;
-}
-
-function choose(plan: string) {
-  const form = new FormData();
-  form.set("plan", plan);
-  return startCheckout(form);
-}
-
-function failAt(failing: string) {
-  polar.beforeReply = (route) => {
-    if (route.startsWith(failing)) throw new Error("down");
-  };
-}
-
-/** Polar never answers, and each request's time limit, if it has one, is cut short. */
-function hang() {
-  polar.beforeReply = () => new Promise(() => {});
-  const { timeout } = AbortSignal;
-  vi.spyOn(AbortSignal, "timeout").mockImplementation((limit) =>
-    timeout(limit <= 5000 ? 20 : limit),
-  );
-}
-
-function refuse(status: number, error: string) {
-  polar.refuse = () => [status, { error }];
-}
-
+const choose = (plan: string) => startCheckout({ plan });
 const subscribe = async () => polar.subscribe(await ensureCustomer(user), small);
-const ended = () => ({ status: "canceled", ended_at: new Date().toISOString() });
-const plan = async () => (await currentPlan(user.id)).id;
+const plan = () => planOf(user);
 const events = () =>
   fake.sink.mock.calls.map(([event]) => `${event.name} ${event.properties.plan}`);
 const checkouts = () => polar.requests.filter((r) => r.route === "POST /v1/checkouts/");
@@ -139,13 +72,6 @@ describe("the webhook", () => {
     expect((await webhook(huge)).status).toBe(413);
   });
 
-  it("counts an event once, however often it comes", async () => {
-    const paid = await subscribe();
-    const statuses = await Promise.all([deliver(paid), deliver(paid), deliver(paid)]);
-    expect([...statuses, await deliver(paid)]).toEqual([204, 204, 204, 204]);
-    expect(events()).toEqual(["subscription_started small"]);
-  });
-
   it("is not undone by an event that comes late", async () => {
     const paid = await subscribe();
     const early = structuredClone(paid);
@@ -154,32 +80,6 @@ describe("the webhook", () => {
     await deliver(early, "subscription.active");
     expect(await plan()).toBe("free");
     expect(events()).toEqual(["subscription_started small", "subscription_ended small"]);
-  });
-
-  it("is not undone by a slow answer to a concurrent event", async () => {
-    const paid = await subscribe();
-    let second: Promise<number> | undefined;
-    polar.beforeReply = async (route) => {
-      if (route !== "GET /v1/subscriptions/" || second) return;
-      second = deliver(Object.assign(paid, ended()));
-      await second;
-    };
-    await deliver(paid);
-    expect(await second).toBe(204);
-    expect(await plan()).toBe("free");
-  });
-
-  it("keeps the old rows when it fails halfway, and a retry then works", async () => {
-    const paid = await subscribe();
-    await deliver(paid);
-    paid.product = polar.sell("large", 900);
-    failAt("GET /v1/subscriptions");
-    await expect(deliver(paid)).rejects.toThrow("Polar is down");
-    expect(await plan()).toBe("small");
-
-    polar.beforeReply = undefined;
-    await deliver(paid);
-    expect(events()).toEqual(["subscription_started small", "subscription_changed large"]);
   });
 
   it("keeps the plan when the token is another organization's", async () => {
@@ -245,16 +145,14 @@ describe("checkout and the portal", () => {
   });
 
   it("never adopts a customer who only has the same address", async () => {
-    polar.customers.push({ id: randomUUID(), email: user.email, deleted_at: null });
+    polar.customers.push({
+      id: randomUUID(),
+      type: "individual",
+      email: user.email,
+      deleted_at: null,
+    });
     expect((await choose("small")).error).toContain("not charged");
     expect(await findCustomerId(user.id)).toBeUndefined();
-  });
-
-  it("sends a subscriber to the portal, even before the webhook has come", async () => {
-    const portal = `https://portal.invalid/${(await subscribe()).customer_id}`;
-    await choose("small");
-    await openPortal();
-    expect(fake.redirect.mock.calls).toEqual([[portal], [portal]]);
   });
 
   it.each(["unpaid", "incomplete", "paused"])(
@@ -312,16 +210,6 @@ describe("checkout and the portal", () => {
     expect((await choose("small")).error).toContain("not charged");
     expect(checkouts()).toEqual([]);
   });
-
-  it("grants a plan on return only if Polar confirms it", async () => {
-    const request = new Request("https://app.invalid/billing/return?from=checkout");
-    await ensureCustomer(user);
-    await comeBack(request);
-    expect(await plan()).toBe("free");
-    await subscribe();
-    await comeBack(request);
-    expect(await plan()).toBe("small");
-  });
 });
 
 describe("cancelling", () => {
@@ -336,17 +224,31 @@ describe("cancelling", () => {
   });
 });
 
+describe("a price per seat", () => {
+  it("has a number of seats that the buyer cannot change, and no trial of Polar's own", async () => {
+    await choose("large");
+    const params = { seats: 1, min_seats: 1, max_seats: 1, allow_trial: false };
+    expect(checkouts()).toMatchObject([{ params }]);
+  });
+
+  it("makes a user's customer a team, whose owner follows a change of address", async () => {
+    const { customer_id } = polar.subscribe(await ensureCustomer(user), productOf("large"), 1);
+    const email = `new-${user.email}`;
+    await polarProvider.updateEmail(customer_id, { email, emailVerified: true });
+    expect(polar.membersOf(customer_id)).toMatchObject([{ email, role: "owner" }]);
+  });
+
+  it("is left as it is once the subscription is set to end", async () => {
+    const paid = polar.subscribe(await ensureCustomer(user), productOf("large"), 1);
+    paid.cancel_at_period_end = true;
+    expect([await polarProvider.setQuantity(paid.id, 2), paid.seats]).toEqual([false, 1]);
+  });
+});
+
 describe("the settings", () => {
-  it.each([
-    ["POLAR_ACCESS_TOKEN", ""],
-    ["POLAR_WEBHOOK_SECRET", ""],
-    ["POLAR_ENVIRONMENT", "prod"],
-  ])("send nothing with %s=%s", async (name, value) => {
-    vi.stubEnv(name, value);
-    expect((await choose("small")).error).toContain("not available");
-    expect(await deliver({})).toBe(503);
-    await closeCustomer(user.id);
-    expect(polar.requests).toEqual([]);
+  it("count an unknown environment as a missing key", () => {
+    vi.stubEnv("POLAR_ENVIRONMENT", "prod");
+    expect(missingPolarKeys()).toEqual(["POLAR_ENVIRONMENT"]);
   });
 
   it.each([
@@ -384,58 +286,5 @@ describe("before an account is deleted", () => {
     vi.stubEnv("POLAR_ACCESS_TOKEN", "");
     await expect(closeCustomer(user.id)).rejects.toThrow("not set up");
     expect(await plan()).toBe("small");
-  });
-});
-
-describe("when Polar is in trouble", () => {
-  it.each<[string, () => void]>([
-    ["refuses the token", () => refuse(401, "invalid_token")],
-    ["limits the rate", () => refuse(429, "TooManyRequests")],
-    ["fails", () => failAt("")],
-    ["hangs", hang],
-  ])("and %s, nothing is claimed or lost, and the owner is told", async (_, trouble) => {
-    const paid = await subscribe();
-    await deliver(paid);
-    trouble();
-    const [checkout, portal] = await Promise.all([
-      choose("small"),
-      openPortal(),
-      comeBack(new Request("https://app.invalid/billing/return")),
-      expect(deliver(paid)).rejects.toThrow(),
-      expect(cancelSubscriptions(user.id, "now")).rejects.toThrow(),
-      expect(closeCustomer(user.id)).rejects.toThrow(),
-    ]);
-    expect(checkout.error).toContain("not charged");
-    expect(portal.error).toContain("not available");
-    expect(fake.redirect.mock.calls).toEqual([["/billing"]]);
-    expect(fake.report).toHaveBeenCalledTimes(3);
-    expect(await plan()).toBe("small");
-  });
-
-  it("holds no database connection while twelve webhooks, a checkout and the rest wait", async () => {
-    const paid = await subscribe();
-    await deliver(paid);
-    const newcomer = { id: randomUUID(), email: `${randomUUID()}@example.com`, name: "New" };
-    await getDb().insert(userTable).values(newcomer);
-    const waiting: (() => void)[] = [];
-    polar.beforeReply = (route) =>
-      route.includes("/products") ? undefined : new Promise((answer) => waiting.push(answer));
-
-    const webhooks = Array.from({ length: 12 }, () => deliver(paid));
-    const others = [
-      choose("small"),
-      ensureCustomer(newcomer),
-      cancelSubscriptions(user.id, "at period end"),
-    ];
-    await vi.waitUntil(() => waiting.length === 15, { timeout: 20_000 });
-    const pool = getDb().$client;
-    expect(pool.totalCount - pool.idleCount).toBe(0);
-    expect(await plan()).toBe("small");
-
-    polar.beforeReply = undefined;
-    for (const answer of waiting) answer();
-    expect(new Set(await Promise.all(webhooks))).toEqual(new Set([204]));
-    await Promise.all(others);
-    expect(events()).toEqual(["subscription_started small"]);
   });
 });

@@ -20,6 +20,20 @@ export function getPolar(): Polar {
   if (!accessToken || missing.length > 0) {
     throw new Error(`Polar is not set up: check ${missing.join(" and ")}.`);
   }
+  return connect(accessToken);
+}
+
+/** For making products, which needs no webhook. A token does not show where it is from. */
+export function getPolarSandbox(): Polar {
+  if (environment() !== "sandbox") {
+    throw new Error("POLAR_ENVIRONMENT is not sandbox, so nothing was sent.");
+  }
+  const accessToken = process.env.POLAR_ACCESS_TOKEN?.trim();
+  if (!accessToken) throw new Error("Set POLAR_ACCESS_TOKEN in .env.local to a sandbox's token.");
+  return connect(accessToken);
+}
+
+function connect(accessToken: string): Polar {
   // POLAR_MOCK_PORT sends every call to a mock on this machine. It cannot name another host.
   const port = process.env.POLAR_MOCK_PORT;
   const baseUrl = port ? `http://127.0.0.1:${Number(port)}` : undefined;

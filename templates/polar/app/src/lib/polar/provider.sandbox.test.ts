@@ -15,7 +15,6 @@ sandboxTest(
   async () => {
     vi.stubEnv("POLAR_ENVIRONMENT", "sandbox");
     vi.stubEnv("POLAR_WEBHOOK_SECRET", "not used here");
-    vi.stubEnv("APP_URL", "http://localhost:3000");
     const [plan] = paidPlans;
     if (!plan) throw new Error("plans.ts has no paid plan to sell.");
 
@@ -24,12 +23,20 @@ sandboxTest(
     const email = (process.env.POLAR_CUSTOMER_EMAIL ?? "").replace("@", `+${id.slice(0, 8)}@`);
     const user = { id, email, emailVerified: true };
     const customer = await provider.createCustomer(user);
+    const back = "http://localhost:3000/billing";
+    const order = {
+      price: plan.price,
+      quantity: 1,
+      trialDays: 7,
+      successUrl: back,
+      cancelUrl: back,
+    };
     try {
       expect(await provider.createCustomer(user)).toBe(customer);
-      expect(await provider.openCheckout(customer, product, plan.price.currency)).toMatch(
+      expect(await provider.openCheckout(customer, { ...order, priceId: product })).toMatch(
         /^https:/,
       );
-      expect(await provider.openPortal(customer)).toMatch(/^https:/);
+      expect(await provider.openPortal(customer, user, back)).toMatch(/^https:/);
       expect(await provider.fetchSubscriptions(customer)).toEqual([]);
     } finally {
       await provider.deleteCustomer(customer);

@@ -1,66 +1,63 @@
 import "server-only";
-import { type PaymentProvider, UnknownCustomerError } from "@/lib/billing/provider";
+import { MissingPriceError, UnknownCustomerError, type Vendor } from "@/lib/billing/provider";
 import { billingTables, type Subscription } from "@/lib/billing/schema";
-import { appUrl } from "@/lib/env";
 import { getPolar, isNotFound, missingPolarKeys } from "./client";
+import { ensureManager, keepOnly } from "./members";
+import { lookUpProduct, polarSandbox } from "./prices";
 import { errors, type models } from "./sdk";
 
-export const polarProvider: PaymentProvider = {
+export const polarProvider: Vendor = {
   name: "Polar",
   tables: billingTables.polar,
   missingKeys: missingPolarKeys,
+  sandbox: polarSandbox,
 
   // Polar itself refuses to complete a second checkout for a subscriber (POLAR-4).
-  async openCheckout(customer, product, currency) {
+  async openCheckout(customer, { priceId, price, quantity, trialDays, successUrl, cancelUrl }) {
     const checkout = await getPolar().checkouts.create({
       customer_id: customer,
-      products: [product],
+      products: [priceId],
       // findPrice has found a price in it. Left out, Polar picks one by the buyer's country.
-      currency: currency as models.PresentmentCurrency,
-      success_url: `${appUrl()}/billing/return?from=checkout`,
-      return_url: `${appUrl()}/billing`,
+      currency: price.currency as models.PresentmentCurrency,
+      // The bounds keep the buyer from choosing another number.
+      ...(price.perSeat && { seats: quantity, min_seats: quantity, max_seats: quantity }),
+      allow_trial: trialDays > 0,
+      ...(trialDays > 0 && { trial_interval: "day", trial_interval_count: trialDays }),
+      success_url: successUrl,
+      return_url: cancelUrl,
     });
     return checkout.url;
   },
 
-  async openPortal(customer) {
-    const session = await getPolar().customerSessions.create({
+  async openPortal(customer, { email }, returnUrl) {
+    const polar = getPolar();
+    const { type } = await polar.customers.get(customer);
+    const session = await polar.customerSessions.create({
       customer_id: customer,
-      return_url: `${appUrl()}/billing/return`,
+      member_id: type === "team" ? (await ensureManager(customer, email)).id : undefined,
+      return_url: returnUrl,
     });
     return session.customer_portal_url;
   },
 
-  // Polar sells products and has no lookup keys, so the key is in the product's metadata.
-  async findPrice({ lookupKey, amount, currency, interval }) {
-    const metadata = { lookup_key: lookupKey };
-    const { items } = await getPolar().products.list({ metadata, is_archived: false });
-    const [product] = items;
-    if (!product || items.length > 1) {
-      throw new Error(`Polar has ${items.length} products with the lookup_key ${lookupKey}.`);
-    }
-    // Prices in one currency add up, as a fixed and a metered one do.
-    const [price, ...more] = product.prices.filter(
-      (each) => !each.is_archived && each.price_currency === currency,
-    );
-    const same =
-      price?.amount_type === "fixed" &&
-      price.price_amount === amount &&
-      more.length === 0 &&
-      product.recurring_interval === interval &&
-      product.recurring_interval_count === 1;
-    if (!same) throw new Error(`Polar's product ${lookupKey} differs from the plan in plans.ts.`);
-    return product.id;
+  async findPrice(shown) {
+    const id = await lookUpProduct(getPolar(), shown);
+    if (!id) throw new MissingPriceError("Polar", shown);
+    return id;
   },
 
   // An earlier try may have got through, and the other half of a double click may get in between.
-  async createCustomer({ id, email }) {
-    const existing = await customerOfUser(id);
+  async createCustomer({ id, email }, team) {
+    const external_id = team?.id ?? id;
+    const existing = await findByExternalId(external_id);
     if (existing) return existing;
+    // A team has no address of its own, since each can belong to only one customer.
+    const fields = team ? { type: "team" as const, name: team.name, owner: { email } } : { email };
     try {
-      return (await getPolar().customers.create({ email, external_id: id })).id;
+      return (await getPolar().customers.create({ ...fields, external_id })).id;
     } catch (error) {
-      const winner = error instanceof errors.HTTPValidationError && (await customerOfUser(id));
+      const winner =
+        error instanceof errors.HTTPValidationError && (await findByExternalId(external_id));
       if (winner) return winner;
       throw error;
     }
@@ -68,7 +65,23 @@ export const polarProvider: PaymentProvider = {
 
   // Verified or not: left at Polar, the former address would keep its next owner from checking out.
   async updateEmail(customer, { email }) {
-    await getPolar().customers.update(customer, { email });
+    const { type } = await getPolar().customers.update(customer, { email });
+    if (type === "team") await keepOnly(customer, [email]);
+  },
+
+  async setOwners(customer, [first, ...rest]) {
+    await keepOnly(customer, [first.email, ...rest.map(({ email }) => email)]);
+  },
+
+  // Polar changes nothing in a subscription that is set to end. Resuming it sends a webhook.
+  async setQuantity(id, seats) {
+    try {
+      await getPolar().subscriptions.update(id, { seats, proration_behavior: "prorate" });
+      return true;
+    } catch (error) {
+      if (isAlreadyCancelled(error)) return false;
+      throw error;
+    }
   },
 
   async cancelSubscription(id, when) {
@@ -94,10 +107,10 @@ export const polarProvider: PaymentProvider = {
   },
 };
 
-/** By the user's id, never by address (POLAR-3). */
-async function customerOfUser(userId: string): Promise<string | undefined> {
+/** By the id of the user or the team, never by address (POLAR-3). */
+async function findByExternalId(id: string): Promise<string | undefined> {
   try {
-    return (await getPolar().customers.getExternal(userId)).id;
+    return (await getPolar().customers.getExternal(id)).id;
   } catch (error) {
     if (isNotFound(error)) return undefined;
     throw error;
@@ -137,5 +150,7 @@ function toRow(source: models.Subscription): Subscription {
     currentPeriodEnd: new Date(source.current_period_end),
     cancelAt: end ? new Date(end) : null,
     createdAt: new Date(source.created_at),
+    quantity: source.seats ?? 1,
+    perSeat: typeof source.seats === "number",
   };
 }

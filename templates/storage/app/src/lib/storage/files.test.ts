@@ -24,6 +24,7 @@ vi.mock("@/lib/auth/session", () => ({
 }));
 const reporter = vi.hoisted(() => vi.fn());
 vi.mock("@/generated/server-error-reporters", () => ({ serverErrorReporters: [reporter] }));
+vi.mock("@/generated/plan-sources", () => ({ planSources: [] }));
 vi.mock("next/cache", () => ({ revalidatePath() {} }));
 vi.mock("next/server", () => ({ after() {} }));
 // Its own limits, so that editing the real ones does not break these tests.

@@ -1,9 +1,10 @@
 import "server-only";
 import { and, desc, eq, inArray, isNull, ne, or, type SQL, sql } from "drizzle-orm";
 import { isUuid } from "@/lib/auth/input";
-import { lockUser } from "@/lib/auth/lock-user";
 import { ownedBy, storedUserId, type UserId } from "@/lib/auth/owner";
 import { getDb } from "@/lib/db";
+import { enforceLimit, limitOf } from "@/lib/plan-limits";
+import type { Upgrade } from "@/lib/plan-limits/types";
 import { reportServerError } from "@/lib/report-error";
 import { safeFileName } from "./content";
 import { formatSize } from "./format-size";
@@ -12,7 +13,20 @@ import { type StoredFile, storedFile } from "./schema";
 import { getStore } from "./store";
 
 /** Its message is written for the user. Any other error is for the log. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly upgrade?: Upgrade,
+  ) {
+    super(message);
+  }
+}
+
+export const fileLimit = {
+  name: "files",
+  fallback: limits.maxFiles,
+  hint: "An unfinished upload counts for an hour.",
+} as const;
 
 const BATCH = 20;
 
@@ -68,18 +82,17 @@ export async function reserveUpload(userId: UserId, name: unknown, size: unknown
   const id = crypto.randomUUID();
 
   await getDb().transaction(async (tx) => {
-    // Without the lock, uploads that start together would each see room for one more.
-    await lockUser(tx, userId);
     const mine = ownedBy(storedFile, userId);
     const recent = sql`not ${settled}`;
     const held = or(eq(storedFile.state, "ready"), and(eq(storedFile.state, "uploading"), recent));
-    if ((await tx.$count(storedFile, and(mine, held))) >= limits.maxFiles) {
-      throw new Refusal(
-        `You can keep ${limits.maxFiles} files. An unfinished upload counts for an hour.`,
-      );
-    }
+    const count = () => tx.$count(storedFile, and(mine, held));
+    const full = await enforceLimit(tx, userId, fileLimit, count);
+    if (full) throw new Refusal(full.error, full.upgrade);
     // Deleted files count here, or deleting would earn any number of addresses that still work.
-    if ((await tx.$count(storedFile, and(mine, recent))) >= 2 * limits.maxFiles) {
+    if (
+      (await tx.$count(storedFile, and(mine, recent))) >=
+      2 * (await limitOf(userId, fileLimit, tx))
+    ) {
       throw new Refusal("That is too many uploads for one hour. Try again later.");
     }
     await tx

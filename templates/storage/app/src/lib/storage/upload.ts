@@ -1,13 +1,14 @@
 import { tryAction } from "@/components/forms/try-action";
 import { abandonUpload, finishUpload, removeFile, startUpload } from "./actions";
 import { OPAQUE_TYPE } from "./content";
+import type { Failure } from "./failure";
 import { formatSize } from "./format-size";
 import { limits } from "./limits";
 
 export const STALLED_MS = 60_000;
 
 /** Uploads one file from the browser. The bytes never pass through a server action. */
-export async function uploadFile(file: File): Promise<{ id: string } | { error: string }> {
+export async function uploadFile(file: File): Promise<{ id: string } | Failure> {
   if (file.size > limits.maxBytes) return { error: `The limit is ${formatSize(limits.maxBytes)}.` };
   const started = await tryAction(() => startUpload(file.name, file.size));
   if ("error" in started) return started;

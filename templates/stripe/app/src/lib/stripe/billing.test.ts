@@ -1,20 +1,18 @@
-import { randomUUID } from "node:crypto";
-import { ClientRequest } from "node:http";
+// What is particular to Stripe. src/lib/billing/vendor.test.ts has what holds for every vendor.
 import { eq } from "drizzle-orm";
-import Stripe from "stripe";
-import { afterAll, afterEach, beforeEach, describe, expect, it, vi } from "vitest";
-import { GET as comeBack } from "@/app/(app)/billing/return/route";
+import { beforeEach, describe, expect, it, vi } from "vitest";
 import { POST as webhook } from "@/app/api/stripe/webhook/route";
 import { user as userTable } from "@/lib/auth/schema";
-import { openPortal, startCheckout } from "@/lib/billing/actions";
+import { createTestUser } from "@/lib/auth/testing";
+import { startCheckout } from "@/lib/billing/actions";
 import { updateBillingAddress } from "@/lib/billing/address";
 import { cancelSubscriptions } from "@/lib/billing/cancel";
 import { closeCustomer, ensureCustomer, findCustomerId } from "@/lib/billing/customers";
 import { standingOf } from "@/lib/billing/standing";
-import { currentPlan, currentSubscription } from "@/lib/billing/subscriptions";
+import { currentSubscription } from "@/lib/billing/subscriptions";
+import { failAt, planOf, setUpVendorTests, type TestUser } from "@/lib/billing/testing";
 import { getDb } from "@/lib/db";
-import { setUpTestDatabase } from "@/lib/db/testing";
-import { MockStripe } from "./mock-api";
+import { deliver, mockStripe, post, stripe } from "./testing";
 
 const fake = vi.hoisted(() => ({
   requireUser: vi.fn(),
@@ -26,101 +24,20 @@ vi.mock("@/lib/auth/session", () => ({ requireUser: fake.requireUser }));
 vi.mock("@/generated/event-sinks", () => ({ eventSinks: [fake.sink] }));
 vi.mock("@/generated/server-error-reporters", () => ({ serverErrorReporters: [fake.report] }));
 vi.mock("next/navigation", () => ({ redirect: fake.redirect }));
-// Its own plans, so that editing the real ones does not break these tests.
-vi.mock("@/lib/billing/plans", () => {
-  const price = { amount: 500, currency: "usd", interval: "month" };
-  return {
-    freePlan: { id: "free" },
-    paidPlans: [
-      { id: "small", price: { ...price, lookupKey: "small_2", formerLookupKeys: ["small_1"] } },
-      { id: "large", price: { ...price, lookupKey: "large", amount: 900 } },
-    ],
-  };
-});
+vi.mock("@/lib/billing/plans", () => import("@/lib/billing/test-plans"));
 
-const secret = randomUUID();
-const stripe = new MockStripe();
-const port = await stripe.start();
-const recurring = { interval: "month", interval_count: 1 } as const;
-stripe.prices.push(
-  { id: "price_small", lookup_key: "small_2", unit_amount: 500, currency: "usd", recurring },
-  { id: "price_large", lookup_key: "large", unit_amount: 9000, currency: "usd", recurring },
-);
-let user: { id: string; email: string };
+let user: TestUser;
 
-setUpTestDatabase();
-afterAll(() => stripe.stop());
-afterEach(() => vi.restoreAllMocks());
-
+setUpVendorTests();
 beforeEach(async () => {
-  vi.resetAllMocks();
-  vi.spyOn(console, "error").mockImplementation(() => {});
-  vi.stubEnv("APP_URL", "https://app.invalid");
-  vi.stubEnv("STRIPE_SECRET_KEY", "not-a-real-key");
-  vi.stubEnv("STRIPE_WEBHOOK_SECRET", secret);
-  vi.stubEnv("STRIPE_MOCK_PORT", port);
-  stripe.beforeReply = stripe.refuse = undefined;
-  stripe.requests.length = 0;
-  user = { id: randomUUID(), email: `${randomUUID()}@example.com` };
-  await getDb()
-    .insert(userTable)
-    .values({ ...user, name: "Test", emailVerified: true });
+  user = await createTestUser();
+  vi.clearAllMocks();
   fake.requireUser.mockResolvedValue(user);
 });
 
-type Signing = { secret?: string; payload?: string; timestamp?: number };
-
-async function deliver(
-  object: object,
-  type: Stripe.Event.Type = "customer.subscription.updated",
-  signing: Signing = {},
-) {
-  return post(JSON.stringify({ id: "evt_1", object: "event", type, data: { object } }), signing);
-}
-
-async function post(payload: string, signing: Signing = {}) {
-  const signature = await Stripe.webhooks.generateTestHeaderStringAsync({
-    payload,
-    secret,
-    ...signing,
-  });
-  const headers = { "stripe-signature": signature };
-  return (
-    await webhook(new Request("https://app.invalid", { method: "POST", headers, body: payload }))
-  ).status;
-}
-
-function choose(plan: string) {
-  const form = new FormData();
-  form.set("plan", plan);
-  return startCheckout(form);
-}
-
-function failAt(failing: string) {
-  stripe.beforeReply = (route) => {
-    if (route.startsWith(failing)) throw new Error("down");
-  };
-}
-
-/** Stripe never answers, and each request's time limit, if it has one, is cut short. */
-function hang() {
-  stripe.beforeReply = () => new Promise(() => {});
-  const { setTimeout } = ClientRequest.prototype;
-  vi.spyOn(ClientRequest.prototype, "setTimeout").mockImplementation(function (
-    this: ClientRequest,
-    limit,
-    onTimeout,
-  ) {
-    return setTimeout.call(this, limit <= 10_000 ? 20 : limit, onTimeout);
-  });
-}
-
-function refuse(status: number, type: string) {
-  stripe.refuse = () => [status, { type, message: "Refused" }];
-}
-
-const subscribe = async (key = "small_2") => stripe.subscribe(await ensureCustomer(user), key);
-const plan = async () => (await currentPlan(user.id)).id;
+const choose = (plan: string) => startCheckout({ plan });
+const subscribe = async () => stripe.subscribe(await ensureCustomer(user), "small");
+const plan = () => planOf(user);
 const events = () =>
   fake.sink.mock.calls.map(([event]) => `${event.name} ${event.properties.plan}`);
 const checkouts = () => stripe.requests.filter((r) => r.route === "POST /v1/checkout/sessions");
@@ -141,16 +58,6 @@ describe("the webhook", () => {
     expect((await webhook(huge)).status).toBe(413);
   });
 
-  it("counts an event once, however often it comes", async () => {
-    const paid = await subscribe();
-    expect(await Promise.all([deliver(paid), deliver(paid), deliver(paid)])).toEqual([
-      204, 204, 204,
-    ]);
-    await deliver(paid);
-    expect(await plan()).toBe("small");
-    expect(events()).toEqual(["subscription_started small"]);
-  });
-
   it("is not undone by an event that comes late", async () => {
     const paid = await subscribe();
     const early = structuredClone(paid);
@@ -160,34 +67,6 @@ describe("the webhook", () => {
     await deliver(early, "customer.subscription.created");
     expect(await plan()).toBe("free");
     expect(events()).toEqual(["subscription_started small", "subscription_ended small"]);
-  });
-
-  it("is not undone by a slow answer to a concurrent event", async () => {
-    const paid = await subscribe();
-    let second: Promise<number> | undefined;
-    stripe.beforeReply = async (route) => {
-      if (route !== "GET /v1/subscriptions" || second) return;
-      paid.status = "canceled";
-      second = deliver(paid);
-      await second;
-    };
-    await deliver(paid);
-    expect(await second).toBe(204);
-    expect(await plan()).toBe("free");
-  });
-
-  it("keeps the old rows when it fails halfway, and a retry then works", async () => {
-    const paid = await subscribe();
-    await deliver(paid);
-    for (const item of paid.items.data) item.price.lookup_key = "large";
-    failAt("GET /v1/subscriptions");
-    await expect(deliver(paid)).rejects.toThrow("Stripe is down");
-    expect(await plan()).toBe("small");
-
-    stripe.beforeReply = undefined;
-    expect(await deliver(paid)).toBe(204);
-    expect(await plan()).toBe("large");
-    expect(events()).toEqual(["subscription_started small", "subscription_changed large"]);
   });
 
   it("accepts other customers and other events without calling Stripe", async () => {
@@ -299,7 +178,7 @@ describe("the customer's address", () => {
   it("follows a change, at the next chance if Stripe refuses at first", async () => {
     const customer = await ensureCustomer(user);
     await change({ email: `new-${user.email}` });
-    refuse(429, "rate_limit_error");
+    mockStripe.refuse(429);
     await updateBillingAddress(user.id);
     expect([atStripe(customer), fake.report.mock.calls.length]).toEqual([user.email, 1]);
 
@@ -314,6 +193,11 @@ describe("the customer's address", () => {
 });
 
 describe("checkout and the portal", () => {
+  it("gives a plan's prices one product", () => {
+    const [monthly, yearly, other] = stripe.prices.map(({ product }) => product);
+    expect([yearly === monthly, other === monthly]).toEqual([true, false]);
+  });
+
   it.each(["unpaid", "incomplete", "paused"])(
     "replaces a subscription that is %s",
     async (status) => {
@@ -332,7 +216,7 @@ describe("checkout and the portal", () => {
       const [first] = theirs();
       if (route !== "GET /v1/checkout/sessions" || first?.status !== "open") return;
       first.status = "complete";
-      stripe.subscribe(customer, "small_2");
+      stripe.subscribe(customer, "small");
     };
     await choose("small");
     expect(theirs().map(({ status }) => status)).toEqual(["complete", "expired"]);
@@ -344,20 +228,11 @@ describe("checkout and the portal", () => {
     const customer = await findCustomerId(user.id);
     const kept = stripe.customers.filter((each) => each.email === user.email && !each.deleted);
     expect(kept).toMatchObject([{ id: customer }]);
-    const params = { customer, mode: "subscription", "line_items[0][price]": "price_small" };
+    const params = { customer, mode: "subscription", "line_items[0][price]": stripe.prices[0]?.id };
     expect(checkouts()).toMatchObject([{ params }, { params }]);
     const open = stripe.sessions.filter((s) => s.customer === customer && s.status === "open");
     expect(open).toHaveLength(1);
     expect(fake.redirect).toHaveBeenCalledWith(open[0]?.url);
-  });
-
-  it("sends a subscriber to the portal, even before the webhook has come", async () => {
-    const { customer } = await subscribe();
-    await choose("small");
-    await openPortal();
-    expect(checkouts()).toEqual([]);
-    const portal = `https://portal.invalid/${customer}`;
-    expect(fake.redirect.mock.calls).toEqual([[portal], [portal]]);
   });
 
   it("starts afresh for a customer who was deleted in Stripe", async () => {
@@ -367,33 +242,6 @@ describe("checkout and the portal", () => {
     expect(checkouts()).toHaveLength(1);
     expect(checkouts()[0]?.params.customer).not.toBe(old);
   });
-
-  it("refuses an unknown plan, and a price that differs from the one shown", async () => {
-    expect((await choose("price_small")).error).toContain("no longer offered");
-    expect((await choose("large")).error).toContain("not charged");
-    expect(checkouts()).toEqual([]);
-  });
-
-  it("grants a plan on return only if Stripe confirms it", async () => {
-    const request = new Request("https://app.invalid/billing/return?from=checkout");
-    await ensureCustomer(user);
-    await comeBack(request);
-    expect(await plan()).toBe("free");
-    await subscribe();
-    await comeBack(request);
-    expect(await plan()).toBe("small");
-  });
-
-  it.each(["STRIPE_SECRET_KEY", "STRIPE_WEBHOOK_SECRET"])(
-    "sends nothing without %s",
-    async (key) => {
-      vi.stubEnv(key, "");
-      expect((await choose("small")).error).toContain("not available");
-      expect(await deliver({ customer: "cus_1" })).toBe(503);
-      await closeCustomer(user.id);
-      expect(stripe.requests).toEqual([]);
-    },
-  );
 });
 
 describe("before an account is deleted", () => {
@@ -415,58 +263,5 @@ describe("before an account is deleted", () => {
     await expect(closeCustomer(user.id)).rejects.toThrow("another account");
     vi.stubEnv("STRIPE_SECRET_KEY", "");
     await expect(closeCustomer(user.id)).rejects.toThrow("not set up");
-  });
-});
-
-describe("when Stripe is in trouble", () => {
-  it.each<[string, () => void]>([
-    ["refuses the key", () => refuse(401, "invalid_request_error")],
-    ["limits the rate", () => refuse(429, "rate_limit_error")],
-    ["fails", () => failAt("")],
-    ["hangs", hang],
-  ])("and %s, nothing is claimed or lost, and the owner is told", async (_, trouble) => {
-    const paid = await subscribe();
-    await deliver(paid);
-    trouble();
-    const [checkout, portal] = await Promise.all([
-      choose("small"),
-      openPortal(),
-      comeBack(new Request("https://app.invalid/billing/return")),
-      expect(deliver(paid)).rejects.toThrow(),
-      expect(cancelSubscriptions(user.id, "now")).rejects.toThrow(),
-      expect(closeCustomer(user.id)).rejects.toThrow(),
-    ]);
-    expect(checkout.error).toContain("not charged");
-    expect(portal.error).toContain("not available");
-    expect(fake.redirect.mock.calls).toEqual([["/billing"]]);
-    expect(fake.report).toHaveBeenCalledTimes(3);
-    expect(await plan()).toBe("small");
-  });
-
-  it("holds no database connection while twelve webhooks, a checkout and the rest wait", async () => {
-    const paid = await subscribe();
-    await deliver(paid);
-    const newcomer = { id: randomUUID(), email: `${randomUUID()}@example.com`, name: "New" };
-    await getDb().insert(userTable).values(newcomer);
-    const waiting: (() => void)[] = [];
-    stripe.beforeReply = (route) =>
-      route.includes("/prices") ? undefined : new Promise((answer) => waiting.push(answer));
-
-    const webhooks = Array.from({ length: 12 }, () => deliver(paid));
-    const others = [
-      choose("small"),
-      ensureCustomer(newcomer),
-      cancelSubscriptions(user.id, "at period end"),
-    ];
-    await vi.waitUntil(() => waiting.length === 15, { timeout: 20_000 });
-    const pool = getDb().$client;
-    expect(pool.totalCount - pool.idleCount).toBe(0);
-    expect(await plan()).toBe("small");
-
-    stripe.beforeReply = undefined;
-    for (const answer of waiting) answer();
-    expect(new Set(await Promise.all(webhooks))).toEqual(new Set([204]));
-    await Promise.all(others);
-    expect(events()).toEqual(["subscription_started small"]);
   });
 });

@@ -17,6 +17,20 @@ export function getStripe(): Stripe {
   if (!key || !isStripeReady()) {
     throw new Error(`Stripe is not set up: ${missingStripeKeys().join(" and ")} must be set.`);
   }
+  return connect(key);
+}
+
+/** For making prices, which needs no webhook. A key of any other form might be a live one. */
+export function getStripeSandbox(): Stripe {
+  const key = process.env.STRIPE_SECRET_KEY?.trim();
+  if (!key) throw new Error("Set STRIPE_SECRET_KEY in .env.local to a sandbox key (sk_test_).");
+  if (!/^[rs]k_test_/.test(key)) {
+    throw new Error("STRIPE_SECRET_KEY is not a sandbox key (sk_test_), so nothing was sent.");
+  }
+  return connect(key);
+}
+
+function connect(key: string): Stripe {
   // Short, because somebody is waiting. The SDK's default is 80 seconds.
   return new Stripe(key, { timeout: 10_000, maxNetworkRetries: 1, telemetry: false, ...mock() });
 }

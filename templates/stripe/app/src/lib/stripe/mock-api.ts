@@ -6,11 +6,14 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import type Stripe from "stripe";
 
-type Price = Pick<Stripe.Price, "id" | "lookup_key" | "unit_amount" | "currency"> & {
+type Price = Pick<
+  Stripe.Price,
+  "id" | "lookup_key" | "unit_amount" | "currency" | "product" | "metadata"
+> & {
   recurring: Pick<Stripe.Price.Recurring, "interval" | "interval_count">;
 };
-type Item = Pick<Stripe.SubscriptionItem, "current_period_end"> & {
-  price: Pick<Stripe.Price, "lookup_key">;
+type Item = Pick<Stripe.SubscriptionItem, "id" | "current_period_end" | "quantity"> & {
+  price: Pick<Stripe.Price, "lookup_key" | "metadata">;
 };
 type Invoice = Pick<Stripe.Invoice, "id" | "customer" | "status" | "billing_reason" | "total">;
 type InvoicePayment = Pick<Stripe.InvoicePayment, "invoice"> & {
@@ -45,6 +48,7 @@ export class MockStripe {
   beforeReply: ((route: string) => void | Promise<void>) | undefined;
 
   #count = 0;
+  readonly #madeWith = new Map<string, Params>();
   readonly #server = createServer(async (request, response) => {
     const url = new URL(request.url ?? "", "http://127.0.0.1");
     const params = Object.fromEntries(new URLSearchParams(url.search || (await text(request))));
@@ -74,10 +78,41 @@ export class MockStripe {
     this.#server.closeAllConnections();
   }
 
-  /** What paying in Checkout does. Change the result to change the subscription "in Stripe". */
-  subscribe(customer: string, lookupKey: string): Subscription {
+  /** What a subscription's item shows of the price with this lookup key. */
+  priceOf(lookupKey: string): Item["price"] {
+    const price = this.prices.find((each) => each.lookup_key === lookupKey);
+    return { lookup_key: lookupKey, metadata: price?.metadata ?? {} };
+  }
+
+  /** The parameters with which a session was made. */
+  paramsOf(id: string): Params {
+    return this.#madeWith.get(id) ?? {};
+  }
+
+  /** What paying in Checkout does. */
+  pay(sessionId: string): Subscription {
+    const session = this.sessions.find(({ id, status }) => id === sessionId && status === "open");
+    const { customer = "", ...params } = this.paramsOf(sessionId);
+    const key = this.prices.find(({ id }) => id === params["line_items[0][price]"])?.lookup_key;
+    if (!session || !key) throw new Error(`${sessionId} cannot be paid.`);
+    session.status = "complete";
+    const paid = this.subscribe(customer, key, Number(params["line_items[0][quantity]"]));
+    if (params["subscription_data[trial_period_days]"]) {
+      paid.status = "trialing";
+      paid.latest_invoice.total = 0;
+    }
+    return paid;
+  }
+
+  /** Change the result to change the subscription "in Stripe". */
+  subscribe(customer: string, lookupKey: string, quantity = 1): Subscription {
     const created = Math.floor(Date.now() / 1000);
-    const item = { current_period_end: created + 30 * 86_400, price: { lookup_key: lookupKey } };
+    const item = {
+      id: this.#id("si"),
+      current_period_end: created + 30 * 86_400,
+      quantity,
+      price: this.priceOf(lookupKey),
+    };
     const id = this.#id("sub");
     const first = this.#invoice(customer, { billing_reason: "subscription_create" });
     this.invoices.set(id, [first]);
@@ -152,8 +187,12 @@ export class MockStripe {
       case "GET /v1/subscriptions/:id":
         return found && shown(found);
       case "POST /v1/subscriptions/:id":
-        if (!live || live.schedule) return undefined;
-        live.cancel_at_period_end = params.cancel_at_period_end === "true";
+        if (!live || (live.schedule && params.cancel_at_period_end)) return undefined;
+        live.cancel_at_period_end ||= params.cancel_at_period_end === "true";
+        for (const item of live.items.data) {
+          if (item.id === params["items[0][id]"])
+            item.quantity = Number(params["items[0][quantity]"]);
+        }
         return shown(live);
       case "DELETE /v1/subscriptions/:id":
         return live && shown(Object.assign(live, { status: "canceled" }));
@@ -175,12 +214,26 @@ export class MockStripe {
     switch (pattern) {
       case "GET /v1/prices":
         return list(this.prices.filter((price) => price.lookup_key === params["lookup_keys[0]"]));
+      case "POST /v1/prices":
+        return this.#add(this.prices, {
+          id: this.#id("price"),
+          product: params.product ?? this.#id("prod"),
+          lookup_key: params.lookup_key ?? null,
+          unit_amount: Number(params.unit_amount),
+          currency: params.currency ?? "",
+          recurring: {
+            interval: params["recurring[interval]"] === "year" ? "year" : "month",
+            interval_count: 1,
+          },
+          metadata: params["metadata[per_seat]"] ? { per_seat: params["metadata[per_seat]"] } : {},
+        });
       case "GET /v1/checkout/sessions":
         return list(
           this.sessions.filter((s) => s.customer === customer && s.status === status).reverse(),
         );
       case "POST /v1/checkout/sessions": {
         const session = this.#id("cs");
+        this.#madeWith.set(session, params);
         const url = `${this.checkoutOrigin}/${session}`;
         return this.#add(this.sessions, { id: session, customer, status: "open", url });
       }

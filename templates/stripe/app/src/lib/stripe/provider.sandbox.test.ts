@@ -10,21 +10,19 @@ sandboxTest("Stripe sells, reports and cancels a plan", ["STRIPE_SECRET_KEY"], a
   const isSandboxKey = /^[rs]k_test_/.test(process.env.STRIPE_SECRET_KEY ?? "");
   if (!isSandboxKey) throw new Error("SANDBOX_STRIPE_SECRET_KEY must be a sandbox key (sk_test_).");
   vi.stubEnv("STRIPE_WEBHOOK_SECRET", "not used here");
-  vi.stubEnv("APP_URL", "http://localhost:3000");
   const [plan] = paidPlans;
   if (!plan) throw new Error("plans.ts has no paid plan to sell.");
 
   const price = await provider.findPrice(plan.price);
   const id = randomUUID();
-  const customer = await provider.createCustomer({
-    id,
-    email: `${id}@example.com`,
-    emailVerified: true,
-  });
+  const user = { id, email: `${id}@example.com`, emailVerified: true };
+  const customer = await provider.createCustomer(user);
+  const back = "http://localhost:3000/billing";
+  const order = { price: plan.price, quantity: 1, trialDays: 7, successUrl: back, cancelUrl: back };
   try {
-    expect(await provider.openCheckout(customer, price, plan.price.currency)).toMatch(/^https:/);
+    expect(await provider.openCheckout(customer, { ...order, priceId: price })).toMatch(/^https:/);
     await provider.closeCheckouts?.(customer);
-    expect(await provider.openPortal(customer)).toMatch(/^https:/);
+    expect(await provider.openPortal(customer, user, back)).toMatch(/^https:/);
 
     // What paying in Checkout does, with one of Stripe's test cards.
     const card = await getStripe().paymentMethods.attach("pm_card_visa", { customer });
@@ -33,9 +31,15 @@ sandboxTest("Stripe sells, reports and cancels a plan", ["STRIPE_SECRET_KEY"], a
       items: [{ price }],
       default_payment_method: card.id,
     });
+    await provider.setQuantity(subscription.id, 2);
     await provider.cancelSubscription(subscription.id, "at period end");
     expect(await provider.fetchSubscriptions(customer)).toMatchObject([
-      { status: "active", lookupKey: plan.price.lookupKey, cancelAt: expect.any(Date) },
+      {
+        status: "active",
+        quantity: 2,
+        lookupKey: plan.price.lookupKey,
+        cancelAt: expect.any(Date),
+      },
     ]);
   } finally {
     await provider.deleteCustomer(customer);

@@ -1,15 +1,16 @@
 import "server-only";
 import Stripe from "stripe";
-import { type PaymentProvider, UnknownCustomerError } from "@/lib/billing/provider";
+import { MissingPriceError, UnknownCustomerError, type Vendor } from "@/lib/billing/provider";
 import { billingTables, type Subscription } from "@/lib/billing/schema";
-import { appUrl } from "@/lib/env";
 import { getStripe, idOf, missingStripeKeys } from "./client";
+import { isPerSeat, lookUpPrice, stripeSandbox } from "./prices";
 import { statusOf } from "./status";
 
-export const stripeProvider: PaymentProvider = {
+export const stripeProvider: Vendor = {
   name: "Stripe",
   tables: billingTables.stripe,
   missingKeys: missingStripeKeys,
+  sandbox: stripeSandbox,
 
   // Stripe lets one customer subscribe twice.
   async closeCheckouts(customer, options) {
@@ -24,47 +25,56 @@ export const stripeProvider: PaymentProvider = {
     }
   },
 
-  async openCheckout(customer, price) {
-    const stripe = getStripe();
-    const session = await stripe.checkout.sessions.create({
+  async openCheckout(customer, { priceId, quantity, trialDays, successUrl, cancelUrl }) {
+    const session = await getStripe().checkout.sessions.create({
       mode: "subscription",
       customer,
-      line_items: [{ price, quantity: 1 }],
-      success_url: `${appUrl()}/billing/return?from=checkout`,
-      cancel_url: `${appUrl()}/billing`,
+      line_items: [{ price: priceId, quantity }],
+      subscription_data: trialDays ? { trial_period_days: trialDays } : undefined,
+      success_url: successUrl,
+      cancel_url: cancelUrl,
     });
     if (!session.url) throw new Error(`Stripe gave no address for ${session.id}.`);
     return session.url;
   },
 
-  async openPortal(customer) {
-    const session = await getStripe().billingPortal.sessions.create({
-      customer,
-      return_url: `${appUrl()}/billing/return`,
-    });
-    return session.url;
+  async openPortal(customer, _, returnUrl) {
+    const { sessions } = getStripe().billingPortal;
+    return (await sessions.create({ customer, return_url: returnUrl })).url;
   },
 
-  async findPrice({ lookupKey, amount, currency, interval }) {
-    const { data } = await getStripe().prices.list({ lookup_keys: [lookupKey], active: true });
-    const [price] = data;
-    if (!price) throw new Error(`Stripe has no active price with the lookup key ${lookupKey}.`);
-    const same =
-      price.unit_amount === amount &&
-      price.currency === currency &&
-      price.recurring?.interval === interval &&
-      price.recurring.interval_count === 1;
-    if (!same) throw new Error(`Stripe's price ${lookupKey} differs from the one in plans.ts.`);
-    return price.id;
+  async findPrice(shown) {
+    const id = await lookUpPrice(getStripe(), shown);
+    if (!id) throw new MissingPriceError("Stripe", shown);
+    return id;
   },
 
   // Checkout does not let the buyer correct an address that the customer has. With none, it asks.
-  async createCustomer({ id, email, emailVerified }) {
+  async createCustomer({ id, email, emailVerified }, team) {
     const customer = await getStripe().customers.create({
       email: emailVerified ? email : undefined,
-      metadata: { userId: id },
+      name: team?.name,
+      metadata: team ? { teamId: team.id } : { userId: id },
     });
     return customer.id;
+  },
+
+  // A customer has one address, which also signs in to the portal. An empty one removes it.
+  async setOwners(customer, owners) {
+    const email = owners.find(({ emailVerified }) => emailVerified)?.email ?? "";
+    await getStripe().customers.update(customer, { email });
+    await stripeProvider.closeCheckouts?.(customer);
+  },
+
+  async setQuantity(id, quantity) {
+    const { subscriptions } = getStripe();
+    const [item] = (await subscriptions.retrieve(id)).items.data;
+    if (!item) return false;
+    await subscriptions.update(id, {
+      items: [{ id: item.id, quantity }],
+      proration_behavior: "create_prorations",
+    });
+    return true;
   },
 
   async updateEmail(customer, { email, emailVerified }) {
@@ -126,5 +136,7 @@ function toRow(customerId: string, source: Stripe.Subscription, status: string):
     currentPeriodEnd: periodEnd ? new Date(periodEnd * 1000) : null,
     cancelAt: cancelAt ? new Date(cancelAt * 1000) : null,
     createdAt: new Date(source.created * 1000),
+    quantity: item?.quantity ?? 1,
+    perSeat: item !== undefined && isPerSeat(item.price),
   };
 }

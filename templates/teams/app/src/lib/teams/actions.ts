@@ -8,14 +8,17 @@ import { line, rowId } from "@/lib/actions/input";
 import type { Outcome } from "@/lib/auth/input";
 import { requireUser } from "@/lib/auth/session";
 import { emit } from "@/lib/events";
+import type { TeamAccess } from "./access";
+import { announceChange } from "./changes";
 import { defineTeamAction } from "./define-action";
+import { closeTeam } from "./deletion";
 import { type Delivery, deliverInvitation } from "./delivery";
 import { teamEvents } from "./events";
 import { dropInvitation, issueInvitation } from "./invitations";
 import { describeInvitation, redeemInvitation } from "./joining";
 import { teamLimits } from "./limits";
 import { invitationLink } from "./mailing";
-import { destroyTeam, dropMember, insertTeam, setName, setRole, tooManyTeams } from "./members";
+import { dropMember, insertTeam, setName, setRole, tooManyTeams } from "./members";
 import { matchesTeamName, parseTeamName } from "./name";
 import { roles } from "./roles";
 
@@ -36,6 +39,13 @@ const invitationForm = z.object({
 
 function refreshed(outcome: Outcome): Outcome {
   if (!outcome.error) refresh();
+  return outcome;
+}
+
+/** For a change to who is in the team, or in what role. */
+async function announced({ teamId }: TeamAccess, change: Promise<Outcome>): Promise<Outcome> {
+  const outcome = await change;
+  if (!outcome.error) announceChange(teamId);
   return outcome;
 }
 
@@ -68,7 +78,7 @@ export const deleteTeam = defineTeamAction({
   input: [z.object({ confirmation: z.string().default("") })],
   async run(access, { confirmation }): Promise<Outcome> {
     if (matchesTeamName(confirmation, access.teamName))
-      return toTeamList(await destroyTeam(access));
+      return toTeamList(await announced(access, closeTeam(access)));
     const error = "That is not the team's name.";
     return { error, fieldErrors: { confirmation: error } };
   },
@@ -77,19 +87,20 @@ export const deleteTeam = defineTeamAction({
 export const leaveTeam = defineTeamAction({
   role: "member",
   input: [],
-  run: async (access) => toTeamList(await dropMember(access, access.memberId)),
+  run: async (access) => toTeamList(await announced(access, dropMember(access, access.memberId))),
 });
 
 export const removeMember = defineTeamAction({
   role: "member",
   input: [rowId],
-  run: async (access, memberId) => refreshed(await dropMember(access, memberId)),
+  run: async (access, memberId) => refreshed(await announced(access, dropMember(access, memberId))),
 });
 
 export const changeRole = defineTeamAction({
   role: "member",
   input: [rowId, z.object({ role: z.enum(roles) })],
-  run: async (access, memberId, { role }) => refreshed(await setRole(access, memberId, role)),
+  run: async (access, memberId, { role }) =>
+    refreshed(await announced(access, setRole(access, memberId, role))),
 });
 
 export const invite = defineTeamAction({
@@ -130,6 +141,7 @@ export const acceptInvitation = defineAction({
     const result = await redeemInvitation(user.id, token);
     if ("error" in result) return result;
     const { teamId, joinedAs } = result;
+    announceChange(teamId);
     emit(teamEvents, "team_joined", user.id, { team_id: teamId, role: joinedAs });
     redirect(`/teams/${teamId}`);
   },

@@ -12,6 +12,7 @@ const send = vi.hoisted(() => vi.fn());
 vi.mock("@/lib/auth/session", () => ({ requireUser: vi.fn() }));
 vi.mock("@/lib/mail", () => ({ sendMail: send }));
 vi.mock("@/lib/report-error", () => ({ reportServerError() {} }));
+vi.mock("@/generated/plan-sources", () => ({ planSources: [] }));
 vi.mock("@/generated/event-sinks", () => ({ eventSinks: [] }));
 vi.mock("next/cache", () => ({ refresh() {} }));
 

@@ -32,6 +32,8 @@ vi.mock("@/lib/mail", () => ({ sendMail: fake.send }));
 vi.mock("@/lib/report-error", () => ({ reportServerError: fake.report }));
 vi.mock("@/generated/lockouts", () => ({ lockouts: [fake.lockout] }));
 vi.mock("@/generated/job-queues", () => ({ jobQueues: [] }));
+vi.mock("@/generated/plan-sources", () => ({ planSources: [] }));
+vi.mock("@/generated/team-observers", () => ({ teamObservers: [] }));
 vi.mock("@/generated/event-sinks", () => ({ eventSinks: [] }));
 vi.mock("next/cache", () => ({ refresh() {} }));
 

@@ -6,8 +6,10 @@ import { isLockedOut } from "@/lib/auth/lockout";
 import { user } from "@/lib/auth/schema";
 import { hashToken, isToken, newToken } from "@/lib/auth/tokens";
 import { getDb, type Transaction } from "@/lib/db";
+import { enforceLimit } from "@/lib/plan-limits";
+import type { PlanRefusal } from "@/lib/plan-limits/types";
 import { inTeam, type TeamAccess } from "./access";
-import { teamLimits } from "./limits";
+import { sizeLimit, teamLimits } from "./limits";
 import { changeTeam, notAllowed } from "./members";
 import { shownTeamName } from "./name";
 import { canManage, invitableRoles, type Role } from "./roles";
@@ -76,7 +78,7 @@ export function issueInvitation(
   access: TeamAccess,
   address: string,
   role: Role,
-): Promise<{ id: string; token: string } | { error: string }> {
+): Promise<{ id: string; token: string } | PlanRefusal> {
   const email = address.toLowerCase();
   return changeTeam(access, async (tx, actor) => {
     if (!invitableRoles(actor).includes(role)) return notAllowed;
@@ -99,12 +101,10 @@ export function issueInvitation(
     const earlier = open.find((invitation) => invitation.email === email);
     if (earlier && !canManage(actor, earlier.role)) return notAllowed;
 
-    const people = open.length + (await tx.$count(teamMember, inTeam(teamMember, access)));
-    if (!earlier && people >= teamLimits.peoplePerTeam) {
-      return {
-        error: `A team has room for ${teamLimits.peoplePerTeam} people, with those invited.`,
-      };
-    }
+    const people = async () =>
+      open.length + (await tx.$count(teamMember, inTeam(teamMember, access)));
+    const full = !earlier && (await enforceLimit(tx, access, sizeLimit, people));
+    if (full) return full;
     if (!(await takeFromQuota(tx, access.userId, now))) {
       return {
         error: `You can invite ${teamLimits.invitationsPerDay} people a day. Try tomorrow.`,

@@ -3,8 +3,10 @@ import "server-only";
 import { eq } from "drizzle-orm";
 import { user } from "@/lib/auth/schema";
 import { getDb, type Transaction } from "@/lib/db";
+import { enforceLimit } from "@/lib/plan-limits";
 import { inTeam } from "./access";
 import { findInvitation, type Invitation, isOpen } from "./invitations";
+import { sizeLimit } from "./limits";
 import { hasRoomForTeam, lockTeam, tooManyTeams } from "./members";
 import { type JoinRefusal, joinRefusals } from "./refusals";
 import type { Role } from "./roles";
@@ -75,6 +77,9 @@ export async function redeemInvitation(
     const [current] = await tx.select().from(teamInvitation).where(eq(teamInvitation.id, id));
     if (!current) return { error: joinRefusals.gone };
     if (current.endedBecause) return { error: joinRefusals["inviter-lost-access"] };
+    // The team may have moved to a smaller plan since it sent the invitation.
+    const members = () => tx.$count(teamMember, inTeam(teamMember, invitation));
+    if (await enforceLimit(tx, { teamId }, sizeLimit, members)) return { error: joinRefusals.full };
     await tx.delete(teamInvitation).where(eq(teamInvitation.id, id));
     await tx.insert(teamMember).values({ teamId, userId, role, invitedAs: email });
     return { teamId, joinedAs: role };

@@ -6,6 +6,7 @@ export const joinRefusals = {
   "already-member": "You are already a member of this team, so the invitation changes nothing.",
   "other-address":
     "This invitation was sent to another email address. Only the account with that address can accept it.",
+  full: "This team has as many members as its plan allows. Ask an owner to make room, and try again.",
   unverified: "Confirm that this email address is yours before you join.",
 } as const;
 

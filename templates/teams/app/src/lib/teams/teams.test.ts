@@ -31,6 +31,8 @@ import {
 
 vi.mock("@/lib/auth/session", () => ({ requireUser: vi.fn() }));
 vi.mock("@/lib/mail", () => ({ sendMail: vi.fn() }));
+vi.mock("@/generated/plan-sources", () => ({ planSources: [] }));
+vi.mock("@/generated/team-observers", () => ({ teamObservers: [] }));
 vi.mock("@/generated/event-sinks", () => ({ eventSinks: [] }));
 vi.mock("next/cache", () => ({ refresh() {} }));
 

@@ -1,3 +1,4 @@
+import { limitMessages } from "@/lib/ai/allowance";
 import { streamAnswer } from "@/lib/ai/answer";
 import { beginAttempt } from "@/lib/ai/conversations";
 import { missingModelKeys } from "@/lib/ai/model";
@@ -35,7 +36,7 @@ export async function POST(request: Request): Promise<Response> {
   // Narrowest first, so that one user's refused calls do not use up everybody's allowance.
   const limited =
     (await limitRoute(chatLimits.chatPerMinute, user.id)) ??
-    (await limitRoute(chatLimits.chatPerDay, user.id)) ??
+    (await limitMessages(user.id)) ??
     (await limitRoute(chatLimits.chatForEveryone, "everyone"));
   if (limited) return limited;
 

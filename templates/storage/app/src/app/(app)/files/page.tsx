@@ -5,8 +5,8 @@ import { UploadForm } from "@/components/files/upload-form";
 import { PageHeader } from "@/components/page-header";
 import { Card, CardContent, CardDescription, CardHeader, CardTitle } from "@/components/ui/card";
 import { requireUser } from "@/lib/auth/session";
-import { listFiles } from "@/lib/storage/files";
-import { limits } from "@/lib/storage/limits";
+import { limitOf } from "@/lib/plan-limits";
+import { fileLimit, listFiles } from "@/lib/storage/files";
 import { missingStorageKeys } from "@/lib/storage/store";
 
 export const metadata: Metadata = { title: "Files" };
@@ -14,6 +14,7 @@ export const metadata: Metadata = { title: "Files" };
 export default async function FilesPage() {
   const user = await requireUser("/files");
   const files = await listFiles(user.id);
+  const max = await limitOf(user.id, fileLimit);
   const missing = missingStorageKeys();
 
   return (
@@ -34,7 +35,7 @@ export default async function FilesPage() {
             <h2>Your files</h2>
           </CardTitle>
           <CardDescription>
-            {files.length} of {limits.maxFiles}
+            {files.length} {max < Infinity && `of ${max}`}
           </CardDescription>
         </CardHeader>
         <CardContent>

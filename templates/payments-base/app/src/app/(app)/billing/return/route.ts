@@ -1,19 +1,24 @@
 import { redirect } from "next/navigation";
 import { requireUser } from "@/lib/auth/session";
 import { findCustomerId } from "@/lib/billing/customers";
-import { syncCustomer } from "@/lib/billing/sync";
+import { billingPathOf } from "@/lib/billing/paths";
+import { syncAfterChange } from "@/lib/billing/team-sync";
+import { teamsOf } from "@/lib/billing/teams";
 import { reportServerError } from "@/lib/report-error";
 
 /** Where the provider sends people back. They often come before the webhook, so this syncs too. */
 export async function GET(request: Request): Promise<never> {
+  const { searchParams } = new URL(request.url);
   const user = await requireUser("/billing");
-  const customerId = await findCustomerId(user.id);
+  const team = (await teamsOf(user.id)).find(({ id }) => id === searchParams.get("team"));
+  const account = team ? { teamId: team.id } : user.id;
+  const customerId = await findCustomerId(account);
   try {
-    if (customerId) await syncCustomer(customerId);
+    if (customerId) await syncAfterChange(customerId);
   } catch (error) {
     // Somebody who has just paid should not meet an error page. The webhook will catch up.
     reportServerError(error, `${customerId} was not synced on return from the provider.`);
   }
-  const fromCheckout = new URL(request.url).searchParams.get("from") === "checkout";
-  redirect(fromCheckout ? "/billing?from=checkout" : "/billing");
+  const query = searchParams.get("from") === "checkout" ? "?from=checkout" : "";
+  redirect(billingPathOf(account) + query);
 }

@@ -1,4 +1,5 @@
-import { forgetCustomer, syncCustomer } from "@/lib/billing/sync";
+import { forgetCustomer } from "@/lib/billing/sync";
+import { syncAfterChange } from "@/lib/billing/team-sync";
 import { missingPolarKeys } from "@/lib/polar/client";
 import { webhooks } from "@/lib/polar/sdk";
 import { readBody } from "@/lib/read-body";
@@ -34,7 +35,7 @@ export async function POST(request: Request): Promise<Response> {
   // A failure is left to become a 500: that is what makes Polar send the event again.
   // Only an event can tell of a deletion. The API answers 404, as it does to a wrong token.
   if (customer?.deleted) await forgetCustomer(customer.id);
-  else if (customer) await syncCustomer(customer.id);
+  else if (customer) await syncAfterChange(customer.id);
   return accepted();
 }
 

@@ -1,8 +1,7 @@
 import Stripe from "stripe";
-import { isBillingReady } from "@/lib/billing/ready";
-import { syncCustomer } from "@/lib/billing/sync";
+import { syncAfterChange } from "@/lib/billing/team-sync";
 import { readBody } from "@/lib/read-body";
-import { idOf } from "@/lib/stripe/client";
+import { idOf, isStripeReady } from "@/lib/stripe/client";
 
 /** Anybody can post here, and the body is read before its signature is checked. */
 const MAX_BYTES = 5_000_000;
@@ -10,7 +9,7 @@ const MAX_BYTES = 5_000_000;
 // Public: the signature is this route's access check.
 export async function POST(request: Request): Promise<Response> {
   const secret = process.env.STRIPE_WEBHOOK_SECRET?.trim();
-  if (!secret || !isBillingReady()) return new Response("Stripe is not set up.", { status: 503 });
+  if (!secret || !isStripeReady()) return new Response("Stripe is not set up.", { status: 503 });
 
   // The signature covers the exact bytes, so the body must not be parsed first.
   const body = (await readBody(request, MAX_BYTES))?.toString();
@@ -24,7 +23,7 @@ export async function POST(request: Request): Promise<Response> {
   const event: Stripe.Event = JSON.parse(body);
   const customerId = customerOf(event);
   // A failure is left to become a 500: that is what makes Stripe send the event again.
-  if (customerId) await syncCustomer(customerId);
+  if (customerId) await syncAfterChange(customerId);
   return new Response(null, { status: 204 });
 }
 
@@ -47,6 +46,8 @@ function customerOf(event: Stripe.Event): string | undefined {
     case "customer.subscription.deleted":
     case "customer.subscription.paused":
     case "customer.subscription.resumed":
+    // The last chance to put a team's seats right before they are charged.
+    case "invoice.upcoming":
     // A bank debit settles or bounces with no change to the subscription (STRIPE-4).
     case "invoice.paid":
     case "invoice.payment_failed":

@@ -1,6 +1,7 @@
 import { NavTabs } from "@/components/auth/nav-tabs";
 import { PageHeader } from "@/components/page-header";
 import { TeamSwitcher } from "@/components/teams/team-switcher";
+import { teamTabs } from "@/generated/team-tabs";
 import { getUser } from "@/lib/auth/session";
 import { requireTeam } from "@/lib/teams/access";
 import { listTeams } from "@/lib/teams/members";
@@ -8,6 +9,7 @@ import { listTeams } from "@/lib/teams/members";
 const tabs = [
   { label: "Notes", path: "" },
   { label: "Members", path: "/members" },
+  ...teamTabs,
   { label: "Settings", path: "/settings" },
 ];
 

@@ -51,7 +51,7 @@ export default async function TeamSettingsPage({ params }: PageProps<"/teams/[te
           <ActionDialog
             trigger="Delete team"
             title={`Delete ${teamName}?`}
-            description="This cannot be undone. Enter the team's name to confirm."
+            description="This cannot be undone, and ends any subscription that it has. Enter the team's name to confirm."
             label="Delete for good"
             pendingLabel="Deleting…"
             action={deleteTeam.bind(null, teamId)}

@@ -1,0 +1,298 @@
+// A team's billing, through the real actions, against the mock of the installed vendor.
+import { eq } from "drizzle-orm";
+import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { provider } from "@/generated/payment-provider";
+import { vendor } from "@/generated/vendor-mock";
+import { callAs, createTestUser } from "@/lib/actions/testing";
+import { user as userTable } from "@/lib/auth/schema";
+import { postToAuth, testPassword } from "@/lib/auth/testing";
+import { getDb } from "@/lib/db";
+import { findTeamAccess, type TeamAccess } from "@/lib/teams/access";
+import {
+  acceptInvitation,
+  changeRole,
+  deleteTeam,
+  invite,
+  leaveTeam,
+  removeMember,
+} from "@/lib/teams/actions";
+import { issueInvitation } from "@/lib/teams/invitations";
+import { tellObservers } from "@/lib/teams/observers";
+import { createTestTeam } from "@/lib/teams/testing";
+import { openTeamPortal } from "./actions";
+import { cancelRenewals, renewalOf } from "./cancel";
+import { createPrices } from "./create-prices";
+import { findCustomer, updateCustomer } from "./customers";
+import { standingFor } from "./standing";
+import { currentPlan } from "./subscriptions";
+import { retryTeams, syncOwnedTeams } from "./team-sync";
+import { freePlan, paidPlans } from "./test-plans";
+import {
+  beforeEachReply,
+  choose,
+  notify,
+  pay,
+  planOf,
+  recover,
+  setUpVendorTests,
+  subscribe,
+  type TestUser,
+  troubles,
+} from "./testing";
+
+const queues = vi.hoisted((): ((...job: unknown[]) => Promise<unknown>)[] => []);
+vi.mock("@/generated/job-queues", () => ({ jobQueues: queues }));
+vi.mock("@/generated/event-sinks", () => ({ eventSinks: [] }));
+vi.mock("@/generated/server-error-reporters", () => ({ serverErrorReporters: [] }));
+vi.mock("@/lib/mail", () => ({ canSendMail: () => false, sendMail: async () => {} }));
+vi.mock("./plans", () => import("./test-plans"));
+
+const notOwner = { error: expect.stringContaining("Only an owner") };
+let owner: TestUser;
+let admin: TestUser;
+let team: TeamAccess;
+let teamId: string;
+
+setUpVendorTests();
+afterEach(() => void vi.useRealTimers());
+beforeEach(async () => {
+  queues.length = 0;
+  [owner, admin] = [await createTestUser(), await createTestUser()];
+  team = await createTestTeam({ owner, admin });
+  teamId = team.teamId;
+});
+
+const buy = (plan = "large") => subscribe(owner, { plan, teamId });
+const seats = (customer: string) => vendor.newest(customer).quantity;
+const memberId = async ({ id }: TestUser) => (await findTeamAccess(id, teamId))?.memberId ?? "";
+const deleteIt = (by = owner) => callAs(by, () => deleteTeam(teamId, { confirmation: "Team" }));
+const deleteAccount = ({ cookie }: TestUser) =>
+  callAs(null, () => postToAuth("/delete-user", { password: testPassword }, { cookie }));
+
+async function invited() {
+  const guest = await createTestUser();
+  const issued = await issueInvitation(team, guest.email, "member");
+  if ("error" in issued) throw new Error(issued.error);
+  return { ...guest, join: () => callAs(guest, () => acceptInvitation(issued.token)) };
+}
+
+async function setRole(by: TestUser, of: TestUser, role: "owner" | "member") {
+  const id = await memberId(of);
+  expect(await callAs(by, () => changeRole(teamId, id, { role }))).toEqual({});
+}
+
+describe("a team's plan", () => {
+  it("reaches its members while they are members, and nobody else", async () => {
+    const outsider = await createTestUser();
+    await buy();
+    expect(await Promise.all([owner, admin, outsider].map(planOf))).toEqual([
+      "large",
+      "large",
+      "free",
+    ]);
+    expect((await standingFor(admin.id)).detail).toContain("Through the team");
+    await callAs(admin, () => leaveTeam(teamId));
+    expect(await planOf(admin)).toBe("free");
+  });
+
+  it("leaves personal subscriptions as they are, and the higher plan counts", async () => {
+    const own = await subscribe(owner, { plan: "large" });
+    expect([(await currentPlan(team)).id, await planOf(admin)]).toEqual(["free", "free"]);
+    await buy("small");
+    expect([await planOf(owner), await planOf(admin), seats(own)]).toEqual(["large", "small", 1]);
+  });
+
+  it("is managed only by its owners", async () => {
+    await buy();
+    vendor.api.requests.length = 0;
+    for (const other of [admin, await createTestUser()]) {
+      expect(await choose(other, { plan: "small", teamId })).toEqual(notOwner);
+      expect(await callAs(other, () => openTeamPortal(teamId))).toEqual(notOwner);
+    }
+    expect(await deleteIt(admin)).toHaveProperty("error");
+    expect(vendor.api.requests).toEqual([]);
+    expect(await callAs(owner, () => openTeamPortal(teamId))).toHaveProperty("redirect");
+  });
+
+  it("limits its size, also when invitations are sent at once or accepted after a downgrade", async () => {
+    const send = (_: unknown, n: number) =>
+      callAs(owner, () => invite(teamId, { email: `${n}@example.com`, role: "member" }));
+    const answers = await Promise.all(Array.from({ length: 6 }, send));
+    const upgrade = { label: "Upgrade to Small", href: `/teams/${teamId}/billing` };
+    const refusal = { error: expect.stringContaining("3 team members"), upgrade };
+    expect(answers.filter((answer) => "error" in answer)).toEqual(Array(5).fill(refusal));
+
+    const customer = await buy();
+    const guests = [await invited(), await invited(), await invited()];
+    vendor.change(customer, "ended");
+    await notify(customer);
+    const joins = await Promise.all(guests.map((guest) => guest.join()));
+    expect(joins.filter((answer) => "redirect" in answer)).toHaveLength(1);
+  });
+
+  it("has no second trial in a new team", async () => {
+    expect(vendor.newest(await buy("small")).status).toBe("trialing");
+    await deleteIt();
+    ({ teamId } = await createTestTeam({ owner }));
+    expect(vendor.newest(await buy("small")).status).toBe("active");
+  });
+});
+
+describe("seats", () => {
+  it("follow the members, also when many come and go at once among webhooks", async () => {
+    const customer = await buy();
+    expect(seats(customer)).toBe(2);
+    const guests = await Promise.all(Array.from({ length: 8 }, invited));
+    expect(seats(customer)).toBe(2);
+    const id = await memberId(admin);
+    await Promise.all([
+      ...guests.flatMap((guest) => [guest.join(), notify(customer).catch(() => notify(customer))]),
+      callAs(owner, () => removeMember(teamId, id)),
+    ]);
+    expect([seats(customer), (await findCustomer(team))?.retryAt]).toEqual([9, null]);
+  });
+
+  it("count somebody who joined during checkout", async () => {
+    const guest = await invited();
+    await choose(owner, { plan: "large", teamId });
+    await guest.join();
+    const customer = (await findCustomer(team))?.id ?? "";
+    vendor.pay(customer);
+    await notify(customer);
+    expect(seats(customer)).toBe(3);
+  });
+
+  it("multiply no flat price, not even a former one of a plan that is now per seat", async () => {
+    const flat = paidPlans.slice(-1).map((plan) => ({
+      ...plan,
+      price: { ...plan.price, lookupKey: "flat", formerLookupKeys: [], perSeat: false },
+    }));
+    await createPrices(provider, { freePlan, paidPlans: flat }, () => {});
+    const customer = await buy();
+    vendor.change(customer, { lookupKey: "flat" });
+    await notify(customer);
+    await (await invited()).join();
+    expect([seats(customer), await planOf(admin)]).toEqual([1, "large"]);
+  });
+
+  it.each(troubles)("catch up, with no job queue, after the vendor %s", async (_, trouble) => {
+    const customer = await buy();
+    const guest = await invited();
+    trouble();
+    expect(await guest.join()).toEqual({ redirect: `/teams/${teamId}` });
+    expect([await planOf(guest), seats(customer)]).toEqual(["large", 2]);
+    recover();
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 31_000 });
+    await retryTeams();
+    expect([seats(customer), (await findCustomer(team))?.retryAt]).toEqual([3, null]);
+  });
+
+  it("catch up at anybody's webhook", async () => {
+    const [customer, other] = [await buy(), await pay(admin, { plan: "small" })];
+    vendor.refuse(429);
+    await callAs(admin, () => leaveTeam(teamId));
+    recover();
+    await updateCustomer(customer, { retryAt: new Date(0) });
+    await notify(other);
+    expect(seats(customer)).toBe(1);
+  });
+
+  it("are left to the job queue too, where there is one", async () => {
+    const enqueue = vi.fn(async () => {});
+    queues.push(enqueue);
+    const customer = await buy();
+    vendor.refuse(429);
+    await callAs(admin, () => leaveTeam(teamId));
+    expect(enqueue.mock.calls).toEqual([["team-changed", { teamId }]]);
+    await expect(tellObservers({ teamId })).rejects.toThrow();
+    recover();
+    await tellObservers({ teamId });
+    expect(seats(customer)).toBe(1);
+  });
+});
+
+describe("a former owner", () => {
+  it.each<[string, () => Promise<unknown>]>([
+    ["steps down", () => setRole(owner, owner, "member")],
+    ["is demoted", () => setRole(admin, owner, "member")],
+    ["leaves", () => callAs(owner, () => leaveTeam(teamId))],
+    ["deletes their account", () => deleteAccount(owner)],
+  ])("who %s gets no invoice and no portal, and the plan stays", async (_, go) => {
+    const customer = await buy();
+    await setRole(owner, admin, "owner");
+    expect(vendor.recipients(customer)).toEqual([owner.email]);
+    await go();
+    expect(vendor.recipients(customer)).toEqual([admin.email]);
+    expect(JSON.stringify(await callAs(owner, () => openTeamPortal(teamId)))).not.toContain(
+      "portal",
+    );
+    expect(await callAs(admin, () => openTeamPortal(teamId))).toHaveProperty("redirect");
+    expect(await planOf(admin)).toBe("large");
+  });
+
+  it("is taken off the invoices once the vendor is back", async () => {
+    const customer = await buy();
+    await setRole(owner, admin, "owner");
+    vendor.refuse(429);
+    await callAs(owner, () => leaveTeam(teamId));
+    recover();
+    await notify(customer);
+    expect([vendor.recipients(customer), seats(customer)]).toEqual([[admin.email], 1]);
+  });
+
+  it("gets no portal that was being opened when they lost the role", async () => {
+    await buy();
+    await setRole(owner, admin, "owner");
+    beforeEachReply(async () => {
+      beforeEachReply(undefined);
+      await setRole(admin, owner, "member");
+    });
+    expect(await callAs(owner, () => openTeamPortal(teamId))).toEqual(notOwner);
+  });
+});
+
+it("sends a team's invoices to its owner's new address", async () => {
+  const customer = await buy();
+  const email = `new-${owner.email}`;
+  await getDb().update(userTable).set({ email }).where(eq(userTable.id, owner.id));
+  await callAs(null, () => syncOwnedTeams(owner.id));
+  expect(vendor.recipients(customer)).toEqual([email]);
+});
+
+it("lets a suspended owner stop a team's renewals, unless it has another owner", async () => {
+  await buy();
+  await setRole(owner, admin, "owner");
+  expect((await renewalOf(owner.id)).canCancel).toBe(false);
+  await setRole(owner, admin, "member");
+  expect((await renewalOf(owner.id)).summary).toContain("for “Team” renews on");
+  await cancelRenewals(owner.id);
+  expect((await standingFor(team)).badge?.label).toBe("Ending");
+});
+
+describe("deleting", () => {
+  it("a team ends even a subscription that we have not heard of", async () => {
+    const customer = await pay(owner, { plan: "large", teamId });
+    expect(await deleteIt()).toEqual({ redirect: "/teams" });
+    expect([vendor.newest(customer).status, await findCustomer(team)]).toEqual([
+      "canceled",
+      undefined,
+    ]);
+  });
+
+  it("the account of a team's last member ends the team's subscription", async () => {
+    const customer = await buy();
+    expect(await deleteAccount(admin)).toMatchObject({ status: 200 });
+    expect(vendor.newest(customer)).toEqual({ status: "active", quantity: 1 });
+    expect(await deleteAccount(owner)).toMatchObject({ status: 200 });
+    expect(vendor.newest(customer).status).toBe("canceled");
+  });
+
+  it.each(troubles)("waits while the vendor %s", async (_, trouble) => {
+    await buy();
+    await callAs(admin, () => leaveTeam(teamId));
+    trouble();
+    expect(await deleteIt()).toEqual({ error: expect.stringContaining("the team stays") });
+    expect(await deleteAccount(owner)).toMatchObject({ code: "CLEANUP_FAILED" });
+    expect(await planOf(owner)).toBe("large");
+  });
+});
