@@ -17,7 +17,10 @@ import (
 )
 
 func billingFlow(v visit) {
-	billingWithoutKeys(v)
+	billingAtTheStandIn(v, "Pro")
+	if v.app.has("teams") {
+		teamBillingFlow(v.other())
+	}
 	// One app that has both is enough: the pages are the same with either provider.
 	if v.app.has("stripe") && v.app.has("admin") {
 		s := startShop(v)
@@ -28,22 +31,142 @@ func billingFlow(v visit) {
 	}
 }
 
-// With no keys, the plans show beside a notice that names the provider, and nothing can be bought.
-func billingWithoutKeys(v visit) {
-	notice := "Stripe is not set up"
+// With no keys, a visitor goes through a yearly trial of the plan named pro, a change of plan and a cancellation.
+func billingAtTheStandIn(v visit, pro string) {
+	notice := "To use Stripe, set STRIPE_SECRET_KEY"
 	if v.app.has("polar") {
-		notice = "Polar is not set up"
+		notice = "To use Polar, set POLAR_ACCESS_TOKEN"
 	}
+	v.comeFrom(newClientAddress())
 	v.goTo("/pricing")
-	v.reach("/pricing", "$12")
 	v.reach("/pricing", notice)
+	v.reach("/pricing", "14-day free trial")
+	v.settle()
+	v.choose("Yearly")
+	v.reach("/pricing", "$120")
+	v.looksRight("pricing")
+	v.choose("Choose " + pro)
+	v.reach("/sign-up", "Create")
+	v.signUpAs("Grace", newEmailAddress("Grace"))
+	v.reach("/billing", "$120 per year, after a 14-day free trial.")
+	v.looksRight("chosen-plan")
+	v.choose("Continue to checkout")
+	v.shows("Start the trial")
+	v.looksRight("test-checkout")
+	v.choose("Start the trial")
+	v.reach("/billing", "The trial ends on")
+	v.looksRight("billing")
 
-	v.signUp("Grace")
-	v.reach("/dashboard", "You have no subscription.")
-	v.goTo("/billing/return?from=checkout")
-	v.reach("/billing", "Your payment is not confirmed yet.")
-	v.reach("/billing", notice)
-	v.click(`main form:has(button[value="pro"]:disabled)`)
+	v.choose("Manage billing")
+	v.choose("Switch to Business monthly")
+	v.shows("Subscription: Business")
+	v.choose("Cancel at the end of the period")
+	v.shows("Ends on")
+	v.looksRight("test-portal")
+	v.choose("Skip to the end of the period")
+	v.shows("There is no subscription.")
+	v.choose("Back to billing")
+	v.reach("/billing", "Your plan: Free")
+	if strings.Contains(v.page(), "free trial") {
+		v.t.Errorf("a second trial is offered: %s", v.page())
+	}
+	if v.app.has("api-keys") {
+		upgradeAtTheLimit(v)
+	}
+}
+
+func (v visit) shows(text string) {
+	v.t.Helper()
+	v.waitUntil("the page shows "+text, fmt.Sprintf(`document.body.innerText.includes(%q)`, text))
+}
+
+func upgradeAtTheLimit(v visit) {
+	for range 3 {
+		v.createKey()
+	}
+	v.submit(map[string]string{"name": "One too many"})
+	v.reach("/api-keys", "The Free plan includes 3 API keys.")
+	v.looksRight("limit")
+	v.choose("Upgrade to Pro")
+	v.choose("Continue to checkout")
+	v.choose("Pretend to pay")
+	v.reach("/billing", "You are now on Pro.")
+	v.createKey()
+}
+
+// teamBillingFlow has a full team subscribe per seat, gain a member, change hands and go.
+func teamBillingFlow(owner visit) {
+	heir := owner.other()
+	address := heir.signUp("Grace")
+	owner.signUp("Ada")
+	owner.goTo("/teams")
+	owner.submit(map[string]string{"name": "Engines"})
+	owner.click(`nav[aria-label="Team"] a[aria-current]`)
+	team := owner.evaluate(`location.pathname`)
+	members, billing := team+"/members", team+"/billing"
+	for _, other := range []string{"one@example.com", "two@example.com"} {
+		owner.goTo(members)
+		owner.submit(map[string]string{"email": other})
+		owner.shownOnce()
+	}
+	owner.submit(map[string]string{"email": address})
+	owner.reach(members, "The Free plan includes 3 team members.")
+	owner.choose("Upgrade to Pro")
+	owner.reach(billing, "Team plan: Free")
+	owner.goTo("/pricing")
+	owner.choose("Choose Business")
+	owner.reach("/billing", "Who is it for?")
+	owner.looksRight("for-whom")
+	owner.choose("For Engines")
+	owner.choose("Pretend to pay")
+	owner.reach(billing, "Billed for 1 seat.")
+
+	owner.goTo(members)
+	owner.submit(map[string]string{"email": address})
+	heir.open(owner.shownOnce())
+	heir.reach("/invite", "You join as")
+	heir.submit(nil)
+	heir.click(`nav[aria-label="Team"] a[href$="/billing"]`)
+	heir.reach(billing, "Only an owner of the team can change it.")
+	heir.looksRight("team-billing-member")
+	heir.goTo("/dashboard")
+	heir.reach("/dashboard", "Through the team “Engines”.")
+	owner.reloadsTo(billing, "Billed for 2 seats.")
+	owner.looksRight("team-billing")
+	handOver(owner, heir, team)
+}
+
+// reloadsTo opens a page until it shows what happens after a response.
+func (v visit) reloadsTo(path, text string) {
+	v.t.Helper()
+	if !eventually(func() bool { v.goTo(path); return strings.Contains(v.page(), text) }) {
+		v.t.Fatalf("%s never showed %q. The tab shows %s", path, text, v.page())
+	}
+}
+
+func handOver(owner, heir visit, team string) {
+	owner.choose("Manage billing")
+	owner.shows("Subscription: Business")
+	portal := owner.evaluate(`location.pathname`)
+	owner.goTo(team + "/members")
+	owner.settle()
+	owner.click(`main li:nth-child(2) button[aria-label^="Change role"]`)
+	owner.confirm("Change role", map[string]string{"role": "Owner"})
+	owner.dialogCloses()
+	owner.goTo(team + "/settings")
+	owner.confirm("Leave team", nil)
+	owner.reach("/teams", "You are not in a team yet")
+	owner.isNotFound(portal, "Business")
+	owner.goTo("/dashboard")
+	owner.reach("/dashboard", "You have no subscription.")
+
+	heir.reloadsTo(team+"/billing", "Billed for 1 seat.")
+	heir.answers(portal, http.StatusOK)
+	heir.goTo(team + "/settings")
+	heir.confirm("Delete team", map[string]string{"confirmation": "Engines"})
+	heir.reach("/teams", "You are not in a team yet")
+	heir.goTo("/dashboard")
+	heir.reach("/dashboard", "You have no subscription.")
 }
 
 // shop is a visit to a second server of the app, which has keys for a stand-in for Stripe.
@@ -55,10 +178,15 @@ type shop struct {
 func startShop(v visit) shop {
 	t, port, pagesPort := v.t, freePort(v.t), freePort(v.t)
 	origin, pages := fmt.Sprint("http://localhost:", port), fmt.Sprint("127.0.0.1:", pagesPort)
-	a := v.app.with("APP_URL="+origin, "STRIPE_SECRET_KEY=not-a-real-key", "STRIPE_WEBHOOK_SECRET="+rand.Text(),
+	a := v.app.with("APP_URL="+origin, "STRIPE_SECRET_KEY=sk_test_mock", "STRIPE_WEBHOOK_SECRET="+rand.Text(),
 		fmt.Sprint("STRIPE_MOCK_PORT=", freePort(t)))
 	standIn := a.with(fmt.Sprint("PAGES_PORT=", pagesPort)).nodeScript(t, "stripe-stand-in.mjs")
 	daemon(t, standIn, syscall.SIGKILL, func() bool { return listens(pages) })
+	for _, want := range []string{"Created business_yearly.", "business_yearly is there already."} {
+		if out := a.script(t, "billing:prices"); !strings.Contains(out, want) {
+			t.Errorf("billing:prices did not say %q:\n%s", want, out)
+		}
+	}
 	a.serve(t, port)
 	return shop{visit{newBrowser(t), a, origin}, "http://" + pages}
 }
@@ -87,28 +215,28 @@ func (s shop) buyFromPricing() string {
 	s.reach("/sign-up", "Create")
 	s.signUpAs("Buyer", address)
 	s.reach("/billing", "You chose Business")
-	s.pay("business")
+	s.pay("Continue to checkout", "business_monthly")
 	s.reach("/billing", "You are now on Business.")
 	return address
 }
 
-// pay presses the first button for a plan, and pays at the checkout that it leads to.
-func (s shop) pay(plan string) {
+// pay presses a button, and pays at the checkout that it leads to.
+func (s shop) pay(button, price string) {
 	s.t.Helper()
-	s.click(fmt.Sprintf(`main button[value=%q]`, plan))
-	s.waitUntil("the checkout for "+plan, fmt.Sprintf(`document.body.innerText.includes("Checkout for %s")`, plan))
+	s.choose(button)
+	s.shows("Checkout for " + price)
 	s.click("#pay")
 	s.reach("/billing", "Thank you.")
 }
 
 func (s shop) manageBilling() {
-	const button = `main button[name="plan"]:not([value])`
+	const button = "Manage billing"
 	s.whileOffline(func() {
-		s.click(button)
+		s.choose(button)
 		s.reach("/billing", "Check your connection")
 		s.reach("/billing", "Your plan: Business")
 	})
-	s.click(button)
+	s.choose(button)
 	s.waitUntil("the portal", `document.body.innerText === "Portal"`)
 }
 
@@ -127,7 +255,7 @@ func (s shop) recoverFromEachState() {
 		if !strings.Contains(page, "Your plan: Free") || strings.Contains(page, "not confirmed") || strings.Contains(page, "Thank you") {
 			s.t.Errorf("for a subscription that is %s, the tab shows %s", state.status, page)
 		}
-		s.pay("pro")
+		s.pay("Choose Pro", "pro_monthly")
 	}
 	s.open(s.stripe + "/subscriptions")
 	s.reach("/subscriptions", "[canceled, canceled, canceled, canceled, active]")

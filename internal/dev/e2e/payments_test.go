@@ -85,8 +85,7 @@ func TestSwapPaymentProvider(t *testing.T) {
 			origin := fmt.Sprint("http://localhost:", port)
 			a.with("APP_URL="+origin).serve(t, port)
 			v := visit{newBrowser(t), a, origin}
-			billingFlow(v)
-			v.reach("/billing", "Choose Studio")
+			billingAtTheStandIn(v, "Studio")
 			v.goTo("/reports")
 			v.reach("/reports", "Reports on Free")
 		})

@@ -192,6 +192,12 @@ func (c customers) keepTheirSessions() {
 	c.invitee.goTo("/pricing")
 	c.invitee.reach("/pricing", "$19")
 	c.owner.callAPI(c.apiKey, http.StatusOK)
+	// A member's own subscription stays theirs, and plans without limits limit nobody anew.
+	c.owner.goTo(c.team + "/billing")
+	c.owner.reach(c.team+"/billing", "Team plan: Free")
+	for range 3 {
+		c.owner.createKey()
+	}
 }
 
 // signInAgain uses new browsers. The first sign-in sends a link, and the old password works afterwards too.

@@ -9,13 +9,19 @@ const ours = new MockStripe();
 process.env.STRIPE_MOCK_PORT = await ours.start();
 
 async function makeEveryCall() {
-  const recurring = { interval: "month", interval_count: 1 };
-  ours.prices.push({ id: "price_1", lookup_key: "pro", unit_amount: 500, currency: "usd", recurring });
-  const price = await provider.findPrice({ lookupKey: "pro", amount: 500, currency: "usd", interval: "month" });
-  const customer = await provider.createCustomer({ id: "1", email: "a@example.com", emailVerified: true });
+  const price = { lookupKey: "pro", amount: 500, currency: "usd", interval: "month", perSeat: true };
+  const plan = { name: "Pro", price };
+  await provider.sandbox().createPrice(plan, price);
+  await provider.sandbox().createPrice(plan, { ...price, lookupKey: "pro_yearly", interval: "year" });
+  const priceId = await provider.findPrice(price);
+  const owner = { id: "1", email: "a@example.com", emailVerified: true };
+  await provider.createCustomer(owner, { id: "2", name: "Engines" });
+  const customer = await provider.createCustomer(owner);
   await provider.updateEmail(customer, { email: "b@example.com", emailVerified: true });
-  await provider.openPortal(customer);
-  await provider.openCheckout(customer, price, "usd");
+  await provider.setOwners(customer, [owner]);
+  const back = process.env.APP_URL;
+  await provider.openPortal(customer, owner, back);
+  await provider.openCheckout(customer, { priceId, price, quantity: 3, trialDays: 14, successUrl: back, cancelUrl: back });
   // Twice at once, so that the second finds the session closed and looks it up.
   await Promise.all([provider.closeCheckouts(customer), provider.closeCheckouts(customer)]);
 
@@ -24,6 +30,7 @@ async function makeEveryCall() {
   const debit = Object.assign(ours.subscribe(customer, "pro"), { status: "incomplete" });
   ours.payments.push({ invoice: debit.latest_invoice.id, payment: { payment_intent: { status: "processing" } } });
   await provider.fetchSubscriptions(customer);
+  await provider.setQuantity(renewing.id, 2);
   await provider.cancelSubscription(renewing.id, "at period end");
   await provider.cancelSubscription(renewing.id, "now");
   await provider.deleteCustomer(customer);
@@ -41,7 +48,8 @@ function sendToOfficial(route, params) {
 /** The fields of our answer that theirs lacks, or has with another type. Null fits any type. */
 function differences(our, their, path) {
   if (their === undefined) return [`${path} does not exist`];
-  if (our === null) return [];
+  // The keys of metadata are ours to choose.
+  if (our === null || path.endsWith(".metadata")) return [];
   if (their === null) return typeof our === "object" ? [`${path} cannot be compared`] : [];
   if (typeof our !== typeof their) return [`${path} is a ${typeof their}`];
   if (typeof our !== "object") return [];

@@ -4,16 +4,11 @@ import { createHmac } from "node:crypto";
 import { createServer } from "node:http";
 
 const { MockStripe } = await import(`${process.cwd()}/src/lib/stripe/mock-api.ts`);
-const { paidPlans } = await import(`${process.cwd()}/src/lib/billing/plans.ts`);
 const { APP_URL, PAGES_PORT, STRIPE_MOCK_PORT, STRIPE_WEBHOOK_SECRET } = process.env;
 
 const stripe = new MockStripe();
 stripe.checkoutOrigin = `http://127.0.0.1:${PAGES_PORT}/checkout`;
 stripe.portalOrigin = `http://127.0.0.1:${PAGES_PORT}/portal`;
-for (const { lookupKey, amount, currency, interval } of paidPlans.map((plan) => plan.price)) {
-  const recurring = { interval, interval_count: 1 };
-  stripe.prices.push({ id: lookupKey, lookup_key: lookupKey, unit_amount: amount, currency, recurring });
-}
 
 async function notify(subscription) {
   const body = JSON.stringify({ type: "customer.subscription.updated", data: { object: subscription } });
@@ -24,16 +19,14 @@ async function notify(subscription) {
   if (status !== 204) throw new Error(`The webhook was answered with ${status}.`);
 }
 
-const paramsOf = (id) => stripe.requests.find(({ answer }) => answer.id === id).params;
+const keyOf = (session) => stripe.prices.find(({ id }) => id === stripe.paramsOf(session)["line_items[0][price]"]).lookup_key;
 
 const pages = {
-  checkout: (id) => `Checkout for ${paramsOf(id)["line_items[0][price]"]} <a id="pay" href="/pay/${id}">Pay</a>`,
+  checkout: (id) => `Checkout for ${keyOf(id)} <a id="pay" href="/pay/${id}">Pay</a>`,
   portal: () => "Portal",
   pay(id, response) {
-    const session = stripe.sessions.find((each) => each.id === id && each.status === "open");
-    session.status = "complete";
-    stripe.subscribe(session.customer, paramsOf(id)["line_items[0][price]"]);
-    response.writeHead(303, { location: paramsOf(id).success_url });
+    stripe.pay(id);
+    response.writeHead(303, { location: stripe.paramsOf(id).success_url });
   },
   // Changes the newest subscription, as Stripe would after a failed payment.
   async set(status) {
