@@ -42,30 +42,30 @@ func billingAtTheStandIn(v visit, pro string) {
 	v.reach("/pricing", notice)
 	v.reach("/pricing", "14-day free trial")
 	v.settle()
-	v.choose("Yearly")
+	v.press("Yearly")
 	v.reach("/pricing", "$120")
-	v.looksRight("pricing")
-	v.choose("Choose " + pro)
+	v.look("pricing")
+	v.press("Choose " + pro)
 	v.reach("/sign-up", "Create")
 	v.signUpAs("Grace", newEmailAddress("Grace"))
 	v.reach("/billing", "$120 per year, after a 14-day free trial.")
-	v.looksRight("chosen-plan")
-	v.choose("Continue to checkout")
+	v.look("chosen-plan")
+	v.press("Continue to checkout")
 	v.shows("Start the trial")
-	v.looksRight("test-checkout")
-	v.choose("Start the trial")
+	v.look("test-checkout")
+	v.press("Start the trial")
 	v.reach("/billing", "The trial ends on")
-	v.looksRight("billing")
+	v.look("billing")
 
-	v.choose("Manage billing")
-	v.choose("Switch to Business monthly")
+	v.press("Manage billing")
+	v.press("Switch to Business monthly")
 	v.shows("Subscription: Business")
-	v.choose("Cancel at the end of the period")
+	v.press("Cancel at the end of the period")
 	v.shows("Ends on")
-	v.looksRight("test-portal")
-	v.choose("Skip to the end of the period")
+	v.look("test-portal")
+	v.press("Skip to the end of the period")
 	v.shows("There is no subscription.")
-	v.choose("Back to billing")
+	v.press("Back to billing")
 	v.reach("/billing", "Your plan: Free")
 	if strings.Contains(v.page(), "free trial") {
 		v.t.Errorf("a second trial is offered: %s", v.page())
@@ -86,10 +86,10 @@ func upgradeAtTheLimit(v visit) {
 	}
 	v.submit(map[string]string{"name": "One too many"})
 	v.reach("/api-keys", "The Free plan includes 3 API keys.")
-	v.looksRight("limit")
-	v.choose("Upgrade to Pro")
-	v.choose("Continue to checkout")
-	v.choose("Pretend to pay")
+	v.look("limit")
+	v.press("Upgrade to Pro")
+	v.press("Continue to checkout")
+	v.press("Pretend to pay")
 	v.reach("/billing", "You are now on Pro.")
 	v.createKey()
 }
@@ -111,14 +111,14 @@ func teamBillingFlow(owner visit) {
 	}
 	owner.submit(map[string]string{"email": address})
 	owner.reach(members, "The Free plan includes 3 team members.")
-	owner.choose("Upgrade to Pro")
+	owner.press("Upgrade to Pro")
 	owner.reach(billing, "Team plan: Free")
 	owner.goTo("/pricing")
-	owner.choose("Choose Business")
+	owner.press("Choose Business")
 	owner.reach("/billing", "Who is it for?")
-	owner.looksRight("for-whom")
-	owner.choose("For Engines")
-	owner.choose("Pretend to pay")
+	owner.look("for-whom")
+	owner.press("For Engines")
+	owner.press("Pretend to pay")
 	owner.reach(billing, "Billed for 1 seat.")
 
 	owner.goTo(members)
@@ -128,11 +128,11 @@ func teamBillingFlow(owner visit) {
 	heir.submit(nil)
 	heir.click(`nav[aria-label="Team"] a[href$="/billing"]`)
 	heir.reach(billing, "Only an owner of the team can change it.")
-	heir.looksRight("team-billing-member")
+	heir.look("team-billing-member")
 	heir.goTo("/dashboard")
 	heir.reach("/dashboard", "Through the team “Engines”.")
 	owner.reloadsTo(billing, "Billed for 2 seats.")
-	owner.looksRight("team-billing")
+	owner.look("team-billing")
 	handOver(owner, heir, team)
 }
 
@@ -145,7 +145,7 @@ func (v visit) reloadsTo(path, text string) {
 }
 
 func handOver(owner, heir visit, team string) {
-	owner.choose("Manage billing")
+	owner.press("Manage billing")
 	owner.shows("Subscription: Business")
 	portal := owner.evaluate(`location.pathname`)
 	owner.goTo(team + "/members")
@@ -223,7 +223,7 @@ func (s shop) buyFromPricing() string {
 // pay presses a button, and pays at the checkout that it leads to.
 func (s shop) pay(button, price string) {
 	s.t.Helper()
-	s.choose(button)
+	s.press(button)
 	s.shows("Checkout for " + price)
 	s.click("#pay")
 	s.reach("/billing", "Thank you.")
@@ -232,11 +232,11 @@ func (s shop) pay(button, price string) {
 func (s shop) manageBilling() {
 	const button = "Manage billing"
 	s.whileOffline(func() {
-		s.choose(button)
+		s.press(button)
 		s.reach("/billing", "Check your connection")
 		s.reach("/billing", "Your plan: Business")
 	})
-	s.choose(button)
+	s.press(button)
 	s.waitUntil("the portal", `document.body.innerText === "Portal"`)
 }
 
@@ -291,4 +291,11 @@ func (s shop) cancelWhileSuspended(address string) {
 	admin.confirm("End subscription", map[string]string{"reason": "Asked by email"})
 	admin.reach(details, "Subscription ended: "+address)
 	admin.reach(details, "Plan: Free")
+}
+
+// press clicks the first button, link or label in <main> with this text, once it is enabled.
+func (v visit) press(text string) {
+	v.t.Helper()
+	v.waitUntil(fmt.Sprintf("%q can be pressed", text), fmt.Sprintf(`((found) => found && (found.click(), true))(
+		[...document.querySelectorAll("main :is(button:enabled:not([aria-disabled=true]), a, label)")].find((each) => each.textContent === %q))`, text))
 }

@@ -185,7 +185,7 @@ export class MockPolar {
   #answer(route: string, params: Params): Answer {
     const [, method, owner, member] = /^(\w+) .*\/(.{36})\/members\/?(.+)?$/.exec(route) ?? [];
     if (method && owner) return this.#memberAnswer(method, owner, member, params);
-    const id = /[0-9a-f-]{36}$/.exec(route)?.[0];
+    const id = /[\w-]{32,36}$/.exec(route)?.[0];
     const customers = this.customers.filter((each) => !each.deleted_at);
     const customer = customers.find((each) => each.id === (id ?? params.customer_id));
     switch (id ? route.replace(id, ":id") : route) {

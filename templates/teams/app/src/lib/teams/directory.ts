@@ -1,16 +1,25 @@
-// What billing, if it is installed, may know of teams. It checks who is asking.
+// What billing, if it is installed, may know of teams. It checks who is asking. This file imports
+// nothing that leads to the session, whose clean-ups import billing.
 import "server-only";
 import { asc, eq } from "drizzle-orm";
 import { user } from "@/lib/auth/schema";
 import { getDb, type Transaction } from "@/lib/db";
-import { listTeams } from "./members";
 import { shownTeamName } from "./name";
 import { team, teamMember } from "./schema";
 
 export const teamDirectory = {
   async teamsOf(userId: string, db: Pick<Transaction, "select">) {
-    const teams = await listTeams(userId, db);
-    return teams.map(({ id, name, role }) => ({ id, name, isOwner: role === "owner" }));
+    const teams = await db
+      .select({ id: team.id, name: team.name, role: teamMember.role })
+      .from(teamMember)
+      .innerJoin(team, eq(team.id, teamMember.teamId))
+      .where(eq(teamMember.userId, userId))
+      .orderBy(asc(team.name), asc(team.id));
+    return teams.map(({ id, name, role }) => ({
+      id,
+      name: shownTeamName(name),
+      isOwner: role === "owner",
+    }));
   },
 
   async find(teamId: string) {

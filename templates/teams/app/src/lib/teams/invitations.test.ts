@@ -3,6 +3,7 @@ import { eq, sql } from "drizzle-orm";
 import { beforeEach, describe, expect, it, vi } from "vitest";
 import { user } from "@/lib/auth/schema";
 import { getDb } from "@/lib/db";
+import { outsideTransaction } from "@/lib/db/pooled-drizzle";
 import { onPostgres, setUpTestDatabase } from "@/lib/db/testing";
 import type { TeamAccess } from "./access";
 import { leaveAllTeams } from "./account-deletion";
@@ -279,9 +280,11 @@ describe.runIf(onPostgres)("at the same moment", () => {
     await getDb().transaction(async (tx) => {
       await lockTeam(tx, teamId);
       for (const step of steps) {
-        started.push(step());
+        started.push(outsideTransaction(step));
         await vi.waitUntil(
-          async () => (await getDb().execute(waiting)).rowCount === started.length,
+          async () =>
+            (await outsideTransaction(async () => getDb().execute(waiting))).rowCount ===
+            started.length,
           20_000,
         );
       }

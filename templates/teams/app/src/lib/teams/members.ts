@@ -48,8 +48,8 @@ export async function otherRoles(tx: Transaction, teamId: string, memberId: stri
   return others.map(({ role }) => role);
 }
 
-export async function listTeams(userId: string, db: Pick<Transaction, "select"> = getDb()) {
-  const teams = await db
+export async function listTeams(userId: string) {
+  const teams = await getDb()
     .select({ id: team.id, name: team.name, role: teamMember.role, memberId: teamMember.id })
     .from(teamMember)
     .innerJoin(team, eq(team.id, teamMember.teamId))

@@ -1,10 +1,13 @@
-import type { Metadata } from "next";
+import type { ResolvingMetadata } from "next";
 import { BillingNotice } from "@/components/billing/billing-notice";
 import { PlanGrid } from "@/components/billing/plan-grid";
 import { getUser } from "@/lib/auth/session";
 import { currentPlan } from "@/lib/billing/subscriptions";
+import { withSocialPreview } from "@/lib/site/metadata";
 
-export const metadata: Metadata = { title: "Pricing" };
+export function generateMetadata(_: unknown, parent: ResolvingMetadata) {
+  return withSocialPreview(parent, { title: "Pricing" });
+}
 
 export default async function PricingPage() {
   const user = await getUser();
