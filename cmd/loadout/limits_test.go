@@ -95,7 +95,7 @@ func TestARequiredOptionIsAskedForInATerminal(t *testing.T) {
 	dir := testrepo.Dir(t, map[string]string{"kit/layer/a.md.tmpl": "{{.Options.team}}",
 		"kit/battery.yaml": "{format: 1, name: kit, version: 1.0.0, summary: A kit, options: {team: {prompt: Which team}}}"})
 	cmd := loadout(t, dir, "create", "shop", "--preset", "minimal", "--with", "./kit", "--name", "Shop", "--pm", "npm", "--no-git", "--no-install")
-	screen, exit := testrepo.Converse(t, cmd, "(y/N) ", enter, "Which team", enter, "needs a value", "", "Which team", "blue"+enter, "(Y/n) ", enter)
+	screen, exit := testrepo.Converse(t, cmd, "(y/N) ", enter, "gemini - ", enter, "Which team", enter, "needs a value", "", "Which team", "blue"+enter, "(Y/n) ", enter)
 	if exit != 0 || testrepo.Read(t, dir, "shop/a.md") != "blue" {
 		t.Errorf("exit %d:\n%s", exit, screen)
 	}

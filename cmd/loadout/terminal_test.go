@@ -32,9 +32,9 @@ func TestTheInterviewMakesTheChoices(t *testing.T) {
 	screen, exit := testrepo.Converse(t, loadout(t, dir, "create", "--no-git"),
 		"(my-app) ", "Field Notes"+enter, "minimal - ", enter, "(y/N) ", "y"+enter, "daylight - ", enter,
 		"core - ", "better-auth "+enter, "cannot drop better-auth", "", "core - ", "stripe "+enter,
-		"  eu", down+enter, "  npm", "npm"+down+enter, "(Y/n) ", enter)
-	const command = "create field-notes --preset indie-saas --without better-auth,stripe --name 'Field Notes' --pm npm --set posthog.region=eu"
-	if exit != 0 || !strings.Contains(screen, command) || !strings.Contains(screen, "ran npm run setup") || strings.Contains(screen, "\x1b[3") {
+		"gemini - ", " "+enter, "  eu", down+enter, "  npm", "npm"+down+enter, "(Y/n) ", enter)
+	const command = "create field-notes --preset indie-saas --with codex --without better-auth,stripe --name 'Field Notes' --pm npm --set posthog.region=eu"
+	if exit != 0 || !strings.Contains(screen, command) || !strings.Contains(screen, "ran npm run setup") || !strings.Contains(screen, "Start Codex") || strings.Contains(screen, "\x1b[3") {
 		t.Fatalf("exit %d:\n%s", exit, screen)
 	}
 }
@@ -44,7 +44,7 @@ func TestTheInterviewOffersOnlyWhatCanBeChosen(t *testing.T) {
 	dir := testrepo.Dir(t, nil)
 	flags := []string{"--no-git", "--no-install", "--name", "Shop", "--set", "posthog.region=eu", "--pm", "npm"}
 	screen, exit := testrepo.Converse(t, loadout(t, dir, append([]string{"create", "a", "--preset", "indie-saas"}, flags...)...),
-		"(y/N) ", "y"+enter, "daylight - ", enter, "core - ", "stripe supabase "+enter, "(Y/n) ", enter)
+		"(y/N) ", "y"+enter, "daylight - ", enter, "core - ", "stripe supabase "+enter, "gemini - ", enter, "(Y/n) ", enter)
 	if exit != 0 || strings.Contains(screen, "payments-base") || !strings.Contains(screen, "neon is left out") {
 		t.Errorf("exit %d:\n%s", exit, screen)
 	}
@@ -67,7 +67,7 @@ func TestAddSwapsARivalThatIsPicked(t *testing.T) {
 func TestAStackWithItsOwnInstallIsAskedForNoManager(t *testing.T) {
 	t.Parallel()
 	cmd := loadout(t, testrepo.Dir(t, nil), "create", "shop", "--preset", "go-service", "--no-git", "--no-install")
-	screen, exit := testrepo.Converse(t, cmd, "(shop) ", enter, "(y/N) ", enter, "(Y/n) ", enter)
+	screen, exit := testrepo.Converse(t, cmd, "(shop) ", enter, "(y/N) ", enter, "gemini - ", enter, "(Y/n) ", enter)
 	if exit != 0 || strings.Contains(screen, "--pm") || !strings.Contains(screen, "go mod download") {
 		t.Fatalf("exit %d:\n%s", exit, screen)
 	}
@@ -75,7 +75,7 @@ func TestAStackWithItsOwnInstallIsAskedForNoManager(t *testing.T) {
 
 func TestCtrlCLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
-	for _, pairs := range [][]string{{"(shop) ", ctrlC}, {"(shop) ", enter, "(y/N) ", enter, "(Y/n) ", ctrlC}, {"(shop) ", enter, "(y/N) ", enter, "(Y/n) ", "n" + enter}} {
+	for _, pairs := range [][]string{{"(shop) ", ctrlC}, {"(shop) ", enter, "(y/N) ", enter, "gemini - ", enter, "(Y/n) ", ctrlC}, {"(shop) ", enter, "(y/N) ", enter, "gemini - ", enter, "(Y/n) ", "n" + enter}} {
 		dir := testrepo.Dir(t, nil)
 		if screen, exit := testrepo.Converse(t, loadout(t, dir, "create", "apps/shop", "--preset", "minimal", "--pm", "npm"), pairs...); exit != 130 {
 			t.Errorf("exit %d:\n%s", exit, screen)
@@ -169,7 +169,7 @@ func TestAPresetsOptionIsOfferedInAnyLetterCase(t *testing.T) {
 	const preset = "{format: 1, name: house, summary: Ours, extends: minimal, batteries: [posthog], set: {posthog.region: EU}}"
 	dir := testrepo.Dir(t, map[string]string{"house.yaml": preset})
 	cmd := loadout(t, dir, "create", "shop", "--preset", "house.yaml", "--name", "Shop", "--pm", "npm", "--no-git", "--no-install")
-	screen, exit := testrepo.Converse(t, cmd, "(y/N) ", "y"+enter, "daylight - ", enter, "core - ", enter, "> eu", enter, "(Y/n) ", enter)
+	screen, exit := testrepo.Converse(t, cmd, "(y/N) ", "y"+enter, "daylight - ", enter, "core - ", enter, "gemini - ", enter, "> eu", enter, "(Y/n) ", enter)
 	if exit != 0 || !strings.Contains(screen, "--set posthog.region=eu") {
 		t.Errorf("exit %d:\n%s", exit, screen)
 	}

@@ -33,6 +33,9 @@ func (c *creation) interview(env project.Env, repo *host.Repo, recipe *resolve.R
 		members, err = c.askBatteries(env, recipe.Preset, members)
 		recipe.With, recipe.Without = c.with, c.without
 	}
+	if err == nil {
+		members, err = c.askClients(env, recipe, members)
+	}
 	for i := 0; err == nil && i < len(members); i++ {
 		fromPreset := resolve.KeptOptions(lock.Project{PresetSet: recipe.Preset.Set}, nil, members[i].Name)
 		err = c.askOptions(members[i].Battery, fromPreset, customise)
@@ -84,7 +87,7 @@ func (c *creation) askBatteries(env project.Env, preset *catalog.Preset, start [
 	}
 	inPreset := func(name string) bool { return resolve.Index(start, name) >= 0 }
 	all = slices.DeleteFunc(catalog.Choices(all), func(b *catalog.Battery) bool {
-		return !inPreset(b.Name) && !resolve.FitsStack(env.Catalog, start, b)
+		return b.Client != "" || (!inPreset(b.Name) && !resolve.FitsStack(env.Catalog, start, b))
 	})
 	var designs, others []prompt.Choice
 	var design string
@@ -127,6 +130,43 @@ func (c *creation) askBatteries(env project.Env, preset *catalog.Preset, start [
 		}
 		c.ui.Error(err)
 	}
+}
+
+// askClients asks which coding agents the team uses, unless a flag has named one, or has left out what they need.
+func (c *creation) askClients(env project.Env, recipe *resolve.Recipe, members []resolve.Member) ([]resolve.Member, error) {
+	all, err := env.Catalog.All()
+	if err != nil {
+		return nil, err
+	}
+	var choices []prompt.Choice
+	var ticked []string
+	for _, b := range slices.DeleteFunc(all, func(b *catalog.Battery) bool { return b.Client == "" }) {
+		if slices.ContainsFunc(slices.Concat(recipe.With, recipe.Without), func(ref string) bool { return strings.EqualFold(ref, b.Name) }) {
+			return members, nil
+		}
+		if _, err := resolve.Preset(env.Catalog, recipe.Preset, append(slices.Clip(recipe.With), b.Name), recipe.Without); err == nil {
+			choices = append(choices, prompt.Choice{Value: b.Name, About: b.Summary})
+		}
+		if resolve.Index(members, b.Name) >= 0 {
+			ticked = append(ticked, b.Name)
+		}
+	}
+	if len(choices) == 0 {
+		return members, nil
+	}
+	chosen, err := c.prompter().MultiSelect("Which coding agents does the team use, besides Claude Code?", choices, ticked)
+	if err != nil {
+		return nil, err
+	}
+	for _, choice := range choices {
+		switch wanted, has := slices.Contains(chosen, choice.Value), slices.Contains(ticked, choice.Value); {
+		case wanted && !has:
+			recipe.With = append(recipe.With, choice.Value)
+		case has && !wanted:
+			recipe.Without = append(recipe.Without, choice.Value)
+		}
+	}
+	return resolve.Preset(env.Catalog, recipe.Preset, recipe.With, recipe.Without)
 }
 
 // tellSwaps names each ticked battery that has made way for a rival.

@@ -21,13 +21,14 @@ const (
 
 // The clients' own config files, in which Loadout has entries beside the user's.
 const (
-	CodexConfig    = ".codex/config.toml"
-	CodexHooks     = ".codex/hooks.json"
-	OpenCodeConfig = "opencode.json"
-	OpenCodeJSONC  = "opencode.jsonc"
-	CursorHooks    = ".cursor/hooks.json"
-	CursorMCP      = ".cursor/mcp.json"
-	GeminiSettings = ".gemini/settings.json"
+	CodexConfig     = ".codex/config.toml"
+	CodexHooks      = ".codex/hooks.json"
+	CopilotSettings = ".github/copilot/settings.json"
+	OpenCodeConfig  = "opencode.json"
+	OpenCodeJSONC   = "opencode.jsonc"
+	CursorHooks     = ".cursor/hooks.json"
+	CursorMCP       = ".cursor/mcp.json"
+	GeminiSettings  = ".gemini/settings.json"
 )
 
 // SkillDir is where Codex and Gemini look for skills, and SkillPolicyFile is where a skill has its settings for Codex.
@@ -44,6 +45,8 @@ type Client struct {
 	Paths []string
 	// AgentDir and AgentSuffix say where it finds an agent's file.
 	AgentDir, AgentSuffix string
+	// InstructionsFile gets the instructions and rules that it would not load by itself.
+	InstructionsFile string
 	// HookFile is the file that makes it call the guard.
 	HookFile string
 	// Step is what the user has to do once, before the layer works there.
@@ -57,7 +60,7 @@ func All() []Client {
 	return []Client{{
 		Name: Codex, Title: "Codex",
 		Paths:    []string{".codex", SkillDir, "AGENTS.override.md"},
-		AgentDir: ".codex/agents", AgentSuffix: ".toml", HookFile: CodexHooks,
+		AgentDir: ".codex/agents", AgentSuffix: ".toml", InstructionsFile: CodexConfig, HookFile: CodexHooks,
 		Step:      "Start Codex, trust this folder, and accept the hooks in /hooks. Until then the guard is off there, and its agents can write.",
 		StepAgain: "Accept the changed hooks in Codex, with /hooks. Until then the guard is off there, and its agents can write.",
 		Reviewed:  CodexHooks,
@@ -69,17 +72,17 @@ func All() []Client {
 	}, {
 		Name: OpenCode, Title: "OpenCode",
 		Paths:    []string{".opencode", OpenCodeConfig, OpenCodeJSONC},
-		AgentDir: ".opencode/agents", AgentSuffix: ".md", HookFile: ".opencode/plugins/loadout.js",
+		AgentDir: ".opencode/agents", AgentSuffix: ".md", InstructionsFile: ".opencode/instructions.md", HookFile: ".opencode/plugins/loadout.js",
 		Step: "Restart OpenCode: it loads the guard's plugin only when it starts.",
 	}, {
 		Name: Cursor, Title: "Cursor",
 		Paths:    []string{".cursor", ".cursorrules"},
-		AgentDir: ".cursor/agents", AgentSuffix: ".md", HookFile: claude.SettingsFile,
+		AgentDir: ".cursor/agents", AgentSuffix: ".md", InstructionsFile: ".cursor/rules/always.mdc", HookFile: claude.SettingsFile,
 		Step: "In Cursor's settings, leave third-party configs switched on: the guard runs from " + claude.SettingsFile + ".",
 	}, {
 		Name: Gemini, Title: "Gemini CLI",
 		Paths:    []string{".gemini", SkillDir, "GEMINI.md"},
-		AgentDir: ".gemini/agents", AgentSuffix: ".md", HookFile: GeminiSettings,
+		AgentDir: ".gemini/agents", AgentSuffix: ".md", InstructionsFile: ".gemini/instructions.md", HookFile: GeminiSettings,
 		Step:      "Start Gemini CLI in the repo's root, trust the folder, and accept its agents. From a subfolder it runs without the guard.",
 		StepAgain: "Accept the new and changed agents when Gemini CLI next starts. Until then they are absent there.",
 		Reviewed:  ".gemini/agents",
@@ -97,12 +100,15 @@ func Names() (names []string) {
 // AgentFile returns where the client finds the agent whose file has this name.
 func (c Client) AgentFile(name string) string { return c.AgentDir + "/" + name + c.AgentSuffix }
 
+// CopiedFrom returns the line that stands above a file's text in an InstructionsFile.
+func CopiedFrom(name string) string { return "From `" + name + "`:" }
+
 // Reads reports whether a file is among the client's Paths.
 func (c Client) Reads(name string) bool { return repofs.UnderAny(name, c.Paths...) }
 
 // IsConfig reports whether a file is a client's config, which is merged entry by entry.
 func IsConfig(name string) bool {
-	return slices.Contains([]string{CodexConfig, CodexHooks, OpenCodeConfig, OpenCodeJSONC, CursorHooks, CursorMCP, GeminiSettings}, name)
+	return slices.Contains([]string{CodexConfig, CodexHooks, CopilotSettings, OpenCodeConfig, OpenCodeJSONC, CursorHooks, CursorMCP, GeminiSettings}, name)
 }
 
 // IsLayer reports whether a file is for a coding agent, or is a document, and so is no part of an app.

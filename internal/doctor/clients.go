@@ -134,8 +134,10 @@ func (k *clientChecker) checkImports(name string) {
 	if p == nil {
 		return
 	}
+	derived, _ := fs.ReadFile(k.fsys, k.InstructionsFile) // absent without the client's battery
 	for _, imported := range claude.Imports(p.Document) {
-		if target := path.Join(path.Dir(name), imported.Path); k.isFile(target) && !slices.Contains(k.loads.Instructions, target) {
+		target := path.Join(path.Dir(name), imported.Path)
+		if k.isFile(target) && !slices.Contains(k.loads.Instructions, target) && !strings.Contains(string(derived), client.CopiedFrom(target)) {
 			k.add(ClientIgnores, name, imported.Line, k.Title+" does not follow imports, so it never reads "+quote(target),
 				"move that text here, or write a sentence that tells the agent to read the file")
 		}

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"cmp"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -13,9 +14,10 @@ import (
 
 func (k *clientChecker) checkCopilot() {
 	k.addInstructions("", claude.FallbackFile, claude.InstructionsFile, "GEMINI.md", ".github/copilot-instructions.md")
-	if _, imported := k.imported[claude.FallbackFile]; imported && k.isFile(claude.InstructionsFile) {
+	instructions, _ := fs.ReadFile(k.fsys, claude.InstructionsFile) // one that cannot be read imports nothing
+	if _, imported := k.imported[claude.FallbackFile]; imported && !strings.Contains(string(instructions), strings.TrimSpace(claude.OwnFallbackImport)) && instructions != nil {
 		k.add(ClientLoadsTwice, claude.FallbackFile, 1, "Copilot CLI reads this file, and again through the import in "+claude.InstructionsFile,
-			"if its size matters, keep the text in "+claude.InstructionsFile+" alone")
+			"write the import as "+strings.TrimSpace(claude.OwnFallbackImport)+", which only Claude Code follows")
 	}
 	for _, name := range k.glob(".github/instructions/*.instructions.md") {
 		if rule := claude.RuleDir + "/" + strings.TrimSuffix(path.Base(name), ".instructions.md") + ".md"; k.isFile(rule) {
@@ -25,6 +27,8 @@ func (k *clientChecker) checkCopilot() {
 	k.addSkills(".github/skills", client.SkillDir, claude.SkillDir)
 	_, servers := k.config(claude.MCPFile)
 	k.addServers(nil, servers.Get("mcpServers"), "")
+	_, settings := k.config(client.CopilotSettings)
+	k.loads.Servers = slices.DeleteFunc(k.loads.Servers, func(name string) bool { return slices.Contains(texts(settings.Get("disabledMcpServers")), name) })
 	k.checkCopilotHooks()
 	for _, name := range k.glob(k.AgentDir + "/*.md") {
 		if p := k.readMarkdown(name, claude.MaxAgentBytes); p != nil && p.Opened {

@@ -10,7 +10,6 @@ import (
 	"loadout/internal/client"
 	"loadout/internal/client/claude"
 	"loadout/internal/guard/policy"
-	"loadout/internal/text"
 	"loadout/internal/tree"
 )
 
@@ -42,7 +41,7 @@ func (k *clientChecker) checkOpenCode() {
 		if decision := cmp.Or(permission.Get("skill").Get(name), permission.Get("skill").Get("*"), permission.Get("skill")).Scalar(); decision != "deny" && decision != "ask" {
 			k.checkManualSkill(files[0], "set permission.skill."+name+" to ask in "+client.OpenCodeConfig)
 		}
-		if last := files[len(files)-1]; !bytes.Equal(text.Clean([]byte(files[0].Body)), text.Clean([]byte(last.Body))) {
+		if last := files[len(files)-1]; strings.TrimSpace(files[0].Body) != strings.TrimSpace(last.Body) {
 			k.add(SkillDuplicate, last.name, 1, files[0].name+" has the same name and other text, and which of the two OpenCode takes varies between runs",
 				"keep one, or make them the same")
 		}

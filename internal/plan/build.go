@@ -38,7 +38,7 @@ func Build(ctx context.Context, in Input) (*Plan, error) {
 	b := newBuilder(ctx, in)
 	b.followCaseChanges()
 	for _, step := range []func() error{
-		b.checkOwners, b.planFiles, b.restoreUnseenFiles, b.planSharedFiles, b.settleLockfile, b.planSlotFiles,
+		b.checkOwners, b.planFiles, b.restoreUnseenFiles, b.planSharedFiles, b.respellImport, b.settleLockfile, b.planSlotFiles,
 		b.keepHookScripts, b.explainKeptFiles, b.planFolders, b.planLock,
 	} {
 		if err := step(); err != nil {

@@ -1,11 +1,13 @@
 package plan
 
 import (
+	"bytes"
 	"context"
 	"maps"
 	"slices"
 
 	"loadout/internal/client"
+	"loadout/internal/client/claude"
 	"loadout/internal/lock"
 	"loadout/internal/plan/merge"
 	"loadout/internal/repofs"
@@ -159,4 +161,22 @@ func (b *builder) withoutDerived(name string, data []byte, isBase bool) []byte {
 		}
 	}
 	return doc.Bytes()
+}
+
+// respellImport keeps Copilot from loading AGENTS.md twice: by its name, and through the import that a CLAUDE.md of Loadout's starts with.
+func (b *builder) respellImport() error {
+	from, to := claude.FallbackImport, claude.OwnFallbackImport
+	if !slices.Contains(lock.Clients(b.plan.Records), client.Copilot) {
+		if from, to = to, from; !slices.Contains(lock.Clients(b.old.Records), client.Copilot) {
+			return nil
+		}
+	}
+	if !slices.ContainsFunc(b.plan.Records, func(r *lock.Record) bool { return r.Shared[claude.InstructionsFile].Created }) {
+		return nil
+	}
+	f, err := b.read(claude.InstructionsFile)
+	if bytes.HasPrefix(text.Clean(f.Data), []byte(from)) {
+		b.write(f, bytes.Replace(f.Data, []byte(from[:len(from)-1]), []byte(to[:len(to)-1]), 1), true)
+	}
+	return err
 }

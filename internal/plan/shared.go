@@ -141,7 +141,7 @@ func (s *sharedFile) planEntries() error {
 func (s *sharedFile) save(before, after []byte) {
 	switch left := string(text.Clean(after)); {
 	case bytes.Equal(before, after) && !s.wasInConflict:
-	case s.created && (left == "" || left == claude.FallbackImport):
+	case s.created && (left == "" || left == claude.FallbackImport || left == claude.OwnFallbackImport):
 		s.delete(s.file)
 	default:
 		s.write(s.file, after, s.file.Exists)

@@ -56,6 +56,9 @@ func IsLayer(name string) bool {
 // FallbackImport is the line that makes Claude Code go on reading AGENTS.md once there is a CLAUDE.md.
 const FallbackImport = "@" + FallbackFile + "\n"
 
+// OwnFallbackImport is FallbackImport in a spelling that only Claude Code follows.
+const OwnFallbackImport = "*@" + FallbackFile + "*\n"
+
 // StartOf returns what a new file must start with, so that creating it hides nothing that Claude Code reads today.
 func StartOf(fsys fs.FS, name string) []byte {
 	has := func(name string) bool { _, err := fs.Stat(fsys, name); return err == nil }

@@ -1,6 +1,9 @@
 package claude
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Import is an @path in an instruction file.
 type Import struct {
@@ -39,6 +42,9 @@ func Imports(d Document) []Import {
 	}
 	return imports
 }
+
+// IsPlainImport reports whether an import is a word of its own. Copilot and Gemini follow no other, such as one between asterisks.
+func IsPlainImport(text, path string) bool { return slices.Contains(strings.Fields(text), "@"+path) }
 
 // codeBlocks tracks Markdown's fenced and indented code from line to line.
 type codeBlocks struct {

@@ -6,10 +6,9 @@ import (
 	"strings"
 
 	"loadout/internal/client"
-	"loadout/internal/client/claude"
 )
 
-// forCopilot writes only agents. Copilot reads the rest of the layer itself, and would load a second copy twice.
+// forCopilot writes the agents, and which servers are off. Copilot reads the rest of the layer itself, and would load a second copy twice.
 func forCopilot(j *job) {
 	builtIn := [][2]string{{"Read", "read"}, {"Grep", "grep"}, {"Glob", "glob"}, {"Edit", "edit"}, {"Write", "edit"}, {"Bash", "execute"},
 		{"WebFetch", "web_fetch"}, {"WebSearch", "web_search"}, {"Skill", "skill"}, {"Agent", "agent"}}
@@ -26,18 +25,17 @@ func forCopilot(j *job) {
 		if !a.inherits || len(a.disallowed) > 0 {
 			fields = append(fields, "tools", yamlList(j.toolNames(*a, builtIn, func(server, tool string) string { return server + "/" + tool })))
 		}
-		if a.policy != nil { // as the main agent, its calls would reach the guard without its name
-			fields = append(fields, "user-invocable", "false")
-		}
 		j.write(file, frontmatter(a.path, a.prompt, fields...))
 		return a.holder(), ""
 	})
-	for _, name := range j.closedServers {
-		j.note("Copilot reads %s itself, and starts the server %s although Claude Code does not.", claude.MCPFile, name)
+	disabled := slices.Clone(j.closedServers)
+	for _, s := range j.servers {
+		if !j.hasGuard && len(s.rules[deny]) > 0 {
+			disabled = append(disabled, s.name)
+			j.note("The MCP server %s is left out: Copilot would offer the tools that are denied, since %s.", s.name, noGuard)
+		}
 	}
-	if !j.hasGuard && slices.ContainsFunc(j.servers, func(s server) bool { return len(s.rules[deny]) > 0 }) {
-		j.note("Copilot offers the MCP tools that %s denies, since %s.", claude.SettingsFile, noGuard)
-	}
+	j.setConfig(client.CopilotSettings, object{"disabledMcpServers": append([]string{}, disabled...)})
 }
 
 func yamlList(items []string) string {

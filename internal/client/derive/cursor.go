@@ -14,11 +14,11 @@ const cursorRuleDir = ".cursor/rules"
 // forCursor follows Cursor's documentation. Cursor reads CLAUDE.md, AGENTS.md, the skills and the hooks by itself.
 func forCursor(j *job) {
 	if rest := joinSections(j.missing(j.document(claude.InstructionsFile), j.document(claude.FallbackFile))); rest != "" {
-		j.write(cursorRuleDir+"/always.mdc", "---\nalwaysApply: true\n---\n\n"+markdownFile(rest))
+		j.write(j.to.InstructionsFile, "---\nalwaysApply: true\n---\n\n"+markdownFile(rest))
 	}
 	for _, r := range j.scoped {
 		name := strings.TrimSuffix(strings.TrimPrefix(r.path, claude.RuleDir), ".md")
-		if strings.EqualFold(name, "/always") {
+		if strings.EqualFold(cursorRuleDir+name+".mdc", j.to.InstructionsFile) {
 			name += ".scoped"
 		}
 		// Cursor splits this line at commas, and takes quotes for part of a pattern.

@@ -15,9 +15,8 @@ import (
 )
 
 const (
-	geminiOwnFile          = "GEMINI.md"
-	geminiInstructionsFile = ".gemini/instructions.md"
-	geminiPolicyFile       = ".gemini/policies/loadout.toml"
+	geminiOwnFile    = "GEMINI.md"
+	geminiPolicyFile = ".gemini/policies/loadout.toml"
 )
 
 func forGemini(j *job) {
@@ -53,14 +52,17 @@ func forGemini(j *job) {
 // geminiInstructions returns the files to load besides GEMINI.md, those in the user's setting, and all that they import.
 func (j *job) geminiInstructions(users *tree.Node) []string {
 	files, own := []string{}, stringsOf(users.Get("context").Get("fileName"))
-	loaded := j.withImports(append([]string{geminiOwnFile}, own...)...)
-	if len(j.always) > 0 && slices.Contains([]string{claude.InstructionsFile, claude.FallbackFile}, j.always[0].path) {
-		if first := j.withImports(j.always[0].path); !slices.ContainsFunc(first, func(d document) bool { return has(loaded, d) }) {
-			files, loaded = append(files, first[0].path), append(loaded, first...)
+	loaded := j.withImports(claude.IsPlainImport, append([]string{geminiOwnFile}, own...)...)
+	for _, root := range j.always {
+		if root.path != claude.InstructionsFile && root.path != claude.FallbackFile {
+			continue
+		}
+		if all := j.withImports(claude.IsPlainImport, root.path); !slices.ContainsFunc(all, func(d document) bool { return has(loaded, d) }) {
+			files, loaded = append(files, root.path), append(loaded, all...)
 		}
 	}
-	if rest := joinSections(j.missing(loaded...), j.ruleIndex()); rest != "" && j.write(geminiInstructionsFile, markdownFile(withoutImports(rest))) {
-		files = append(files, geminiInstructionsFile)
+	if rest := joinSections(j.missing(loaded...), j.ruleIndex()); rest != "" && j.write(j.to.InstructionsFile, markdownFile(withoutImports(rest))) {
+		files = append(files, j.to.InstructionsFile)
 	}
 	if len(files) > 0 && len(own) == 0 { // Gemini saves memories in the first
 		files = slices.Insert(files, 0, geminiOwnFile)
@@ -152,7 +154,7 @@ func (j *job) geminiAgent(a *agent, file string, rules *tomlText) (client.Hold, 
 		only := "Your shell runs only git " + strings.Join(git, ", ") + ", one command at a time, without quotes and with few options. Use your other tools to read and search."
 		prompt += "\n\n" + only
 		geminiRule(rules, allow, 999).set("subagent", slug(a.name)).set("toolName", shellTool).set("commandRegex", gitPattern(git))
-		geminiRule(rules, deny, 998).set("subagent", slug(a.name)).set("toolName", shellTool).set("commandRegex", ".*").set("denyMessage", only)
+		geminiRule(rules, deny, 998).set("subagent", slug(a.name)).set("toolName", shellTool).set("denyMessage", only)
 	}
 	fields := []string{"name", strconv.Quote(slug(a.name)), "description", strconv.Quote(a.description)}
 	if !a.isUnlimited() {
@@ -176,5 +178,7 @@ func (j *job) readOnlyGit(a *agent) []string {
 // gitPattern matches a whole command line, up to the quote that ends it in Gemini's JSON. A prefix would let --output through.
 func gitPattern(commands []string) string {
 	const options = `--|-[0-9]+|-[nps]|--(stat|name-only|name-status|oneline|cached|staged|short|porcelain|abbrev-ref|others|exclude-standard|merge-base)`
-	return `git (` + strings.Join(commands, "|") + `)( (` + options + `|[A-Za-z0-9_.][A-Za-z0-9_./:@^~-]*))*"`
+	const argument = `( (` + options + `|[A-Za-z0-9_.][A-Za-z0-9_./:@^~-]*)|)`
+	// Gemini refuses a group that repeats, and a pattern of more than 2048 characters.
+	return `git (` + strings.Join(commands, "|") + `)` + strings.Repeat(argument, 8) + `"`
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"loadout/internal/client"
 	"loadout/internal/client/claude"
 )
 
@@ -40,11 +41,11 @@ func (l *layer) readInstructions() {
 			l.scoped = append(l.scoped, r)
 		}
 	}
-	l.always = l.withImports(roots...)
+	l.always = l.withImports(func(string, string) bool { return true }, roots...)
 }
 
-// withImports reads files, and the repo's Markdown that they import. Each text is listed once.
-func (l *layer) withImports(names ...string) (all []document) {
+// withImports reads files, and the repo's Markdown that they import in a way that a client follows. Each text is listed once.
+func (l *layer) withImports(follows func(text, path string) bool, names ...string) (all []document) {
 	var visit func(name string, depth int)
 	visit = func(name string, depth int) {
 		d := l.document(name)
@@ -53,7 +54,7 @@ func (l *layer) withImports(names ...string) (all []document) {
 		}
 		all = append(all, d)
 		for _, imported := range claude.Imports(claude.Document{Body: d.text}) {
-			if depth < claude.MaxImportDepth && strings.EqualFold(path.Ext(imported.Path), ".md") && !path.IsAbs(imported.Path) {
+			if depth < claude.MaxImportDepth && strings.EqualFold(path.Ext(imported.Path), ".md") && !path.IsAbs(imported.Path) && follows(d.text, imported.Path) {
 				visit(path.Join(path.Dir(d.path), imported.Path), depth+1)
 			}
 		}
@@ -82,13 +83,13 @@ func (l *layer) missing(loaded ...document) (sections []string) {
 		}
 		var kept strings.Builder
 		for line := range strings.Lines(d.text) {
-			imported, isImport := strings.CutPrefix(strings.TrimSpace(line), "@")
+			imported, isImport := strings.CutPrefix(strings.Trim(line, "* \t\n"), "@")
 			if !strings.HasPrefix(line, "<!-- loadout:") && (!isImport || !has(l.always, l.document(path.Join(path.Dir(d.path), imported)))) {
 				kept.WriteString(line)
 			}
 		}
 		if body := strings.TrimSpace(kept.String()); body != "" {
-			sections = append(sections, "From `"+d.path+"`:\n\n"+body)
+			sections = append(sections, client.CopiedFrom(d.path)+"\n\n"+body)
 		}
 	}
 	if f, _ := l.Files.Locate(claude.FallbackFile); f.IsLink && f.Exists {

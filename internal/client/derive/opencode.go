@@ -14,8 +14,6 @@ import (
 	"loadout/internal/tree"
 )
 
-const openCodeInstructionsFile = ".opencode/instructions.md"
-
 func forOpenCode(j *job) {
 	name := client.OpenCodeConfig
 	if j.Files.Has(client.OpenCodeJSONC) {
@@ -80,8 +78,8 @@ func (j *job) openCodeInstructions(patterns []string) []string {
 	if first.path == claude.InstructionsFile && first.text != "" && !has(loaded, first) {
 		files, loaded = append(files, first.path), append(loaded, first)
 	}
-	if rest := joinSections(j.missing(loaded...), j.ruleIndex()); rest != "" && j.write(openCodeInstructionsFile, markdownFile(rest)) {
-		files = append(files, openCodeInstructionsFile)
+	if rest := joinSections(j.missing(loaded...), j.ruleIndex()); rest != "" && j.write(j.to.InstructionsFile, markdownFile(rest)) {
+		files = append(files, j.to.InstructionsFile)
 	}
 	return files
 }

@@ -42,7 +42,7 @@ func launcherPassesThrough(t *testing.T, dist string) {
 		t.Errorf("Ctrl-C at a question: exit %d\n%s", exit, screen)
 	}
 	screen, exit := testrepo.Converse(t, start("create-loadout", "--no-install", "--no-git", "--pm=npm"),
-		"(my-app) ", "acme\r", "minimal - ", "\r", "(y/N) ", "\r", "(Y/n) ", "\r")
+		"(my-app) ", "acme\r", "minimal - ", "\r", "(y/N) ", "\r", "gemini - ", "\r", "(Y/n) ", "\r")
 	if exit != 0 {
 		t.Fatalf("answering the questions: exit %d\n%s", exit, screen)
 	}
