@@ -5,6 +5,7 @@ package bench
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -20,35 +21,54 @@ import (
 	"loadout/internal/dev/testrepo"
 )
 
+// side is one way to a first page.
+type side struct {
+	name, create string
+	web          string // the folder in which dev runs
+	before       string // a shell command, off the record
+	signsUp      bool
+}
+
 // BenchmarkFirstPage times what a user waits for: create with its install, then dev, until the home page has arrived.
-// A first round, off the record, fills the package manager's cache.
+// Our app must then take a sign-up at once. A first create, off the record, fills each side's caches.
 func BenchmarkFirstPage(b *testing.B) {
 	const rounds = 3
-	for _, manager := range []string{"bun", "npm"} {
+	for _, manager := range []string{"bun", "npm", "pnpm"} {
 		b.Run(manager, func(b *testing.B) {
 			s := newBench(b)
+			ours := side{name: "loadout", create: "loadout create app --no-git --pm " + manager, web: "app", before: "true", signsUp: true}
 			theirs := strings.NewReplacer("manager npm", "manager "+manager, "--no-install", "--install").Replace(strings.Join(betterFullstack("app"), " "))
-			sides := []struct{ name, line, web string }{
-				{"loadout", "loadout create app --no-git --pm " + manager, "app"}, {"better-fullstack", theirs, "app/apps/web"}}
-			created, served := map[string][]time.Duration{}, map[string][]time.Duration{}
+			sides := []side{ours, {name: "better-fullstack", create: theirs, web: "app/apps/web", before: "true"}}
+			for _, side := range sides {
+				s.create(side)
+			}
+			if manager == "bun" { // a user's first project also makes the empty database, which takes as long with any manager
+				ours.name, ours.before = "loadout-first-project", `rm -rf "$XDG_CACHE_HOME/loadout/pglite"`
+				sides = append(sides, ours)
+			}
+			times := map[string][]time.Duration{}
 			for b.Loop() {
-				for round := range rounds + 1 {
+				for range rounds {
 					for _, side := range sides {
-						s.do("", "sh", "-c", "rm -rf app && sync")
-						creating, _, _ := s.withRegistry().run(runner{args: strings.Fields(side.line)})
-						if serving := s.serveFirstPage(side.web, manager); round > 0 {
-							created[side.name], served[side.name] = append(created[side.name], creating), append(served[side.name], creating+serving)
-						}
+						creating := s.create(side)
+						times[side.name+"-installed-s"] = append(times[side.name+"-installed-s"], creating)
+						times[side.name+"-served-s"] = append(times[side.name+"-served-s"], creating+s.serveFirstPage(side, manager))
 					}
 				}
 			}
 			b.ReportMetric(0, "ns/op")
-			for _, side := range sides {
-				b.ReportMetric(median(created[side.name])/1000, side.name+"-installed-s")
-				b.ReportMetric(median(served[side.name])/1000, side.name+"-served-s")
+			for unit, each := range times {
+				b.ReportMetric(median(each)/1000, unit)
 			}
 		})
 	}
+}
+
+func (s bench) create(side side) time.Duration {
+	s = s.withRegistry()
+	s.do("", "sh", "-c", side.before+" && rm -rf app && sync")
+	elapsed, _, _ := s.run(runner{args: strings.Fields(side.create)})
+	return elapsed
 }
 
 // withRegistry gives the package managers their settings and caches. No package's install script runs.
@@ -59,13 +79,17 @@ func (s bench) withRegistry() bench {
 }
 
 // serveFirstPage runs dev without the network, so a page that asks for a web font gets its fallback.
-func (s bench) serveFirstPage(dir, manager string) time.Duration {
+func (s bench) serveFirstPage(side side, manager string) time.Duration {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	testrepo.Must(s, err)
 	host, port, _ := net.SplitHostPort(listener.Addr().String())
 	testrepo.Must(s, listener.Close())
-	cmd := exec.Command(manager, "run", "dev", "--", "--hostname", host, "--port", port)
-	cmd.Dir, cmd.Env = filepath.Join(s.dir, dir), append(slices.Clone(s.env), "NO_PROXY=127.0.0.1,localhost")
+	args := []string{"run", "dev", "--hostname", host, "--port", port}
+	if manager == "npm" { // or it takes the script's flags for its own
+		args = slices.Insert(args, 2, "--")
+	}
+	cmd := exec.Command(manager, args...)
+	cmd.Dir, cmd.Env = filepath.Join(s.dir, side.web), append(slices.Clone(s.env), "NO_PROXY=127.0.0.1,localhost")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	var out strings.Builder
 	cmd.Stdout, cmd.Stderr = &out, &out
@@ -80,9 +104,12 @@ func (s bench) serveFirstPage(dir, manager string) time.Duration {
 	}()
 	err = awaitPage(running, "http://"+listener.Addr().String())
 	elapsed := time.Since(start)
+	if err == nil && side.signsUp {
+		err = signUp(running, "http://"+listener.Addr().String())
+	}
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it may be gone already
 	if <-gone; err != nil {
-		s.Fatalf("%s served no page: %v\n%s", dir, err, &out)
+		s.Fatalf("%s: %v\n%s", side.name, err, &out)
 	}
 	return elapsed
 }
@@ -107,4 +134,23 @@ func awaitPage(ctx context.Context, url string) error {
 	}
 	_, err = io.Copy(io.Discard, response.Body)
 	return err
+}
+
+func signUp(ctx context.Context, url string) error {
+	const form = `{"name": "Test", "email": "test@example.com", "password": "correct horse battery"}`
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url+"/api/auth/sign-up/email", strings.NewReader(form))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Origin", "http://localhost:3000") // the APP_URL that setup writes
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if body, _ := io.ReadAll(response.Body); response.StatusCode != http.StatusOK {
+		return fmt.Errorf("sign-up answered %s: %s", response.Status, body)
+	}
+	return nil
 }

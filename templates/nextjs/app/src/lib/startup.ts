@@ -10,12 +10,15 @@ export async function startServer(): Promise<void> {
   recordPeerAddresses();
   for (const fillIn of hostEnv) fillIn();
   const building = process.env.NEXT_PHASE === "phase-production-build";
-  if (process.env.NODE_ENV === "production" && !building) await checkEnvironment();
+  // The condition is spelt out around the import, so that `dev` does not compile every battery's checks.
+  if (process.env.NODE_ENV === "production") {
+    if (!building) await checkEnvironment(await import("./env-problems"));
+  }
   await runServerInit();
 }
 
-async function checkEnvironment(): Promise<void> {
-  const { envProblems, listProblems } = await import("./env-problems");
+async function checkEnvironment(checks: typeof import("./env-problems")): Promise<void> {
+  const { envProblems, listProblems } = checks;
   const problems = await envProblems(isDeployed());
   if (problems.some((problem) => problem.stopsServer)) {
     console.error(
