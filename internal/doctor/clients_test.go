@@ -10,7 +10,7 @@ const (
 	codexConfig  = ".codex/config.toml"
 	codexAgent   = "name = \"a\"\ndescription = \"Reviews.\"\ndeveloper_instructions = \"Review.\"\n"
 	manualSkill  = "name: ship\ndescription: Ships.\ndisable-model-invocation: true"
-	geminiPolicy = "[[rule]]\nsubagent = \"a\"\ntoolName = \"run_shell_command\"\ndecision = \"deny\"\n"
+	geminiPolicy = "[[rule]]\nsubagent = \"a\"\ntoolName = \"run_shell_command\"\ncommandRegex = \".*\"\ndecision = \"deny\"\n"
 )
 
 // hooksAt returns a JSON file with one hook, in the nesting that most clients share.

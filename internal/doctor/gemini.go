@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"loadout/internal/client"
 	"loadout/internal/client/claude"
@@ -95,7 +94,7 @@ func (k *clientChecker) checkGeminiAgent(p *markdown, rules []*tree.Node) {
 	for _, tool := range among(agent.Tools, "write_file replace "+geminiShell) {
 		denied := slices.ContainsFunc(rules, func(rule *tree.Node) bool {
 			narrowed := slices.ContainsFunc(rule.Items, func(n *tree.Node) bool {
-				return strings.HasPrefix(n.Key.Text, "command") || n.Key.Text == "argsPattern"
+				return hasAnyPrefix(n.Key.Text, "command args") && n.Text != ".*"
 			})
 			return rule.Get("subagent").Scalar() == name && slices.Contains(texts(rule.Get("toolName")), tool) && rule.Get("decision").Scalar() == "deny" && !narrowed
 		})
