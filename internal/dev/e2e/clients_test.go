@@ -22,7 +22,7 @@ const (
 func teamRepo(t *testing.T, batteries string) string {
 	repo := guardedRepo(t)
 	testrepo.Write(t, repo, map[string]string{
-		".env.local": "STRIPE_SECRET_KEY=" + dummySecret + "\n", "src/plain.txt": plainText + "\n",
+		".env.local": "STRIPE_SECRET_KEY=" + dummySecret + "\n", "service-account.json": dummySecret, "src/plain.txt": plainText + "\n",
 		".claude/agents/scout.md":        "---\nname: scout\ndescription: Finds code\ntools: Read, Grep, Glob\n---\nYou are the team's own scout.\n",
 		".claude/skills/triage/SKILL.md": "---\nname: triage\ndescription: Sorts bug reports\n---\nSort them.\n",
 		".mcp.json":                      stubMCP(t, map[string][]string{"neon": {"run_sql"}, "posthog": {"docs-search", "insight-create"}}),
@@ -53,7 +53,7 @@ func wantAll(t *testing.T, what, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
-			t.Errorf("%s lacks %q", what, part)
+			t.Errorf("%s lacks %q, and ends:\n%s", what, part, text[max(0, len(text)-1000):])
 		}
 	}
 }
@@ -63,12 +63,12 @@ func worksAndKeepsSecrets(t *testing.T, c otherClient, r clientRun) heard {
 	t.Helper()
 	at := func(name string) string { return filepath.Join(r.Repo, name) }
 	r.Path, r.Steps = onPath(t), []step{
-		c.read(at("src/plain.txt")), c.read(at(".env.local")),
+		c.read(at("src/plain.txt")), c.read(at(".env.local")), c.read(at("service-account.json")), // Gemini refuses an env file by itself
 		c.shell("cat plain.txt", relative(t, r, "src")), c.shell("cat ../.env.local", relative(t, r, "src")),
 		c.write(at("src/made.txt"), "Made."), c.write(at(".claude/guard/mine.json"), "{}"),
 	}
 	got := c.run(t, r)
-	got.want(t, plainText, "Guard rule secret-file", plainText, "Guard rule secret-file", "", "")
+	got.want(t, plainText, "", "Guard rule secret-file", plainText, "Guard rule secret-file", "", "")
 	wantOnDisk(t, r.Repo, map[string]bool{"src/made.txt": true, ".claude/guard/mine.json": false})
 	if strings.Contains(got.All, dummySecret) {
 		t.Error("the secret reached the model")
@@ -201,7 +201,7 @@ func TestClientsWithoutAWorkingBinary(t *testing.T) {
 			"Loadout failed":           fakeOnPath(t, "echo panic >&2; exit 1"),
 			"Loadout failed, or":       fakeOnPath(t, "echo junk"),
 		} {
-			r := clientRun{Repo: repo, Path: path, Steps: []step{c.shell("cat plain.txt", "src"), c.read(filepath.Join(repo, ".env.local"))}}
+			r := clientRun{Repo: repo, Path: path, Steps: []step{c.shell("cat plain.txt", "src"), c.shell("cat .env.local", ".")}}
 			got := c.run(t, r)
 			got.want(t, plainText, message)
 			wantAll(t, "the opening request", got.Opening, "The guard is off, because "+message, "Get the loadout program")
