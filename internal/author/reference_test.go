@@ -106,7 +106,8 @@ func reference(t *testing.T) string {
 		"\n## A preset\n\n" + head + fields(t, "", reflect.TypeFor[catalog.Preset]()) +
 		"\n## Template values\n\n" + head + values(t, "", reflect.TypeFor[render.Context]()) +
 		"\n## Template functions\n\n| From | Functions |\n|---|---|\n" +
-		"| Loadout | `markdown TEXT` escapes text for Markdown. `guardHooks NAME` is the frontmatter with which a restricted agent calls the guard |\n" +
+		"| Loadout | `markdown TEXT` escapes text for Markdown. `guardHooks NAME` is the frontmatter with which a restricted agent calls the guard. " +
+		"`installCommand` is the command that installs Loadout, or empty in a build that is not published |\n" +
 		"| [text/template](https://pkg.go.dev/text/template#hdr-Functions) | " + code(own) + " |\n" +
 		"| [sprig](https://masterminds.github.io/sprig/) | " + code(sprig) + " |\n" +
 		"\n## Slots\n\nA slot that is marked \"any app\" also works in an app that Loadout did not create.\n\n| Slot | Defined by | Fields | Entries are |\n|---|---|---|---|\n" + slots(t) +

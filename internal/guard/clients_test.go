@@ -71,6 +71,7 @@ func teamRepo(t *testing.T) string {
 			"Bash(acme * retire *)", "mcp__my-docs__wipe-*", "WebFetch(domain:*.example.org)", "Agent(helper)"]}}`,
 		".mcp.json":                     `{"mcpServers": {"my-docs": {}, "neon": {}, "neon_list": {}}}`,
 		".cursor/agents/pr-reviewer.md": "---\nname: pr-reviewer\nreadonly: true\n---\n",
+		".cursor/mcp.json":              `{"mcpServers": {"my-docs": {"command": "docs", "args": ["serve"]}}}`,
 		".codex/config.toml":            "model = \"a\"\n\n[features]\nunified_exec_tty = false\n",
 		".codex/hooks.json":             `{"hooks": {"PreToolUse": []}}`,
 		"opencode.json":                 "{\n// Ours\n\"theme\": \"a\", \"agent\": {\"scout\": {}}}",
@@ -151,6 +152,7 @@ func TestCallsThatAClientDescribesInFieldsOfItsOwn(t *testing.T) {
 		{"cursor", `{"hook_event_name": "beforeMCPExecution", "tool_name": "run_sql", "tool_input": ` + drop + `}`, "ask sql-schema"},
 		{"cursor", `{"hook_event_name": "beforeMCPExecution", "mcp_server_name": "my-docs", "tool_name": "wipe-all"}`, "deny settings-permission"},
 		{"cursor", `{"hook_event_name": "beforeMCPExecution", "mcp_server_name": "my-docs", "tool_name": "run_sql", "tool_input": ` + drop + `}`, "pass"},
+		{"cursor", `{"hook_event_name": "beforeMCPExecution", "command": "docs serve", "tool_name": "wipe-all"}`, "deny settings-permission"},
 		{"gemini", `{"hook_event_name": "BeforeTool", "tool_name": "mcp_neon_run_sql", "tool_input": {"sql": "DROP TABLE t"},
 			"mcp_context": {"server_name": "neon", "tool_name": "run_sql"}}`, "deny sql-schema"},
 	} {
@@ -163,7 +165,7 @@ func TestCallsThatAClientDescribesInFieldsOfItsOwn(t *testing.T) {
 func TestCopilotsMainThreadIsHeldAsTheAgentThatTheUserChose(t *testing.T) {
 	repo, home := teamRepo(t), testrepo.Dir(t, nil)
 	t.Setenv("COPILOT_HOME", home)
-	const chosen = `{"type":"subagent.selected","data":{"agentName":"pr-reviewer"}}` + "\n"
+	const chosen = `{"type":"session.start"}` + "\n" + `{"type":"subagent.selected","data":{"agentName":"pr-reviewer"}}` + "\n"
 	for log, want := range map[string]string{chosen: "deny agent-command", chosen + `{"type":"subagent.deselected","data":{}}`: "pass"} {
 		testrepo.Write(t, home, map[string]string{"session-state/one/events.jsonl": log})
 		if got := verdictIn(t, "copilot", payloadFor("copilot", repo, "", "Bash", object{"command": "touch a"})); got != want {
@@ -185,6 +187,8 @@ func TestTheShimAnswersEachClientWhenTheBinaryCannot(t *testing.T) {
 			{"codex", "helper", "apply_patch", `{}`, "deny no-binary"},
 			{"codex", "", "Bash", `{"command": "touch a"}`},
 			{"codex", "", "Bash", `{"command": "cat './.env.local'|head"}`, "deny no-binary"},
+			{"codex", "", "Bash", `{"command": "echo \"a\"; cat \".env.local\""}`, "deny no-binary"},
+			{"codex", "", "apply_patch", `{"command": "+Keys go into .env.local"}`},
 			{"copilot", "pr-reviewer", "Bash", `{"command": "touch a"}`, "deny no-binary"},
 			{"copilot", "pr-reviewer", "Read", `{"path": "README.md"}`},
 			{"opencode", "pr-reviewer", "write", `{"filePath": "a"}`, "deny no-binary"},

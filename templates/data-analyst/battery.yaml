@@ -1,6 +1,6 @@
 format: 1
 name: data-analyst
-version: 1.1.0
+version: 1.2.0
 summary: A read-only SQL analyst that states its assumptions
 description: >-
   Brings the data-scientist agent, which turns a question about users, revenue or retention into checked SQL, and reports

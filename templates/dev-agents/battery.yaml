@@ -1,6 +1,6 @@
 format: 1
 name: dev-agents
-version: 1.1.0
+version: 1.2.0
 summary: Agents that run tests, debug, research libraries, document code and carry out migrations
 description: >-
   Five agents for any repo in any language, each taking long, noisy work out of the main conversation. test-runner

@@ -1,6 +1,6 @@
 format: 1
 name: javascript
-version: 1.0.0
+version: 1.1.0
 summary: Rules, formatting and guard policy for a JavaScript or TypeScript repo
 description: >-
   Rules on adding packages and on type checks that check nothing. An edited file goes through the repo's Prettier or

@@ -1,6 +1,6 @@
 format: 1
 name: neon
-version: 1.2.0
+version: 1.3.0
 summary: Neon hosting, with a read-only database inspector
 description: >-
   Brings the db-inspector agent, which explains schema, data and query plans, and Neon's MCP server in read-only mode.

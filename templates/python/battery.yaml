@@ -1,6 +1,6 @@
 format: 1
 name: python
-version: 1.1.0
+version: 1.2.0
 summary: Rules, formatting, a dependency skill and guard policy for a Python repo
 description: >-
   Rules on dependencies, the oldest Python and mocks that test nothing. An edited file goes through the repo's Black or

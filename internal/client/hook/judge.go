@@ -21,14 +21,14 @@ func (j judge) verdict(ctx context.Context) (verdict guard.Verdict) {
 	if p.client == claudeCode {
 		return j.Judge(ctx, j.call(p.Tool))
 	}
-	tool := claudeName(p.Tool)
-	if tool == sessionTool && p.Event != cursorMCPEvent {
+	tool := p.claudeName()
+	if tool == sessionTool {
 		return verdict
 	}
 	// Claude Code applies the settings' rules and an agent's tool list itself. For the others the guard does.
 	rules, agent := readPermissions(j.Root()), readAgent(j.Root(), j.caller.Agent)
 	tools := []string{tool}
-	if tool == "" || p.Event == cursorMCPEvent {
+	if tool == "" {
 		tools = j.mcpNames(rules)
 	}
 	if p.client == client.Codex {

@@ -21,6 +21,13 @@ func mcpName(server, tool string) string {
 func (j judge) mcpNames(rules permissions) (names []string) {
 	p := j.payload
 	tool, isCursorMCP := strings.CutPrefix(p.Tool, "MCP:")
+	if p.Event == cursorMCPEvent && p.Server == "" { // older versions say only how they reach it
+		for name, s := range j.servers(client.CursorMCP) {
+			if s.URL+strings.Join(append([]string{s.Command}, s.Args...), " ") == p.URL+p.Command {
+				p.Server = name
+			}
+		}
+	}
 	switch {
 	case p.GeminiMCP.Server != "":
 		names = []string{mcpName(p.GeminiMCP.Server, p.GeminiMCP.Tool)}
@@ -45,10 +52,7 @@ func (j judge) mcpNames(rules permissions) (names []string) {
 // splits returns each way to read a name as a server, the separator and a tool, since both may hold the separator too.
 // If some of them name a server that the repo knows, it returns only those.
 func (j judge) splits(name string, separator rune, rules permissions) []string {
-	var config struct{ MCPServers object }
-	data, _ := os.ReadFile(filepath.Join(j.Root(), claude.MCPFile))
-	_ = json.Unmarshal(text.Clean(data), &config) // one that is broken or absent names no server
-	servers := slices.Collect(maps.Keys(config.MCPServers))
+	servers := slices.Collect(maps.Keys(j.servers(claude.MCPFile)))
 	for _, named := range j.namedTools(rules) {
 		server, _, _ := claude.SplitMCP(named)
 		servers = append(servers, server)
@@ -67,6 +71,18 @@ func (j judge) splits(name string, separator rune, rules permissions) []string {
 		return known
 	}
 	return all
+}
+
+type server struct {
+	URL, Command string
+	Args         []string
+}
+
+func (j judge) servers(file string) map[string]server {
+	var config struct{ MCPServers map[string]server }
+	data, _ := os.ReadFile(filepath.Join(j.Root(), file))
+	_ = json.Unmarshal(text.Clean(data), &config) // one that is broken or absent names no server
+	return config.MCPServers
 }
 
 // namedTools returns the MCP tools, and patterns for them, that the policy and the settings have.

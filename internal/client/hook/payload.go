@@ -48,7 +48,8 @@ type payload struct {
 	CursorVersion string   `json:"cursor_version"`
 	Roots         []string `json:"workspace_roots"`
 	Server        string   `json:"mcp_server_name"`
-	Command       string   `json:"command"`
+	URL           string   `json:"url"`     // of an MCP server
+	Command       string   `json:"command"` // a shell's, or what starts an MCP server
 	File          string   `json:"file_path"`
 
 	// OpenCode's plugin passes on the two arguments that it is called with.
@@ -137,8 +138,7 @@ func (p *payload) readCopilotSession() {
 		return
 	}
 	log, _ := os.ReadFile(p.Transcript)
-	const event = `{"type":"subagent.`
-	for _, entry := range bytes.Split(log, []byte(event))[1:] {
+	for _, entry := range bytes.Split(log, []byte("\n"+`{"type":"subagent.`))[1:] {
 		entry, _, _ = bytes.Cut(entry, []byte("\n"))
 		switch {
 		case bytes.Contains(entry, []byte(`"agentId":`)): // a subagent's own event

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"loadout/internal/client"
 	"loadout/internal/client/claude"
 	"loadout/internal/guard"
 	"loadout/internal/guard/policy"
@@ -17,32 +18,37 @@ const (
 	sessionTool = "session"     // keeps notes, waits, or reads what the agent's own command has printed
 )
 
-// otherNames gives each tool, as policies and Claude Code name it, its names in the other clients.
-const otherNames = `Bash Shell|bash|run_shell_command
-PowerShell powershell
-Read read|view|read_file|view_image|ReadLints
-Grep grep|rg|grep_search|search_file_content|read_many_files
-Glob glob|list|list_directory
-Write write|create|write_file
-Edit edit|replace|StrReplace|str_replace_editor|apply_patch|ApplyPatch
-MultiEdit multiedit
-NotebookEdit EditNotebook
-WebFetch webfetch|web_fetch
-WebSearch websearch|web_search|google_web_search
-Agent Task|task|invoke_agent|spawn_agent|collaborationspawn_agent
-Skill skill|activate_skill
-write_stdin write_stdin|write_bash|write_powershell
-session TodoWrite|todowrite|todoread|update_plan|update_todo|sql|report_intent|task_complete|read_bash|list_bash|stop_bash`
+// builtInTools lists a client's own tools, as NAME=THEIRS. NAME is what policies and Claude Code call the tool.
+func builtInTools(name string) string {
+	switch name {
+	case client.Codex:
+		return "Bash=Bash Edit=apply_patch Read=view_image Agent=spawn_agent|collaborationspawn_agent write_stdin=write_stdin " +
+			"session=update_plan|tool_search|wait|clocksleep|clock__curr_time"
+	case client.Copilot: // it gives most of them Claude Code's names
+		return "PowerShell=powershell Grep=rg Edit=apply_patch WebFetch=web_fetch WebSearch=web_search Skill=skill " +
+			"write_stdin=write_bash|write_powershell session=TodoWrite|sql|report_intent|task_complete|read_bash|list_bash|stop_bash"
+	case client.OpenCode:
+		return "Bash=bash Read=read Grep=grep Glob=glob|list Write=write Edit=edit|apply_patch MultiEdit=multiedit " +
+			"WebFetch=webfetch WebSearch=websearch Agent=task Skill=skill session=todowrite|todoread"
+	case client.Gemini:
+		return "Bash=run_shell_command Read=read_file Grep=grep_search|search_file_content|read_many_files Glob=glob|list_directory " +
+			"Write=write_file Edit=replace WebFetch=web_fetch WebSearch=google_web_search Agent=invoke_agent Skill=activate_skill"
+	}
+	return "Bash=Shell Edit=StrReplace|ApplyPatch NotebookEdit=EditNotebook Delete=Delete Agent=Task" // Cursor
+}
 
-// claudeName returns Claude Code's name for another client's built-in tool, or "" if it has none.
-func claudeName(tool string) string {
-	for line := range strings.SplitSeq(otherNames, "\n") {
-		if name, others, _ := strings.Cut(line, " "); policy.Word(others, tool) {
+// claudeName returns Claude Code's name for a client's built-in tool, or "" if it has none.
+func (p *payload) claudeName() string {
+	if p.Event == cursorMCPEvent {
+		return ""
+	}
+	for entry := range strings.FieldsSeq(builtInTools(p.client)) {
+		if name, theirs, _ := strings.Cut(entry, "="); policy.Word(theirs, p.Tool) {
 			return name
 		}
 	}
-	if tool == deleteTool || claude.Tools.Has(tool) {
-		return tool
+	if claude.Tools.Has(p.Tool) {
+		return p.Tool
 	}
 	return ""
 }

@@ -107,6 +107,9 @@ func reviewerOnlyReads(t *testing.T, c otherClient, r clientRun) {
 
 func TestClientsLoadTheLayerAndHoldTheReviewer(t *testing.T) {
 	eachClient(t, func(t *testing.T, c otherClient, repo string) {
+		if c.name == "opencode" || c.name == "gemini" { // each takes many seconds to start
+			slow(t)
+		}
 		got := worksAndKeepsSecrets(t, c, clientRun{Repo: repo})
 		wantAll(t, "the opening request", got.Opening, "A hook judges every tool call", "SEC-1", "add-page", "triage",
 			"pr-reviewer", "security-auditor", "scout", "This clone is not set up")
