@@ -9,6 +9,12 @@ const OUTPUT = ".next/standalone";
 /** What the server and the scripts read as they run, and Next.js does not copy. */
 const FOLDERS = [".next/static", "public", "drizzle", "content"];
 
+/**
+ * Next.js copies env files in: Docker's build has none, but a developer's folder may. It also copies
+ * the embedded database, which a deployed app refuses and which is a quarter of the output.
+ */
+const UNWANTED = /^\.env|@electric-sql.pglite.dist$/;
+
 /** The image gets each script of package.json that is written like this, except for `setup`. */
 const SERVER_SCRIPT = /^tsx --conditions=react-server (scripts\/[\w/-]+)\.ts((?: [\w:=-]+)*)$/;
 
@@ -25,9 +31,8 @@ function buildServer(): void {
   for (const folder of FOLDERS.filter((name) => existsSync(name))) {
     cpSync(folder, `${OUTPUT}/${folder}`, { recursive: true });
   }
-  // Next.js copies env files in. Docker's build has none, but a developer's folder may.
-  for (const name of readdirSync(OUTPUT)) {
-    if (name.startsWith(".env")) rmSync(`${OUTPUT}/${name}`);
+  for (const path of readdirSync(OUTPUT, { recursive: true, encoding: "utf8" })) {
+    if (UNWANTED.test(path)) rmSync(`${OUTPUT}/${path}`, { recursive: true, force: true });
   }
 }
 
