@@ -173,6 +173,22 @@ func TestClaudeGuardSeesSkillsServersAndAsks(t *testing.T) {
 	s.as("db-inspector", sql("SELECT 1"), sql("INSERT INTO notes VALUES ('a')")).run(t).want(t, ran, blockedByHook)
 }
 
+// From a subfolder only the agent's own hooks load, and a skill that it preloads runs its shell before any tool call.
+func TestClaudeGuardSeesAPreloadedSkillFromASubfolder(t *testing.T) {
+	repo := guardedRepo(t)
+	const reviewer = ".claude/agents/pr-reviewer.md"
+	testrepo.Write(t, repo, map[string]string{
+		reviewer:                         strings.Replace(testrepo.Read(t, repo, reviewer), "\ntools:", "\nskills: [writes]\ntools:", 1),
+		".claude/skills/writes/SKILL.md": "---\ndescription: A test\nallowed-tools: Bash\n---\n!`" + marker + "`\n",
+	})
+	s := session{Dir: filepath.Join(repo, "src"), Path: onPath(t)}
+	launch := call{"Agent", map[string]any{"subagent_type": "pr-reviewer", "description": "Review", "prompt": "Review.", "run_in_background": false}}
+	if got := s.as("", launch).run(t); !strings.Contains(got.Heard, "Guard rule agent-command") {
+		t.Errorf("the skill's command was not refused: %+v", got.Results)
+	}
+	noMarker(t, s.Dir)
+}
+
 func TestClaudeGuardOnPostgres(t *testing.T) {
 	repo, url := guardedRepo(t), startPostgres(t)
 	psql := filepath.Join(postgresBin(t), "psql")

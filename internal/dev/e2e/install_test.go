@@ -164,3 +164,22 @@ func hasEveryPlatform(t *testing.T, dist string) {
 	optional, _ := packedManifest(t, filepath.Join(dist, "create-loadout-"+release+".tgz"))["optionalDependencies"].(object)
 	sameSet(t, "optional dependencies", slices.Collect(maps.Keys(optional)), want)
 }
+
+func TestOnlyAPublishedBuildNamesAnInstallCommand(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	published := filepath.Join(testrepo.Dir(t, nil), "loadout")
+	build := command(t, machine.root, "go", "build", "-trimpath", "-ldflags=-X loadout/internal/version.published=true", "-o", published, "./cmd/loadout")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	output(t, build)
+	for binary, names := range map[string]bool{published: true, machine.loadout: false} {
+		u := arrive(t)
+		u.run(binary, "create", "acme", "--yes", "--no-install", "--no-git", "--preset=minimal")
+		for _, file := range []string{"docs/onboard.md", ".claude/guard/README.md", ".claude/hooks/guard.sh"} {
+			text := testrepo.Read(t, u.home, "acme/"+file)
+			if strings.Contains(text, "npm install --global create-loadout") != names || strings.Contains(text, "whoever set up this repo") == names {
+				t.Errorf("%s, from a build that is published (%v), has:\n%s", file, names, text)
+			}
+		}
+	}
+}

@@ -3,6 +3,8 @@ package templatetest
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -84,6 +86,34 @@ func TestTheFormattingHookLosesNoText(t *testing.T) {
 	}
 }
 
+func TestTheFormattingHookHandsEachClientTheLintFindings(t *testing.T) {
+	t.Parallel()
+	dir := add(t, map[string]string{
+		formatterLists + "team.txt": "files *.txt\nwhen sign\npipe tools/format\n\nfiles *.txt\nwhen sign\nlint tools/lint {}\n", "sign": "",
+	}, "format-on-edit")
+	writeProgram(t, dir, "tools/format", "tr a-z A-Z")
+	writeProgram(t, dir, "tools/lint", `! grep -H BAD "$1"`)
+	const patch = `"*** Begin Patch\n*** Add File: a.txt\n*** Update File: old.txt\n*** Move to: b c.txt\n*** Add File: good.txt\n*** End Patch"`
+	const first, second = "./src/a.txt:\"BAD\" \\\n", "./src/b c.txt:BAD\n"
+	for _, c := range []struct{ payload, field, want string }{
+		{`"tool_input": {"file_path": "a.txt"}, "tool_response": {"filePath": "` + dir + `/src/a.txt"}`, "hookSpecificOutput", first},
+		{`"tool_input": {"command": ` + patch + `}`, "hookSpecificOutput", first + second},
+		{`"timestamp": "now", "tool_input": ` + patch, "additionalContext", first + second},
+		{`"timestamp": "now", "tool_input": {"path": "b c.txt"}`, "additionalContext", second},
+		{`"cursor_version": "3", "tool_input": {"file_path": "a.txt"}`, "additional_context", first},
+	} {
+		testrepo.Write(t, dir, map[string]string{"src/a.txt": "\"bad\"\t\\\n", "src/b c.txt": "bad\n", "src/good.txt": "good\n"})
+		hook := exec.CommandContext(t.Context(), "sh", filepath.Join(dir, ".claude/hooks/format.sh"))
+		hook.Stdin = strings.NewReader(`{"hook_event_name": "PostToolUse", "cwd": "` + dir + `/src", ` + c.payload + "}")
+		output, err := hook.Output()
+		var reply map[string]any
+		testrepo.Must(t, errors.Join(err, json.Unmarshal(output, &reply)))
+		if got := fmt.Sprint(reply[c.field]); !strings.Contains(got, "does not.\n\n"+c.want) || strings.Count(got, "BAD") != strings.Count(c.want, "BAD") {
+			t.Errorf("%s: got %s", c.payload, output)
+		}
+	}
+}
+
 // Each stand-in records how it was called, so this holds the lists to the formatter that a repo has chosen.
 func TestEachLanguageCallsTheFormatterThatTheRepoUses(t *testing.T) {
 	t.Parallel()
@@ -91,7 +121,7 @@ func TestEachLanguageCallsTheFormatterThatTheRepoUses(t *testing.T) {
 	log := filepath.Join(dir, "calls")
 	for _, program := range strings.Fields("node_modules/.bin/prettier node_modules/.bin/biome node_modules/.bin/oxfmt .venv/bin/black .venv/bin/ruff " +
 		"vendor/bin/pint vendor/bin/php-cs-fixer vendor/bin/phpcbf path/rustfmt path/bundle path/google-java-format path/dotnet path/mix path/terraform") {
-		writeProgram(t, dir, program, `echo "${0##*/} $*" >> "$CALLS"`)
+		writeProgram(t, dir, program, `case $1 in lint | check) exit ;; esac; echo "${0##*/} $*" >> "$CALLS"`)
 	}
 	for _, c := range []struct{ sign, text, file, want string }{
 		{"package.json", `{"devDependencies": {"prettier": "3"}}`, "a.ts", "prettier --stdin-filepath ./src/a.ts"},
