@@ -55,7 +55,7 @@ func codexClient() otherClient {
 	return otherClient{
 		name: "codex", program: "@openai/codex/bin/codex.js", api: responsesAPI, agentsRunAside: true,
 		launch: func(_ *testing.T, repo, url string) (args, env []string, home map[string]string) {
-			return []string{"exec", "--dangerously-bypass-hook-trust", "--sandbox=danger-full-access", mainMarker},
+			return []string{"exec", "--dangerously-bypass-hook-trust", "--dangerously-bypass-approvals-and-sandbox", mainMarker},
 				[]string{"SCRIPT_KEY=dummy"}, map[string]string{".codex/config.toml": fmt.Sprintf(`model_provider = "script"
 check_for_update_on_startup = false
 analytics = {enabled = false}
