@@ -31,24 +31,24 @@ test("a complete environment passes", async () => {
 
 test.each([
   ["APP_URL", "", "APP_URL", true],
-  ["APP_URL", "hunter2.example", "APP_URL", true],
-  ["APP_URL", "http://hunter2.example", "APP_URL", false],
-  ["APP_URL", "https://hunter2.localhost", "APP_URL", false],
+  ["APP_URL", "private.example", "APP_URL", true],
+  ["APP_URL", "http://private.example", "APP_URL", false],
+  ["APP_URL", "https://private.localhost", "APP_URL", false],
   ["DEMO_SECRET", " ", "DEMO_SECRET", true],
-  ["DEMO_SECRET", "hunter2", "DEMO_SECRET", true],
-  ["DEMO_SECRET", "hunter2hunter2", "DEMO_SECRET", false],
+  ["DEMO_SECRET", "private", "DEMO_SECRET", true],
+  ["DEMO_SECRET", "privateprivate", "DEMO_SECRET", false],
   ["NODE_TLS_REJECT_UNAUTHORIZED", "0", "NODE_TLS_REJECT_UNAUTHORIZED", false],
-  ["DEMO_URL", "local:hunter2", "DEMO_URL", true],
-  ["DEMO_MODE", "hunter2", "DEMO_MODE", true],
+  ["DEMO_URL", "local:private", "DEMO_URL", true],
+  ["DEMO_MODE", "private", "DEMO_MODE", true],
   ["DEMO_MODE", "two", "DEMO_TOKEN", true],
-  ["DEMO_HOST", "hunter2", "DEMO_TOKEN", true],
+  ["DEMO_HOST", "private", "DEMO_TOKEN", true],
   ["DEMO_OUTBOX", "true", "DEMO_OUTBOX", false],
-  ["DEMO_KEY", "hunter2", "DEMO_WEBHOOK", false],
+  ["DEMO_KEY", "private", "DEMO_WEBHOOK", false],
 ])("%s=%j is one problem, about %s", async (name, value, key, stopsServer) => {
   vi.stubEnv(name, value);
   const problems = await envProblems(true);
   expect(problems).toEqual([{ key, stopsServer, text: expect.stringContaining(key) }]);
-  expect(problems[0]?.text).not.toContain("hunter2");
+  expect(problems[0]?.text).not.toContain("private");
 });
 
 test("a local server may have what a deployed one may not", async () => {
