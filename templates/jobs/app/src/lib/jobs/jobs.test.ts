@@ -16,7 +16,7 @@ import { startWorker } from "./worker";
 
 const fake = vi.hoisted(() => ({ run: vi.fn(), after: vi.fn(), report: vi.fn() }));
 vi.mock("@/lib/report-error", () => ({ reportServerError: fake.report }));
-vi.mock("next/server", () => ({ after: fake.after }));
+vi.mock("next/server", async (original) => ({ ...(await original<object>()), after: fake.after }));
 // Its own jobs, so that editing the real ones does not break these tests.
 vi.mock("./definitions", async () => {
   const [{ z }, { defineJob }] = await Promise.all([import("zod"), import("./define")]);
