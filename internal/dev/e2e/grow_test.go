@@ -12,12 +12,13 @@ import (
 	"loadout/internal/dev/testrepo"
 )
 
-// An app that someone has worked in grows into Indie SaaS, and shrinks back.
+// An app that someone has worked in grows into Indie SaaS with every way to sign in, and shrinks back.
 func TestAddAndRemoveEveryBattery(t *testing.T) {
 	slow(t)
 	t.Parallel()
 	c, parent := readCatalog(t), testrepo.Dir(t, nil)
 	extras := without(c.preset(t, "indie-saas"), append(c.preset(t, "minimal"), "payments-base")) // which comes and goes with stripe
+	extras = append(extras, "magic-link", "passkeys", "two-factor")
 	loadout(t, parent, "create", "acme", "--yes", "--preset=minimal", "--pm=bun")
 	a := app{dir: filepath.Join(parent, "acme"), manager: "bun"}
 	edited, packages := editPages(t, a.dir), testrepo.Read(t, a.dir, "package.json")

@@ -83,6 +83,7 @@ func TestUpdateAProjectWithEverySeedEdited(t *testing.T) {
 	if out := loadout(t, a.dir, "update", "--yes"); !strings.Contains(out, "src/app/(app)/billing/page.tsx") {
 		t.Errorf("update did not list the edited billing page:\n%s", out)
 	}
+	loadout(t, a.dir, "add", "magic-link", "passkeys", "--yes")
 	wantFiles(t, a.dir, edited)
 	if out := a.script(t, "setup"); strings.Contains(out, "No migration was written") {
 		t.Errorf("the new schema needs a migration by hand:\n%s", out)

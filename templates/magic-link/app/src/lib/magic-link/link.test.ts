@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { attemptLimits } from "@/lib/auth/limits";
 import {
   createTestBrowser,
@@ -9,6 +9,7 @@ import {
   waysOf,
 } from "@/lib/auth/methods/testing";
 import { verification } from "@/lib/auth/schema";
+import { getAuth } from "@/lib/auth/server";
 import { createTestUser, testPassword as password } from "@/lib/auth/testing";
 import { getDb } from "@/lib/db";
 import { magicLinkSignIn } from "./method";
@@ -91,6 +92,20 @@ it("answers any address alike, limits each, and leads only to this site", async 
   expect((await post("a@b")).code).toBe("INVALID_EMAIL");
   app.hasMailer = false;
   expect((await post(newAddress())).code).toBe("NO_MAILER");
+});
+
+it("offers the link itself only with the local outbox, which a deployed app never has", async () => {
+  async function offered() {
+    const body = JSON.stringify({ email: newAddress() });
+    const request = { method: "POST", body, headers: { "content-type": "application/json" } };
+    const url = "http://app.localhost/api/auth/sign-in/magic-link";
+    return (await getAuth().handler(new Request(url, request))).headers.get("x-outbox-url");
+  }
+  expect(await offered()).toBeNull();
+  app.isOutbox = true;
+  expect(await offered()).toContain("#token=");
+  vi.stubEnv("APP_URL", "https://app.example.com");
+  expect(await offered()).toBeNull();
 });
 
 it("passes neither a lockout nor a second factor", async () => {

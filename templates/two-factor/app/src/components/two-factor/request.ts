@@ -13,6 +13,8 @@ export const messages = {
     "Too many wrong codes for this account. Try again later, or use the other kind of code.",
   INVALID_TWO_FACTOR_COOKIE: startAgain,
   TOO_MANY_ATTEMPTS_REQUEST_NEW_CODE: startAgain,
+  TOTP_NOT_ENABLED: startAgain,
+  BACKUP_CODES_NOT_ENABLED: startAgain,
   TOTP_ALREADY_ENABLED: "Two-factor authentication is on already. Reload the page.",
   TWO_FACTOR_NOT_ENABLED: "Two-factor authentication is off. Reload the page.",
 };

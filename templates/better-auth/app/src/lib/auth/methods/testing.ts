@@ -22,6 +22,7 @@ function fill<Entry>(slot: readonly Entry[], ...entries: Entry[]): void {
 export function setUpTestMethods(...methods: SignInMethod[]) {
   const app = {
     hasMailer: true,
+    isOutbox: false,
     mail: [] as Mail[],
     events: [] as string[],
     /** Each is a list of users' ids. */
@@ -32,7 +33,7 @@ export function setUpTestMethods(...methods: SignInMethod[]) {
   const isOn = async (id: string) => app.withSecondFactor.includes(id);
   const secondFactor = { isOn, begin: async () => {}, page: "/code" };
   fill(signInMethods, ...methods, { plugin: { id: "test-factor" }, secondFactor });
-  fill(mailers, { isReady: () => app.hasMailer, send: async (mail) => void app.mail.push(mail) });
+  fill(mailers, { get isOutbox() { return app.isOutbox; }, isReady: () => app.hasMailer, send: async (mail) => void app.mail.push(mail) });
   fill(lockouts, async (id) => app.lockedOut.includes(id));
   fill(resetCleanups, async (id) => void app.cleanedUp.push(id));
   fill(eventSinks, async ({ name, properties }) => {
@@ -42,7 +43,7 @@ export function setUpTestMethods(...methods: SignInMethod[]) {
   setUpTestDatabase();
   setUpTestAuth();
   beforeEach(() => {
-    Object.assign(app, { hasMailer: true, mail: [], events: [], cleanedUp: [] });
+    Object.assign(app, { hasMailer: true, isOutbox: false, mail: [], events: [], cleanedUp: [] });
     // Better Auth logs each refusal, and these tests cause many.
     vi.spyOn(console, "error").mockImplementation(() => {});
     vi.spyOn(console, "warn").mockImplementation(() => {});
