@@ -11,7 +11,7 @@ order: 54
 provides: [job-queue]
 requires: [guard]
 minimum: {nextjs: 1.3.0, postgres: 1.3.0}
-uses: [vercel]
+uses: [better-auth, vercel]
 detect:
   dependencies: [pg-boss, graphile-worker]
 upgrade:
