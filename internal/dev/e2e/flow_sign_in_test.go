@@ -19,13 +19,6 @@ import (
 	"loadout/internal/dev/testrepo"
 )
 
-// choose presses the button or link with that text or label, once it works.
-func (v visit) choose(label string) {
-	v.t.Helper()
-	v.waitUntil(label+" can be pressed", fmt.Sprintf(`[...document.querySelectorAll("main :is(a, button:enabled)")]
-		.filter((it) => (it.ariaLabel ?? it.textContent) === %q).map((it) => it.click()).length`, label))
-}
-
 // startOver signs out without a page, and opens the sign-in page on the way to Settings.
 func (v visit) startOver() {
 	v.t.Helper()
@@ -54,13 +47,13 @@ func socialFlow(v visit) {
 	address := newEmailAddress("Ada")
 	v.startOver()
 	v.look("sign-in")
-	v.choose("Continue with Google")
+	v.press("Continue with Google")
 	v.reach("/sign-in/stand-in", "Stand-in for Google")
 	v.look("stand-in")
 	v.click(`[name="verified"]`)
 	v.beAtProvider("Google", address)
 	v.reach("/sign-in", "has not verified your email")
-	v.choose("Continue with Google")
+	v.press("Continue with Google")
 	v.beAtProvider("Google", address)
 	v.reach("/settings", "Add a password")
 
@@ -75,7 +68,7 @@ func socialFlow(v visit) {
 	v.reach("/settings", "Your password is changed")
 
 	v.startOver()
-	v.choose("Continue with Google")
+	v.press("Continue with Google")
 	v.beAtProvider("Google", address)
 	v.reach("/sign-in", "was removed from this account")
 	v.look("sign-in-refused")
@@ -89,7 +82,7 @@ func socialFlow(v visit) {
 // askForLink starts at the sign-in page, and returns the address's newest link.
 func (v visit) askForLink(address string, count int) string {
 	v.t.Helper()
-	v.choose("Email me a link")
+	v.press("Email me a link")
 	v.reach("/sign-in/link", "Send the link")
 	v.submit(map[string]string{"email": address})
 	v.reach("/sign-in/link", "Open the link")
@@ -108,7 +101,7 @@ func magicLinkFlow(v visit) {
 	scanner.submit(nil)
 	scanner.look("link-elsewhere")
 
-	v.choose("Open the link")
+	v.press("Open the link")
 	v.reach("/settings", "Emailed link")
 	scanner.submit(map[string]string{"email": address})
 	scanner.reach("/sign-in/link/open", "already used")
@@ -141,7 +134,7 @@ func (v visit) turnOnTwoFactor() (key string, backupCodes []string) {
 	v.look("two-factor-scan")
 	key = v.evaluate(`document.querySelector("form code").textContent`)
 	v.do("typing the code", chromedp.SendKeys(chromedp.CSS(`[name="code"]`), v.appCode(key, 0)["code"]))
-	v.choose("Turn on")
+	v.press("Turn on")
 	backupCodes = strings.Fields(v.shownOnce())
 	v.reach("/settings", "Backup codes left: 10")
 	v.look("two-factor-on")
@@ -152,7 +145,7 @@ func (v visit) enterBackupCode(code string) {
 	v.t.Helper()
 	v.reach("/sign-in/two-factor", "Enter your code")
 	v.do("waiting for the form", chromedp.WaitEnabled(chromedp.CSS(`form button[type="submit"]`)))
-	v.choose("Use a backup code")
+	v.press("Use a backup code")
 	v.reach("/sign-in/two-factor", "Each works once")
 	v.submit(map[string]string{"code": code})
 	v.reach("/settings", "Ways to sign in")
@@ -172,7 +165,7 @@ func twoFactorFlow(v visit) {
 
 	if v.app.has("social-sign-in") {
 		v.startOver()
-		v.choose("Continue with GitHub")
+		v.press("Continue with GitHub")
 		v.beAtProvider("GitHub", address)
 		v.enterBackupCode(backupCodes[0])
 	}
@@ -212,7 +205,7 @@ func passkeysFlow(v visit) {
 	}
 
 	v.startOver()
-	v.choose("Sign in with a passkey")
+	v.press("Continue with a passkey")
 	v.reach("/settings", name)
 	v.look("settings-passkey")
 
@@ -221,12 +214,12 @@ func passkeysFlow(v visit) {
 		_, err = chromedp.Call(v.tab, webauthn.SetResponseOverrideBits, webauthn.SetResponseOverrideBitsParams{AuthenticatorID: device.AuthenticatorID, IsBadUV: &unverified})
 		testrepo.Must(v.t, err)
 		v.startOver()
-		v.choose("Sign in with a passkey")
+		v.press("Continue with a passkey")
 		v.enterBackupCode(backupCodes[0])
 	}
 
 	v.removeWay(name, map[string]string{"password": password})
 	v.startOver()
-	v.choose("Sign in with a passkey")
+	v.press("Continue with a passkey")
 	v.reach("/sign-in", "belongs to no account here")
 }

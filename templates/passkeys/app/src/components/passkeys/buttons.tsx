@@ -41,7 +41,7 @@ async function ifSupported(send: () => Promise<Answer>): Promise<Answer> {
 export function PasskeyButton({ next }: { next: string }) {
   return (
     <AuthForm
-      label="Sign in with a passkey"
+      label="Continue with a passkey"
       pendingLabel="Waiting for your passkey…"
       variant="outline"
       actionsClassName="grid"
