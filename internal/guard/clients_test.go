@@ -184,6 +184,8 @@ func TestTheShimAnswersEachClientWhenTheBinaryCannot(t *testing.T) {
 		}
 		for _, c := range [][5]string{
 			{"codex", "pr-reviewer", "Bash", `{"command": "touch a"}`, "deny no-binary"},
+			{"codex", "", "spawn_agent", `{"agent_type": "pr-reviewer"}`},
+			{"codex", "pr-reviewer", "spawn_agent", `{"agent_type": "worker"}`, "deny no-binary"},
 			{"codex", "helper", "apply_patch", `{}`, "deny no-binary"},
 			{"codex", "", "Bash", `{"command": "touch a"}`},
 			{"codex", "", "Bash", `{"command": "cat './.env.local'|head"}`, "deny no-binary"},
