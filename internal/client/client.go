@@ -128,7 +128,7 @@ func IsSource(files *repofs.Tree, name string) bool {
 	}
 	target, _ := files.Resolve(name) // whoever writes there reports links that lead in a circle
 	return slices.ContainsFunc(sources, func(source string) bool {
-		folder, err := files.ResolveFolder(source)
+		folder, err := files.Resolve(source)
 		return err == nil && repofs.Under(target, folder) && (source != claude.Dir || target != name)
 	})
 }

@@ -43,7 +43,8 @@ type checker struct {
 	working   []part
 	approvals []part // the hooks that approve calls
 
-	servers  map[string]*server // by the name that their tools carry
+	markdown map[string]markdown // the files that have been read
+	servers  map[string]*server  // by the name that their tools carry
 	settings settings
 	skills   map[string]skill
 	agents   []Agent
@@ -69,7 +70,7 @@ func CheckQuickly(fsys fs.FS, facts Facts) *Report { return check(fsys, facts, 0
 // check looks for files that match paths patterns with at most globBudget comparisons.
 // Those give only hints, so a caller that ignores hints passes 0.
 func check(fsys fs.FS, facts Facts, globBudget int) *Report {
-	c := &checker{
+	c := &checker{markdown: map[string]markdown{},
 		fsys:     fsys,
 		facts:    facts,
 		rules:    map[Code]Rule{},

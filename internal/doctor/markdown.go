@@ -17,6 +17,9 @@ type markdown struct {
 
 // readMarkdown returns nil for a file that is absent, or that is reported as unreadable.
 func (c *checker) readMarkdown(name string, limit int64) *markdown {
+	if p, known := c.markdown[name]; known { // several clients read the same skills and agents
+		return &p
+	}
 	s := c.read(name, limit)
 	if s == nil {
 		return nil
@@ -24,6 +27,7 @@ func (c *checker) readMarkdown(name string, limit int64) *markdown {
 	p := &markdown{source: s, Document: claude.ReadDocument(s.data)}
 	c.checkSecrets(name, p.Head, 2, false)
 	c.checkSecrets(name, p.Body, p.BodyLine, true)
+	c.markdown[name] = *p
 	return p
 }
 

@@ -82,14 +82,23 @@ func (r *Repo) Lockfile() string { return path.Join(r.InstallDir, r.Manager().Lo
 
 // Ignored returns those of the paths that git ignores, each as it is with links followed.
 func (r *Repo) Ignored(ctx context.Context, paths []string) map[string]bool {
-	if r.GitRoot == "" || !r.Files.OnDisk() || len(paths) == 0 {
+	return git.Ignored(ctx, r.Root, r.forGit(paths))
+}
+
+// Unshared is Ignored without the files that were added to git all the same.
+func (r *Repo) Unshared(ctx context.Context, paths []string) map[string]bool {
+	return git.Unshared(ctx, r.Root, r.forGit(paths))
+}
+
+// forGit returns the paths with links followed, or none outside a git repo.
+func (r *Repo) forGit(paths []string) (targets []string) {
+	if r.GitRoot == "" || !r.Files.OnDisk() {
 		return nil
 	}
-	var targets []string
 	for _, name := range paths {
 		if target, err := r.Files.Resolve(name); err == nil && repofs.Check(target) == nil { // planning refuses the others
 			targets = append(targets, target)
 		}
 	}
-	return git.Ignored(ctx, r.Root, targets)
+	return targets
 }

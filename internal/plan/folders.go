@@ -40,7 +40,7 @@ func (b *builder) emptyFolders(paths []string, wasEmpty map[string]bool) ([]stri
 	found := map[string]bool{}
 	for _, name := range paths {
 		for parent := range repofs.Parents(name) {
-			folder, err := b.disk.ResolveFolder(parent)
+			folder, err := b.disk.Resolve(parent)
 			if err != nil {
 				return nil, err
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"loadout/internal/client"
+	"loadout/internal/client/claude"
 	"loadout/internal/client/derive"
 	"loadout/internal/lock"
 	"loadout/internal/plan"
@@ -20,7 +21,7 @@ func (p *Project) planWithClients(ctx context.Context, d *Draft) (err error) {
 	}
 	planned := d.Plan.Result(p.Repo.Files)
 	d.Clients = derive.All(derive.Input{Files: planned, Clients: clients, Earlier: p.Repo.Lock.Derived, Records: d.Plan.Records,
-		Ignored: p.Repo.Ignored(ctx, derive.Sources(planned))})
+		Ignored: p.Repo.Unshared(ctx, derive.Sources(planned))})
 	if d.Plan, err = plan.WithDerived(ctx, d.input, d.Plan, d.Clients); err != nil {
 		return err
 	}
@@ -35,15 +36,29 @@ func (p *Project) planWithClients(ctx context.Context, d *Draft) (err error) {
 	return nil
 }
 
-// ChangedClients returns the translations for the clients that are new, or whose files change.
-func (d *Draft) ChangedClients() (changed []client.Translation) {
+// ClientNews returns the part of each translation that is worth telling: all of it for a new client, and otherwise what the draft touches.
+// An update also repeats what is left out, since that changes no file.
+func (d *Draft) ClientNews() (news []client.Translation) {
+	changes := func(paths ...string) bool {
+		return slices.ContainsFunc(d.Plan.Changes, func(c plan.Change) bool { return repofs.UnderAny(c.Path, paths...) })
+	}
 	for _, c := range client.All() {
 		i := slices.IndexFunc(d.Clients, func(t client.Translation) bool { return t.Client == c.Name })
-		if i >= 0 && (d.isNew(c) || d.writesUnder(c.Paths...)) {
-			changed = append(changed, d.Clients[i])
+		if i < 0 {
+			continue
 		}
+		t, isUpdate := d.Clients[i], d.Resolved.IsUpdate
+		if !d.isNew(c) && (!isUpdate || !changes(c.Paths...)) {
+			t.Agents = slices.DeleteFunc(slices.Clone(t.Agents), func(a client.Agent) bool {
+				return !changes(claude.AgentFile(a.Name), c.AgentFile(a.Name)) && (!isUpdate || a.Hold != client.LeftOut)
+			})
+			if !isUpdate && !changes(claude.MCPFile) {
+				t.Notes = nil
+			}
+		}
+		news = append(news, t)
 	}
-	return changed
+	return news
 }
 
 // ClientSteps says what each client needs from the user, before it loads what the draft writes.
@@ -53,7 +68,9 @@ func (d *Draft) ClientSteps() (steps []string) {
 		case !slices.Contains(lock.Clients(d.Plan.Records), c.Name):
 		case d.isNew(c):
 			steps = append(steps, c.Step)
-		case c.Reviewed != "" && d.writesUnder(c.Reviewed):
+		case c.Reviewed != "" && slices.ContainsFunc(d.Plan.Changes, func(change plan.Change) bool {
+			return !change.Delete && repofs.Under(change.Path, c.Reviewed)
+		}):
 			steps = append(steps, c.StepAgain)
 		}
 	}
@@ -62,8 +79,4 @@ func (d *Draft) ClientSteps() (steps []string) {
 
 func (d *Draft) isNew(c client.Client) bool {
 	return !slices.Contains(lock.Clients(d.input.Repo.Lock.Records), c.Name)
-}
-
-func (d *Draft) writesUnder(paths ...string) bool {
-	return slices.ContainsFunc(d.Plan.Changes, func(c plan.Change) bool { return !c.Delete && repofs.UnderAny(c.Path, paths...) })
 }

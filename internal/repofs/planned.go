@@ -25,7 +25,8 @@ func (index folderIndex) add(name string) {
 // With returns the tree as it would be with these files written, or deleted where
 // Exists is false. Their paths must have links followed. Nothing is written.
 func (t *Tree) With(files []File) *Tree {
-	next := &Tree{Root: t.Root, Checkout: t.Checkout, disk: t.disk, omittedIn: t.omittedIn, planned: map[string]File{}, plannedIn: folderIndex{}}
+	next := &Tree{Root: t.Root, Checkout: t.Checkout, disk: t.disk, resolved: t.resolved,
+		omittedIn: t.omittedIn, planned: map[string]File{}, plannedIn: folderIndex{}}
 	for _, f := range slices.Concat(slices.Collect(maps.Values(t.planned)), files) {
 		next.planned[f.Path] = f
 		next.plannedIn.add(f.Path)

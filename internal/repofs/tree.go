@@ -47,14 +47,16 @@ type Tree struct {
 	disk                 fs.FS // nil while the folder does not exist
 	planned              map[string]File
 	plannedIn, omittedIn folderIndex
-	folders              sync.Map // a folder's name → where it leads
+	resolved             *sync.Map // a name → where it leads. No plan changes a link, so the planned trees share this
 }
 
 // Open returns the tree of a folder that exists.
 func Open(root string) *Tree { return New(root, os.DirFS(root)) }
 
 // New returns a tree that reads from disk. With a nil disk, the folder does not exist yet.
-func New(root string, disk fs.FS) *Tree { return &Tree{Root: root, disk: disk} }
+func New(root string, disk fs.FS) *Tree {
+	return &Tree{Root: root, disk: disk, resolved: new(sync.Map)}
+}
 
 // SetCheckout makes the tree show the files as git has them. Call it before the first read.
 func (t *Tree) SetCheckout(c Checkout) {
@@ -85,7 +87,11 @@ func (t *Tree) Resolve(name string) (string, error) {
 	if t.disk == nil || name == "." {
 		return name, nil
 	}
-	folder, err := t.ResolveFolder(path.Dir(name))
+	stored, _ := t.resolved.Load(name)
+	if target, known := stored.(string); known {
+		return target, nil
+	}
+	folder, err := t.Resolve(path.Dir(name))
 	if err != nil {
 		return "", err
 	}
@@ -93,20 +99,9 @@ func (t *Tree) Resolve(name string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%s has %w\nRepair them and run the command again", name, err)
 	}
-	return t.relative(target), nil
-}
-
-// ResolveFolder is Resolve for a folder. It remembers the answer, since many files share one.
-func (t *Tree) ResolveFolder(name string) (string, error) {
-	stored, _ := t.folders.Load(name)
-	if target, known := stored.(string); known {
-		return target, nil
-	}
-	target, err := t.Resolve(name)
-	if err == nil {
-		t.folders.Store(name, target)
-	}
-	return target, err
+	target = t.relative(target)
+	t.resolved.Store(name, target)
+	return target, nil
 }
 
 func (t *Tree) relative(absolute string) string {
@@ -120,15 +115,15 @@ func (t *Tree) readLink(absolute string) (string, error) {
 	switch name := t.relative(absolute); {
 	case !fs.ValidPath(name):
 		return os.Readlink(absolute)
-	case t.isPlainFolder(name):
+	case t.isNoLink(name):
 		return "", fs.ErrInvalid
 	default:
 		return t.ReadLink(name)
 	}
 }
 
-func (t *Tree) isPlainFolder(name string) bool {
-	target, _ := t.folders.Load(name)
+func (t *Tree) isNoLink(name string) bool {
+	target, _ := t.resolved.Load(name)
 	return target == name
 }
 
@@ -167,7 +162,7 @@ func (t *Tree) Locate(name string) (File, error) {
 	}
 	f := File{Path: target}
 	if target != name {
-		folder, _ := t.ResolveFolder(path.Dir(name)) // Resolve has just done this
+		folder, _ := t.Resolve(path.Dir(name)) // Resolve has just done this
 		f.IsLink = target != path.Join(folder, path.Base(name))
 	}
 	fsys, nameThere, err := t.lookup(target)

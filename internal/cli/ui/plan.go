@@ -39,7 +39,7 @@ func (u *UI) Draft(d *project.Draft, files bool) {
 		u.Out.table(rows)
 	}
 	u.Plan(d.Plan, slices.Concat(d.Notices, d.Offered()), files)
-	u.clients(d.ChangedClients())
+	u.clients(d.ClientNews())
 }
 
 // Plan prints the files that a plan changes, those that stay as the user has them, and notices.

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"sync"
 
 	"loadout/internal/client"
 	"loadout/internal/guard/policy"
@@ -28,7 +29,7 @@ type Input struct {
 }
 
 // All translates the layer for each client, in the order of client.All.
-func All(in Input) (all []client.Translation) {
+func All(in Input) []client.Translation {
 	if len(in.Clients) == 0 {
 		return nil
 	}
@@ -36,18 +37,27 @@ func All(in Input) (all []client.Translation) {
 	translators := map[string]func(*job){
 		client.Codex: forCodex, client.Copilot: forCopilot, client.OpenCode: forOpenCode, client.Cursor: forCursor, client.Gemini: forGemini,
 	}
-	for _, c := range client.All() {
-		if slices.Contains(in.Clients, c.Name) {
-			j := &job{layer: l, to: c, out: client.Translation{Client: c.Name, Title: c.Title, Agents: []client.Agent{}, Notes: slices.Clone(l.notes)}}
-			j.hasGuard = l.Files.Has(policy.Shim) && bytes.Contains(l.read(c.HookFile), []byte("guard"))
-			if !j.hasGuard {
-				j.note("The guard does not run there: %s or %s is gone, or no longer calls it. `loadout update --restore` brings it back.", c.HookFile, policy.Shim)
-			}
+	clients := slices.DeleteFunc(client.All(), func(c client.Client) bool { return !slices.Contains(in.Clients, c.Name) })
+	all := make([]client.Translation, len(clients))
+	var translating sync.WaitGroup
+	for i, c := range clients {
+		translating.Go(func() {
+			j := l.jobFor(c)
 			translators[c.Name](j)
-			all = append(all, j.out)
-		}
+			all[i] = j.out
+		})
 	}
+	translating.Wait()
 	return all
+}
+
+func (l *layer) jobFor(c client.Client) *job {
+	j := &job{layer: l, to: c, hasGuard: l.Files.Has(policy.Shim) && bytes.Contains(l.read(c.HookFile), []byte("guard")),
+		out: client.Translation{Client: c.Name, Title: c.Title, Agents: []client.Agent{}, Notes: slices.Clone(l.notes)}}
+	if !j.hasGuard {
+		j.note("The guard does not run there: %s or %s is gone, or no longer calls it. `loadout update --restore` brings it back.", c.HookFile, policy.Shim)
+	}
+	return j
 }
 
 // job is the translation for one client.

@@ -147,10 +147,13 @@ func (j *job) geminiAgent(a *agent, file string, rules *tomlText) (client.Hold, 
 	tools := j.toolNames(*a, [][2]string{{"Read", "read_file"}, {"Grep", "grep_search"}, {"Glob", "glob list_directory"}, {"Edit", "replace"},
 		{"Write", "write_file"}, {"Bash", shellTool}, {"WebFetch", "web_fetch"}, {"WebSearch", "google_web_search"}, {"Skill", "activate_skill"}},
 		func(server, tool string) string { return "mcp_" + strings.ReplaceAll(server, " ", "_") + "_" + tool })
-	prompt := regexp.MustCompile(`\$\{(\w+)\}`).ReplaceAllString(a.prompt, `$$\{$1}`) // an agent with ${NAME} in its text fails to start
+	prompt := a.prompt
+	if strings.Contains(prompt, "${") { // an agent with ${NAME} in its text fails to start
+		prompt = regexp.MustCompile(`\$\{(\w+)\}`).ReplaceAllString(prompt, `$$\{$1}`)
+	}
 	if len(git) > 0 {
-		tools, a.tools = append(tools, shellTool), append(a.tools, "Bash(git "+strings.Join(git, "|")+")")
-		a.lost = append(a.lost, "it keeps read-only git")
+		tools, a.tools = append(tools, shellTool), append(slices.Clip(a.tools), "Bash(git "+strings.Join(git, "|")+")")
+		a.lost = append(slices.Clip(a.lost), "it keeps read-only git")
 		only := "Your shell runs only git " + strings.Join(git, ", ") + ", one command at a time, without quotes and with few options. Use your other tools to read and search."
 		prompt += "\n\n" + only
 		geminiRule(rules, allow, 999).set("subagent", slug(a.name)).set("toolName", shellTool).set("commandRegex", gitPattern(git))

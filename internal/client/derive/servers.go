@@ -64,6 +64,7 @@ func (l *layer) readServers() {
 		}
 	}
 	slices.SortFunc(l.servers, func(a, b server) int { return strings.Compare(a.name, b.name) })
+	slices.Sort(l.closedServers)
 }
 
 func parseServer(name string, n, permissions *tree.Node) server {

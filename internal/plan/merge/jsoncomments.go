@@ -20,7 +20,7 @@ func allowsComments(name string) bool {
 
 // checkLenient is CheckJSON for a file that may have comments and trailing commas.
 func checkLenient(name string, data []byte) error {
-	if !bytes.ContainsRune(data, '/') && CheckJSON(name, data) == nil || ReadLenientJSON(data) != nil {
+	if CheckJSON(name, data) == nil || ReadLenientJSON(data) != nil {
 		return nil
 	}
 	// Each comment makes way for its line breaks, so that the fault keeps its line.

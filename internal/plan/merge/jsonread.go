@@ -70,6 +70,10 @@ func literalKind(l hujson.Literal) tree.Kind {
 
 // ReadLenientJSON is ReadJSON for a file with comments or trailing commas. It returns nil if the file has any other fault.
 func ReadLenientJSON(data []byte) *tree.Node {
+	if json.Valid(data) { // as most such files are, and stripping is slow
+		root, _ := ReadJSON("", data)
+		return root
+	}
 	if !json.Valid(text.Clean(StripJSON(data))) { // this also limits the nesting, which hujson does not
 		return nil
 	}
