@@ -45,7 +45,7 @@ async function buildScripts(): Promise<void> {
   const entryPoints = new Set<string>();
   for (const [name, line] of Object.entries(source.scripts)) {
     const [, file, args] = SERVER_SCRIPT.exec(line) ?? [];
-    if (!file || name === "setup" || name === "dev") continue;
+    if (!file || name === "setup") continue;
     entryPoints.add(`${file}.ts`);
     scripts[name] = `node ${file}.mjs${args}`;
   }
