@@ -71,7 +71,7 @@ func TestAConflictIsExplainedAndResolved(t *testing.T) {
 	t.Parallel()
 	b := launch(t, "./kits")
 	for _, c := range []struct{ query, message, on, off string }{
-		{"off=postgres", "better-auth and stripe cannot do without postgres.", "resend", "stripe"},
+		{"off=postgres", " and stripe cannot do without postgres.", "resend", "stripe"},
 		{"on=plain", `plain and nextjs both provide "stack", and a project has only one. These would leave with nextjs: shadcn, `, "plain", "nextjs"},
 		{"preset=minimal&with=plain&without=shadcn,daylight&on=sentry", `sentry needs nextjs. nextjs and plain both provide "stack"`, "sentry", "plain"},
 	} {

@@ -58,6 +58,8 @@ func requiredKeysAreExact(t *testing.T, a app, preset string) {
 	defer func() { testrepo.Must(t, silent.Close()) }()
 	keys := requiredKeys(t, preset, fmt.Sprintf("postgres://app:%s@%s/app", rand.Text(), silent.Addr()))
 
+	a = a.with("NODE_EXTRA_CA_CERTS=") // this machine's would count in place of a database's certificate
+
 	// .env.local has a value for most of them, which must not count.
 	a.with(assignments(keys, "")...).script(t, "preflight")
 	for name := range keys {

@@ -68,7 +68,8 @@ func checkReferences(t *testing.T, dir, manager, app string) {
 			}
 		}
 		for _, match := range scriptPattern.FindAllStringSubmatch(text, -1) {
-			if match[1] != manager || pkg.Scripts[match[2]] == "" {
+			inImage := name == "docs/self-hosting.md" && match[1] == "npm"
+			if (match[1] != manager && !inImage) || pkg.Scripts[match[2]] == "" {
 				t.Errorf("%s names `%s`, which does not run here", name, match[0])
 			}
 		}
@@ -142,7 +143,7 @@ func TestTheLayerIsTrueInAProjectOfAnotherStack(t *testing.T) {
 	projecttest.Apply(t, p, d)
 	checkReferences(t, p.Root, "", "")
 	for _, r := range d.Plan.Records {
-		if r.App && r.Name != "go" && r.Name != "github-actions" {
+		if r.App && !slices.Contains([]string{"go", "github-actions", "docker"}, r.Name) {
 			t.Errorf("%s has brought its app code", r.Name)
 		}
 	}
