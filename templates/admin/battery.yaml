@@ -9,7 +9,7 @@ description: >-
 category: features
 order: 47
 requires: [guard]
-minimum: {nextjs: 1.2.0, better-auth: 1.3.0, shadcn: 1.1.0}
+minimum: {nextjs: 1.3.0, better-auth: 1.3.0, shadcn: 1.1.0}
 carryOver:
   - version: 1.1.0
     path: src/app/(app)/admin/users/[userId]/page.tsx
@@ -37,6 +37,7 @@ app:
           end(userId: string): Promise<void>;
         };
   slots:
+    lintPlugins: [{path: scripts/checks/admin.grit}]
     schema: [{from: "@/lib/admin/schema", order: 32}]
     guardedLinks: [{label: Admin, href: /admin, import: isAdmin, from: "@/lib/admin/standing"}]
     lockouts: [{import: isSuspended, from: "@/lib/admin/standing"}]

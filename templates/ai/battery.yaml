@@ -30,6 +30,7 @@ app:
     - src/lib/ai/settings.ts
     - src/lib/ai/tools.ts
   slots:
+    lintPlugins: [{path: scripts/checks/ai.grit}]
     schema: [{from: "@/lib/ai/schema", order: 40}]
     env:
       - name: AI_SCRIPTED

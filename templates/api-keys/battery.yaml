@@ -31,6 +31,7 @@ app:
     - src/app/(app)/api-keys
     - src/app/api/v1
   slots:
+    lintPlugins: [{path: scripts/checks/api-keys.grit}]
     schema: [{from: "@/lib/api-keys/schema", order: 33}]
     nav: [{label: API keys, href: /api-keys, area: app, order: 80}]
     resetCleanups: [{import: deleteAllKeys, from: "@/lib/api-keys/keys"}]

@@ -119,6 +119,7 @@ app:
         {{range .Entries}}  { label: {{toJson .label}}, href: {{toJson .href}}, isFor: {{.import}} },
         {{end}}];
   slots:
+    lintPlugins: [{path: scripts/checks/auth.grit}]
     schema: [{from: "@/lib/auth/schema", order: 10}]
     env:
       - name: BETTER_AUTH_SECRET

@@ -1,6 +1,6 @@
 format: 1
 name: design-tokens
-version: 1.1.0
+version: 1.2.0
 summary: The token names, tests and rules that every built-in design shares
 description: >-
   It comes with a design, and stays when you swap one for another. It turns a design's tokens into Tailwind classes, holds
@@ -13,10 +13,14 @@ takenFrom:
   daylight: [.claude/rules/design.md, scripts/checks, src/styles/contrast.test.ts]
 when:
   layer/docs: .App
+minimum: {nextjs: 1.3.0}
 app:
   requires: [nextjs, ui]
   seed: [src/styles/custom.css]
   slots:
+    lintPlugins:
+      - {path: scripts/checks/design.grit, files: "src/**/*.{jsx,tsx} src/{app,components}/** !**/*.test.*"}
+      - {path: scripts/checks/design-css.grit, files: "src/**/*.css !src/styles/**"}
     styles:
       - {from: ../styles/base.css, order: 15}
       - {from: ../styles/custom.css, order: 90}

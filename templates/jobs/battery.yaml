@@ -40,6 +40,7 @@ app:
         {{range .Entries}}  {{toJson .name}}: {{.import}},
         {{end}}};
   slots:
+    lintPlugins: [{path: scripts/checks/jobs.grit}]
     migrationSteps:
       - {import: installJobTables, from: "@/lib/jobs/install", runs: before, order: 50}
       - {import: installJobQueue, from: "@/lib/jobs/install", runs: before, order: 51}

@@ -11,7 +11,7 @@ order: 35
 provides: [database-host]
 default: true
 requires: [guard]
-minimum: {nextjs: 1.2.0, postgres: 1.3.0}
+minimum: {nextjs: 1.3.0, postgres: 1.3.0}
 detect:
   dependencies: ["@neondatabase/serverless", neonctl, neon]
   files: [.neon]
@@ -19,3 +19,5 @@ shared: [docs/onboard.md]
 seed: [docs/solutions]
 app:
   requires: [postgres]
+  slots:
+    lintPlugins: [{path: scripts/checks/pooler.grit}]

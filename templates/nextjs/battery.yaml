@@ -45,7 +45,10 @@ upgrade:
   "1.3.0": |
     {{if .App}}Before you deploy, check production's keys with: {{.Project.Run}} preflight FILE
     A deployed server now refuses to start on the embedded database, or with a secret of fewer than 32 characters.
-    The footer now links to /terms and /privacy, which are marked as drafts until you have pages of your own there.{{end}}
+    The footer now links to /terms and /privacy, which are marked as drafts until you have pages of your own there.
+    lint and test now check the rules in .claude/rules, and can fail on code of yours. Each finding says what to do, or how to waive it.
+    If biome.json is your own, add: "extends": ["./src/generated/lint-plugins.json", "./src/generated/lint-imports.json"]
+    sendMail takes only escaped HTML: put html, from @/lib/html, before your template string.{{end}}
 app:
   requires: [ui, design]
   routes: src/app
@@ -66,6 +69,10 @@ app:
     lint: "{{.Project.Run}} lint"
     test: "{{.Project.Run}} test"
   slots:
+    lintPlugins:
+      - {path: scripts/checks/nextjs.grit}
+      - {path: scripts/checks/request-input.grit}
+      - {path: scripts/checks/security.grit}
     env:
       - name: APP_URL
         local: http://localhost:3000
@@ -319,6 +326,29 @@ app:
           userId: string;
           properties: Record<string, string | number | boolean>;
         };
+    lintPlugins:
+      summary: GritQL files that `lint` runs. `files` is globs with spaces between, by default the code in src/ that is not for tests
+      file: src/generated/lint-plugins.json
+      fields: {path: string, files: string?}
+      template: |
+        {
+          "plugins": [{{range $i, $e := .Entries}}{{if $i}},{{end}}
+            { "path": {{toJson .path}}, "includes": {{toJson (splitList " " (default "src/** !**/*.test.* !**/testing.* !**/mock-*" .files))}} }{{end}}
+          ]
+        }
+    lintImports:
+      summary: Modules that `lint` lets only a battery's own code import. `from` and `allowedIn` are globs with spaces between
+      file: src/generated/lint-imports.json
+      fields: {from: string, allowedIn: string, message: string}
+      template: |
+        {
+          "overrides": [{
+            "includes": ["src/**", "!**/*.test.*"{{range .Entries}}{{range splitList " " .allowedIn}}, {{toJson (print "!" .)}}{{end}}{{end}}],
+            "linter": { "rules": { "style": { "noRestrictedImports": { "level": "error", "options": { "patterns": [{{range $i, $e := .Entries}}{{if $i}},{{end}}
+              { "group": {{toJson (splitList " " .from)}}, "message": {{toJson .message}} }{{end}}
+            ] } } } } }
+          }]
+        }
     rateCounters:
       summary: Where rate limits are counted. The first is used. It resolves with nothing if it could not count
       file: src/generated/rate-counters.ts

@@ -92,6 +92,11 @@ app:
   slots:
     teamTabs: [{label: Billing, path: /billing}]
     teamObservers: [{import: teamBilling, from: "@/lib/billing/team-sync"}]
+    lintImports:
+      - from: "stripe @polar-sh/** @/lib/stripe/** @/lib/polar/**"
+        allowedIn: "src/{lib,app/api}/{stripe,polar}/**"
+        message: "PAY-10: this ties the feature to one provider, and skips the checks on prices and customers. Import @/lib/billing. A new call to the vendor belongs in the provider.ts of its folder."
+    lintPlugins: [{path: scripts/checks/payments.grit}]
     schema: [{from: "@/lib/billing/schema", order: 20}]
     nav:
       - {label: Pricing, href: /pricing, area: site}

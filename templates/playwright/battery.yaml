@@ -24,5 +24,8 @@ when:
   app/e2e/signed-out.spec.ts: .Has.auth
 delimiters:
   app/dot_github/workflows/e2e.yml.tmpl: ["[[", "]]"]
+minimum: {nextjs: 1.3.0}
 app:
   requires: [nextjs, scripts]
+  slots:
+    lintPlugins: [{path: scripts/checks/browser-tests.grit, files: "e2e/**"}]

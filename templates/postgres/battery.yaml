@@ -35,6 +35,8 @@ detect:
     drizzle: {dependencies: [drizzle-orm, drizzle-kit]}
     push: {text: {package.json: 'drizzle-kit push'}}
 upgrade:
+  1.4.0: >-
+    {{if .App}}Inside a transaction, a query through getDb() now throws on every database. Use the transaction's `tx`.{{end}}
   1.3.0: >-
     {{if .App}}Commit drizzle/table-owners.json, which setup writes. db:query now refuses `select *` on a table that has a password
     or a token: name the columns that you need.{{end}}
@@ -104,6 +106,7 @@ app:
         export const poolObservers: readonly ((pool: Pool) => void)[] = [{{range $i, $e := .Entries}}{{if $i}}, {{end}}{{$e.import}}{{end}}];
   seed: [src/lib/db/schema.ts]
   slots:
+    lintPlugins: [{path: scripts/checks/database.grit}]
     schema: [{from: "@/lib/db/schema", order: 90}]
     env:
       - name: DATABASE_URL

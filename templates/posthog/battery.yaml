@@ -64,6 +64,10 @@ app:
         {{else}}  console.error(summary, error);
         {{end}}}
   slots:
+    lintImports:
+      - from: "posthog-js posthog-js/** posthog-node @posthog/**"
+        allowedIn: "src/lib/posthog/**"
+        message: "EVT-1: the SDK checks no name and scrubs nothing. Declare the event, and send it with track or trackOnServer."
     providers: [{import: AnalyticsProvider, from: "@/lib/posthog/provider"}]
     userObservers: [{import: setAnalyticsUser, from: "@/lib/posthog/client"}]
     eventSinks: [{import: sendToPostHog, from: "@/lib/posthog/server"}]

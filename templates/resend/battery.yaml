@@ -27,6 +27,10 @@ when:
 app:
   requires: [nextjs]
   slots:
+    lintImports:
+      - from: "resend"
+        allowedIn: "src/lib/resend/**"
+        message: "MAIL-1: the SDK skips the outbox, and returns its errors instead of throwing them. Use sendMail from @/lib/mail."
     mailers:
       - {import: outboxMailer, from: "@/lib/resend/mailer", order: 10}
       - {import: resendApiMailer, from: "@/lib/resend/mailer", order: 20}

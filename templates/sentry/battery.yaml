@@ -10,7 +10,7 @@ category: monitoring
 order: 65
 provides: [monitoring]
 requires: [guard]
-minimum: {nextjs: 1.2.0}
+minimum: {nextjs: 1.3.0}
 detect:
   dependencies: ["@sentry/nextjs", "@sentry/node", "@sentry/react", "@sentry/browser", "@sentry/vue", "@sentry/nuxt", "@sentry/svelte*", "@sentry/astro",
     "@sentry/angular", "@sentry/nestjs", "@sentry/remix", "@sentry/react-*", "@sentry/tanstackstart*", "@sentry/bun", "@sentry/cloudflare", "@sentry/electron"]
@@ -49,6 +49,10 @@ when:
 app:
   requires: [nextjs]
   slots:
+    lintImports:
+      - from: "@sentry/**"
+        allowedIn: "src/lib/sentry/**"
+        message: "ERR-1: this skips the app's reporting, and can put the SDK in a page's bundle. Use reportServerError or reportBrowserError."
     serverInit: [{import: startServerReporting, from: "@/lib/sentry/server", order: 10}]
     requestErrorHandlers: [{import: reportRequestError, from: "@/lib/sentry/server"}]
     serverErrorReporters: [{import: sendToSentry, from: "@/lib/sentry/server"}]

@@ -14,7 +14,9 @@ detect:
 seed: [docs/solutions]
 when:
   layer/docs/solutions: .App
+minimum: {nextjs: 1.3.0}
 app:
   requires: [nextjs, design]
   slots:
+    lintPlugins: [{path: scripts/checks/components.grit}]
     styles: [{from: tw-animate-css, order: 10}]

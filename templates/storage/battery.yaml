@@ -36,6 +36,7 @@ app:
     - src/lib/storage/limits.ts
   removal: Uploaded files stay in the bucket, and no longer go when their account does. Empty it if you do not need them.
   slots:
+    lintPlugins: [{path: scripts/checks/storage.grit}]
     schema: [{from: "@/lib/storage/schema", order: 30}]
     env:
       - name: STORAGE_FOLDER

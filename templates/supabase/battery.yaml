@@ -11,7 +11,7 @@ category: database
 order: 35
 provides: [database-host]
 requires: [guard]
-minimum: {nextjs: 1.2.0, postgres: 1.3.0}
+minimum: {nextjs: 1.3.0, postgres: 1.3.0}
 detect:
   dependencies: ["@supabase/supabase-js", "@supabase/ssr", supabase]
   files: [supabase/config.toml, supabase/config.jsonc]
@@ -25,6 +25,7 @@ seed: [docs/solutions]
 app:
   requires: [postgres]
   slots:
+    lintPlugins: [{path: scripts/checks/pooler.grit}]
     migrationSteps:
       - {import: stopAutomaticGrants, from: "@/lib/supabase/data-api", runs: before, order: 10}
       - {import: closeDataApi, from: "@/lib/supabase/data-api", runs: last, order: 90}

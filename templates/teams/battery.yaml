@@ -94,6 +94,7 @@ app:
       - {name: team-changed, import: teamChangedJob, from: "@/lib/teams/change-job"}
     teamDirectories: [{import: teamDirectory, from: "@/lib/teams/directory"}]
     limitsInUse: [{name: teamMembers}]
+    lintPlugins: [{path: scripts/checks/teams.grit}]
     schema:
       - {from: "@/lib/teams/schema", order: 30}
       - {from: "@/lib/teams/tables", order: 31}

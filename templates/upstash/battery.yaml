@@ -22,6 +22,10 @@ when:
 app:
   requires: [nextjs, scripts]
   slots:
+    lintImports:
+      - from: "@upstash/ratelimit"
+        allowedIn: "src/lib/rate-limit/**"
+        message: "RATE-3: the SDK reports success when Redis is slow. Use limitAction or limitRoute from @/lib/rate-limit."
     env:
       - name: RATE_LIMIT_IN_MEMORY
         local: "true"

@@ -64,7 +64,7 @@ test("every colour has a value for light and for dark", () => {
   }
 });
 
-describe.each(Object.entries(modes))("WCAG AA in %s mode", (_mode, tokens) => {
+describe.each(Object.entries(modes))("DS-4: WCAG AA in %s mode", (_mode, tokens) => {
   const get = (name: string) => color(tokens, name);
   const check = (what: string, front: Rgb, back: Rgb, least: number) =>
     expect.soft(contrast(front, back), what).toBeGreaterThanOrEqual(least);

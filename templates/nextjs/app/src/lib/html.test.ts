@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { html } from "./html";
+import type { Mail } from "./mail";
 
 const typed = `<b a="1" b='2'>&`;
 const escaped = "&#60;b a=&#34;1&#34; b=&#39;2&#39;&#62;&#38;";
@@ -26,4 +27,11 @@ test("refuses a value where escaping protects nothing", () => {
   expect(() => html`<a onclick="show('${typed}')">`).toThrow("SEC-5");
   expect(() => html`<script>show(${typed})</script>`).toThrow("SEC-5");
   expect(String(html`<style>p{margin:0}</style>${1}`)).toBe("<style>p{margin:0}</style>1");
+});
+
+test("a message takes only escaped HTML", () => {
+  // @ts-expect-error SEC-5 and MAIL-2: a plain string is refused
+  const plain: Mail["html"] = `<p>${typed}</p>`;
+  const safe: Mail["html"] = html`<p>${typed}</p>`;
+  expect(String(safe)).toBe(plain?.toString().replace(typed, escaped));
 });

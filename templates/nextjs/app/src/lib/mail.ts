@@ -4,7 +4,16 @@ import { isDeployed } from "./env";
 import type { EscapedHtml, Html } from "./html";
 
 /** One message to one person. Its `html` comes from `renderEmail`, or from `html` in ./html. */
-export type Mail = { to: string; subject: string; text: string; html?: Html | EscapedHtml };
+export type Mail = {
+  to: string;
+  subject: string;
+  text: string;
+  // Nothing has the last type. It puts the reason into the compiler's message.
+  html?:
+    | Html
+    | EscapedHtml
+    | { "SEC-5: a plain string is not escaped. Use html`…` or renderEmail": never };
+};
 
 function currentMailer(): Mailer | undefined {
   return mailers.find((mailer) => mailer.isReady() && !(mailer.isOutbox && isDeployed()));

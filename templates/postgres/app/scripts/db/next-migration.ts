@@ -18,14 +18,22 @@ const byHand = `run \`${project.run} db:generate\` in a terminal, read the SQL, 
 
 /** The migration that the schema calls for, if it has only grown. */
 export async function nextMigration(warn: Warn): Promise<Migration | undefined> {
-  const latest = latestSnapshotFile();
-  const before: Snapshot | undefined = latest
-    ? JSON.parse(readFileSync(latest, "utf8"))
-    : undefined;
+  const before = latestSnapshot();
   const owners = new TableOwners(schema.schemaModules);
   const migration = await migrationFrom(before, owners.removedNames(), warn);
   if (before || migration) owners.save({ withMigration: Boolean(migration), before });
   return migration;
+}
+
+/** What the schema has that the migrations do not, or the reverse. It writes nothing. */
+export async function unmigratedChanges(): Promise<string[]> {
+  const { compareSchemas, keepRemoved, snapshotOf } = await import("./schema-change");
+  const before = latestSnapshot() ?? snapshotOf({});
+  const removed = new TableOwners(schema.schemaModules).removedNames();
+  const { snapshot } = keepRemoved(before, snapshotOf(schema), removed);
+  const change = await compareSchemas(before, snapshot);
+  if (change.kind === "none") return [];
+  return change.kind === "growth" ? change.statements : change.reasons;
 }
 
 async function migrationFrom(
@@ -93,6 +101,11 @@ export async function writeMigration({ name, content }: Migration): Promise<void
     writeFileSync(snapshotFile, JSON.stringify({ ...content.snapshot, id, prevId }, null, 2));
   }
   console.log(`Wrote ${sqlFile}`);
+}
+
+function latestSnapshot(): Snapshot | undefined {
+  const file = latestSnapshotFile();
+  return file ? JSON.parse(readFileSync(file, "utf8")) : undefined;
 }
 
 function latestSnapshotFile(): string | undefined {

@@ -88,5 +88,6 @@ export async function findKey(key: string) {
 /** Writes at most once a minute, so that a busy key does not turn every read into a write. */
 export async function noteUse({ id, lastUsedAt }: { id: string; lastUsedAt: Date | null }) {
   if (lastUsedAt && Date.now() - lastUsedAt.getTime() < 60_000) return;
+  // All users: the id is that of the key which findKey has just found.
   await getDb().update(apiKey).set({ lastUsedAt: new Date() }).where(eq(apiKey.id, id));
 }

@@ -63,6 +63,7 @@ function freeAddress(collection: string, path: string, taken: Map<string, Source
 }
 
 /** What was last printed for each collection, since one request reads the files several times. */
+// biome-ignore lint/plugin/nextjs: it only keeps a line from being logged twice
 const printed = new Map<string, string>();
 
 /** A bad file stops a build. While a writer is at work on it, the other pages stay up. */

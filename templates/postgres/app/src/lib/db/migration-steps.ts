@@ -40,8 +40,9 @@ async function inTurn<Result>(client: pg.ClientBase, work: () => Promise<Result>
     await client.query("commit");
     return result;
   } catch (error) {
-    // If this fails the connection is gone, and the server has rolled back by itself.
-    await client.query("rollback").catch(() => {});
+    await client.query("rollback").catch(() => {
+      // The connection is gone, and the server has rolled back by itself.
+    });
     throw error;
   }
 }

@@ -4,7 +4,6 @@ import { expect, expectTypeOf, test } from "vitest";
 import type { EventName, EventProperties } from "./catalogue";
 import { events } from "./events";
 
-const SDK_IMPORT = /\b(from|import|require)\s*\(?\s*["'](posthog-(js|node)|@posthog\/)/;
 const EMITTED_NAME = /\bemit\(\s*\w+,\s*"([^"]+)"/g;
 
 const sources = readdirSync("src", { recursive: true, encoding: "utf8" })
@@ -13,11 +12,6 @@ const sources = readdirSync("src", { recursive: true, encoding: "utf8" })
     path: path.replaceAll(sep, "/"),
     text: readFileSync(join("src", path), "utf8"),
   }));
-
-test("only the wrappers import a PostHog SDK (EVT-1)", () => {
-  const importers = sources.filter(({ text }) => SDK_IMPORT.test(text)).map(({ path }) => path);
-  expect(importers.sort()).toEqual(["lib/posthog/browser-sdk.ts", "lib/posthog/server.ts"]);
-});
 
 test("every event given to emit is in the catalogue (EVT-1)", () => {
   const names = sources.flatMap(({ text }) => [...text.matchAll(EMITTED_NAME)].map((m) => m[1]));

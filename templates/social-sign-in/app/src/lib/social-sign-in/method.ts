@@ -1,7 +1,7 @@
 import "server-only";
 import type { BetterAuthOptions, BetterAuthPlugin } from "better-auth";
 import { createAuthMiddleware } from "better-auth/api";
-import { asc, eq } from "drizzle-orm";
+import { and, asc, eq } from "drizzle-orm";
 import { signInOf } from "@/lib/auth/methods/admit";
 import { announceWay } from "@/lib/auth/methods/announce";
 import { confirmOwner } from "@/lib/auth/methods/identity";
@@ -92,7 +92,7 @@ export const socialSignIn: SignInMethod = {
         addedAt: row.createdAt,
         problem: works ? undefined : "Not available at the moment.",
         async remove(tx) {
-          await tx.delete(account).where(eq(account.id, row.id));
+          await tx.delete(account).where(and(eq(account.id, row.id), eq(account.userId, owner.id)));
           await rememberRemoval(tx, owner.id, provider.id);
         },
       };

@@ -132,6 +132,7 @@ export async function deleteAllFiles(userId: string): Promise<void> {
 }
 
 /** Objects go first, so a file that the store would not delete stays listed for another try. */
+// All users: its callers limit `which` to one owner.
 async function discard(which: SQL | undefined): Promise<void> {
   for (;;) {
     const rows = await getDb()
@@ -150,6 +151,7 @@ async function discard(which: SQL | undefined): Promise<void> {
 }
 
 /** Clears some of what is left, of any user: abandoned uploads, deleted and ownerless files. */
+// All users: it removes only what nobody can reach any more.
 export async function sweep(): Promise<void> {
   const rows = await getDb()
     .select({ id: storedFile.id })

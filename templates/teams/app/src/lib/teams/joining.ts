@@ -73,14 +73,15 @@ export async function redeemInvitation(
     if (refusal) return { error: joinRefusals[refusal] };
     if (!hasRoom) return tooManyTeams;
 
+    const thisOne = inTeam(teamInvitation, invitation, eq(teamInvitation.id, id));
     // Read again: it may have been withdrawn or ended while this waited for the lock.
-    const [current] = await tx.select().from(teamInvitation).where(eq(teamInvitation.id, id));
+    const [current] = await tx.select().from(teamInvitation).where(thisOne);
     if (!current) return { error: joinRefusals.gone };
     if (current.endedBecause) return { error: joinRefusals["inviter-lost-access"] };
     // The team may have moved to a smaller plan since it sent the invitation.
     const members = () => tx.$count(teamMember, inTeam(teamMember, invitation));
     if (await enforceLimit(tx, { teamId }, sizeLimit, members)) return { error: joinRefusals.full };
-    await tx.delete(teamInvitation).where(eq(teamInvitation.id, id));
+    await tx.delete(teamInvitation).where(thisOne);
     await tx.insert(teamMember).values({ teamId, userId, role, invitedAs: email });
     return { teamId, joinedAs: role };
   });

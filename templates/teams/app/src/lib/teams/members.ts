@@ -148,13 +148,13 @@ export async function deleteMember(tx: Transaction, teamId: string, memberId: st
   await tx
     .update(teamInvitation)
     .set({ invitedBy: owner.id, inviterLeft: true })
-    .where(eq(teamInvitation.invitedBy, memberId));
+    .where(inTeam(teamInvitation, { teamId }, eq(teamInvitation.invitedBy, memberId)));
 
   const theirAddress = tx
     .select({ email: sql`lower(${user.email})` })
     .from(teamMember)
     .innerJoin(user, eq(user.id, teamMember.userId))
-    .where(eq(teamMember.id, memberId));
+    .where(inTeam(teamMember, { teamId }, eq(teamMember.id, memberId)));
   await tx
     .delete(teamInvitation)
     .where(inTeam(teamInvitation, { teamId }, inArray(teamInvitation.email, theirAddress)));
@@ -177,6 +177,7 @@ async function endInvitationsFrom(
     not(inviterLeft),
     isNull(teamInvitation.endedBecause),
   );
+  // All teams: a membership's id belongs to one team, and each caller has looked it up there.
   await tx
     .update(teamInvitation)
     .set({ endedBecause })

@@ -48,9 +48,9 @@ export async function replaceBackupCodes(userId: string): Promise<string[] | und
 /** Turns it off without any proof, so only a script calls it. */
 export async function resetTwoFactor(email: string): Promise<void> {
   const owner = await findAccount({ email });
-  if (!owner) throw new Error(`No account has the address ${email}.`);
+  if (!owner) throw new Error("No account has that address.");
   const removed = await getDb().delete(twoFactor).where(isOnFor(owner.id)).returning();
-  if (removed.length === 0) throw new Error(`${email} does not use two-factor authentication.`);
+  if (removed.length === 0) throw new Error("That account does not use two-factor authentication.");
   await getDb().delete(session).where(eq(session.userId, owner.id));
   await tellOwner(owner.id, "We turned off two-factor authentication for your account.");
 }

@@ -5,6 +5,7 @@ function notFound(): Response {
   return apiError(404, "not_found", "There is no such endpoint.");
 }
 
+// Public: it only refuses.
 export {
   notFound as GET,
   notFound as POST,

@@ -6,4 +6,5 @@ function refuse(): Response {
   return Response.json(staleTabRefusal, { status: 409, headers });
 }
 
+// Public: it only refuses.
 export { refuse as GET, refuse as POST, refuse as PUT, refuse as PATCH, refuse as DELETE };

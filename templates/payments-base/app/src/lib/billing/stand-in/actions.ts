@@ -80,6 +80,7 @@ async function termsOf({ lookupKey, perSeat = false }: Price, account: Account) 
 }
 
 /** The lock keeps two tabs from both paying. */
+// All users: requireStandInCustomer has checked the customer.
 function subscribeOnce(record: Subscription): Promise<boolean> {
   const { customerId } = record;
   return getDb().transaction(async (tx) => {

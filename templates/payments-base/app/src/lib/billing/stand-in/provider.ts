@@ -1,5 +1,6 @@
 // A payment provider for a developer's machine, whose pages are under /billing/stand-in. It takes
 // the same path through checkout, syncing and events as a real one. See isStandInOn().
+// All users: like a real provider, it knows customers and not who is signed in.
 import "server-only";
 import { randomUUID } from "node:crypto";
 import { eq } from "drizzle-orm";

@@ -12,6 +12,7 @@ import { standIn } from "./provider";
 /** Starts the stand-in's page and each of its actions. While it is off, they do not exist. */
 export async function requireStandInCustomer(userId: string, customerId: string) {
   if (!isStandInOn() || !/^[\w-]+$/.test(customerId)) notFound();
+  // All users: a user or a team can own it, which is checked below.
   const [customer] = await getDb()
     .select()
     .from(standInCustomer)

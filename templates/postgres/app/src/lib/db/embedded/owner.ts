@@ -21,8 +21,9 @@ export async function becomeOwner(folder: string): Promise<Owner | undefined> {
     const socket = waiting.shift();
     if (!socket) return;
     serving = lendSession(pglite, socket)
-      // A client that vanishes ends its own session, and must not end this process.
-      .catch(() => {})
+      .catch(() => {
+        // A client that vanishes ends its own session, and must not end this process.
+      })
       .then(() => {
         socket.destroy();
         serving = undefined;

@@ -18,4 +18,5 @@ async function handle(request: Request): Promise<Response> {
   }
 }
 
+// Public: people sign in here.
 export { handle as GET, handle as POST };

@@ -1,0 +1,31 @@
+// These two rules of Biome's read the types of every package first, which would triple the time
+// that `lint` takes, even for one file. So they run here.
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+
+const FAULT =
+  "CONV-3: nothing waits for this promise, so its work may not finish and its error is lost. Put await before it, hand it to after(), or mark it with `void`.";
+
+test("no promise is left without await", { timeout: 120_000 }, () => {
+  const { stdout, stderr } = spawnSync(
+    process.execPath,
+    [
+      "node_modules/@biomejs/biome/bin/biome",
+      ...["lint", "src", "--reporter=concise", "--max-diagnostics=none"],
+      ...["--only=nursery/noFloatingPromises", "--only=nursery/noMisusedPromises"],
+    ],
+    { encoding: "utf8" },
+  );
+  const report = stdout + stderr;
+  expect(report).toMatch(/Checked [1-9]/);
+
+  const findings = report.matchAll(/(src\S+):(\d+):\d+: lint\/nursery\/\w+Promises: (.*)/g);
+  const found = Array.from(findings).flatMap(([, path = "", line, message = ""]) => {
+    const code = readFileSync(path, "utf8").split("\n")[Number(line) - 1] ?? "";
+    // An async event handler is fine. Only forEach looks as if it waited for its function.
+    const isHandler = message.includes("no return value") && !code.includes("forEach");
+    return isHandler || path.includes(".test.") ? [] : [`${path}:${line} ${FAULT}`];
+  });
+  expect(found, found.join("\n")).toEqual([]);
+});
