@@ -166,10 +166,19 @@ func TestCopilotsMainThreadIsHeldAsTheAgentThatTheUserChose(t *testing.T) {
 	repo, home := teamRepo(t), testrepo.Dir(t, nil)
 	t.Setenv("COPILOT_HOME", home)
 	const chosen = `{"type":"session.start"}` + "\n" + `{"type":"subagent.selected","data":{"agentName":"pr-reviewer"}}` + "\n"
-	for log, want := range map[string]string{chosen: "deny agent-command", chosen + `{"type":"subagent.deselected","data":{}}`: "pass"} {
+	for log, want := range map[string]string{
+		chosen: "deny agent-command", chosen + `{"type":"subagent.deselected","data":{}}`: "pass",
+		strings.Replace(chosen, "}}", `},"agentId":"a subagent's"}`, 1): "pass",
+	} {
 		testrepo.Write(t, home, map[string]string{"session-state/one/events.jsonl": log})
-		if got := verdictIn(t, "copilot", payloadFor("copilot", repo, "", "Bash", object{"command": "touch a"})); got != want {
+		payload := payloadFor("copilot", repo, "", "Bash", object{"command": "touch a"})
+		if got := verdictIn(t, "copilot", payload); got != want {
 			t.Errorf("%s: got %s", log, got)
+		}
+		shim := exec.CommandContext(t.Context(), "sh", ".claude/hooks/guard.sh")
+		shim.Env, shim.Stdin = []string{"PATH=" + home, "COPILOT_HOME=" + home}, strings.NewReader(payload)
+		if answer, err := shim.Output(); err != nil || (len(answer) == 0) != (want == "pass") {
+			t.Errorf("%s, without a binary: %s %v", log, answer, err)
 		}
 	}
 }
@@ -186,7 +195,7 @@ func TestTheShimAnswersEachClientWhenTheBinaryCannot(t *testing.T) {
 			{"codex", "pr-reviewer", "Bash", `{"command": "touch a"}`, "deny no-binary"},
 			{"codex", "", "spawn_agent", `{"agent_type": "pr-reviewer"}`},
 			{"codex", "pr-reviewer", "spawn_agent", `{"agent_type": "worker"}`, "deny no-binary"},
-			{"codex", "helper", "apply_patch", `{}`, "deny no-binary"},
+			{"codex", "scout", "apply_patch", `{}`, "deny no-binary"},
 			{"codex", "", "Bash", `{"command": "touch a"}`},
 			{"codex", "", "Bash", `{"command": "cat './.env.local'|head"}`, "deny no-binary"},
 			{"codex", "", "Bash", `{"command": "echo \"a\"; cat \".env.local\""}`, "deny no-binary"},
