@@ -26,7 +26,7 @@ type jsonDocument struct {
 
 func openJSON(name string, data []byte, shapes []Shape) (Document, error) {
 	style := text.StyleOf(data)
-	d := &jsonDocument{name: name, data: data[len(style.BOM):], bom: style.BOM, layout: layout{eol: style.EOL, unit: "  "},
+	d := &jsonDocument{name: name, data: data[len(style.BOM):], bom: style.BOM, layout: layout{eol: style.EOL, unit: "  ", shortLists: allowsComments(name)},
 		index: map[string]*jsonEntry{}, made: map[string]bool{}, padded: map[string]string{}, wrapped: map[string]bool{}}
 	for _, shape := range shapes {
 		for _, container := range shape.Made {

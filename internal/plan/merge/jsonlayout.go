@@ -9,6 +9,8 @@ import (
 type layout struct {
 	eol, unit, indent string
 	inline            bool
+	// shortLists puts a new list of plain values on one line, as Biome and Prettier want it.
+	shortLists bool
 }
 
 // at returns the layout of an item that has this lead.
@@ -28,6 +30,8 @@ func (l layout) inside(n *node) layout { return l.at(l.separator(n)) }
 // copyOf returns n set out in this layout.
 func (l layout) copyOf(n *node) *node {
 	out := &node{kind: n.kind, literal: n.literal}
+	const longestShortList = 56
+	l.shortLists = l.shortLists && (n.kind != '[' || len(n.canonical()) <= longestShortList)
 	for _, it := range n.items {
 		l.insert(out, len(out.items), it.key, it.value)
 	}
@@ -36,6 +40,7 @@ func (l layout) copyOf(n *node) *node {
 
 // insert puts a copy of value into n at index i, laid out like its neighbours.
 func (l layout) insert(n *node, i int, key string, value *node) *item {
+	l.inline = l.inline || (l.shortLists && n.kind == '[' && len(n.items) == 0 && n.tail == "" && value.kind == 0)
 	it := &item{key: key, lead: l.separator(n), value: l.inside(n).copyOf(value)}
 	if n.kind == '{' {
 		it.name = quote(key) + ": "
