@@ -16,6 +16,7 @@ when:
   layer/docs/onboard.md.tmpl: .App
   app/src/lib/teams/email-job.ts: .Has.jobs
   app/src/lib/teams/change-job.ts: .Has.jobs
+  app/src/lib/teams/change-job.test.ts: .Has.jobs
   app/src/lib/teams/email-job.test.ts: .Has.jobs
 carryOver:
   - version: 1.1.0

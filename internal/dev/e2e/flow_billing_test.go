@@ -47,7 +47,8 @@ func billingAtTheStandIn(v visit, pro string) {
 	v.look("pricing")
 	v.press("Choose " + pro)
 	v.reach("/sign-up", "Create")
-	v.signUpAs("Grace", newEmailAddress("Grace"))
+	address := newEmailAddress("Grace")
+	v.signUpAs("Grace", address)
 	v.reach("/billing", "$120 per year, after a 14-day free trial.")
 	v.look("chosen-plan")
 	v.press("Continue to checkout")
@@ -70,6 +71,9 @@ func billingAtTheStandIn(v visit, pro string) {
 	if strings.Contains(v.page(), "free trial") {
 		v.t.Errorf("a second trial is offered: %s", v.page())
 	}
+	if v.app.has("storage") && v.app.has("ai") {
+		meetTheLimitsOfUploadsAndChat(v, address, "Upgrade to "+pro)
+	}
 	if v.app.has("api-keys") {
 		upgradeAtTheLimit(v)
 	}
@@ -78,6 +82,33 @@ func billingAtTheStandIn(v visit, pro string) {
 func (v visit) shows(text string) {
 	v.t.Helper()
 	v.waitUntil("the page shows "+text, fmt.Sprintf(`document.body.innerText.includes(%q)`, text))
+}
+
+func meetTheLimitsOfUploadsAndChat(v visit, address, offer string) {
+	folder := v.t.TempDir()
+	var files []string
+	for n := range 11 {
+		name := fmt.Sprint(n, ".txt")
+		testrepo.Write(v.t, folder, map[string]string{name: "Text"})
+		files = append(files, filepath.Join(folder, name))
+	}
+	v.goTo("/files")
+	v.uploadFiles(files...)
+	for _, text := range []string{"10.txt: The Free plan includes 10 files.", "10 of 10", offer} {
+		v.reach("/files", text)
+	}
+	v.look("files-limit")
+
+	// Sending them would take two minutes, at ten a minute.
+	v.app.evaluate(v.t, `import { closeDb, getDb } from "@/lib/db";
+await getDb().$client.query("insert into chat_usage select id, date_trunc('day', now(), 'UTC') + '24 hours', 20 from \"user\" where email = $1", [`+toJSON(v.t, address)+`]);
+await closeDb();`)
+	v.goTo("/chat")
+	v.typeInChat("One too many\r")
+	v.reach("/chat", "The Free plan includes 20 chat messages a day.")
+	v.look("chat-limit")
+	v.press(offer)
+	v.reach("/billing", "You chose")
 }
 
 func upgradeAtTheLimit(v visit) {

@@ -45,7 +45,7 @@ await closeDb();
 func TestSwapPaymentProvider(t *testing.T) {
 	t.Parallel()
 	parent := testrepo.Dir(t, nil)
-	loadout(t, parent, "create", "acme", "--yes", "--preset=indie-saas", "--pm=bun")
+	loadout(t, parent, "create", "acme", "--yes", "--preset=indie-saas", "--with=storage,ai", "--pm=bun")
 	a := app{dir: filepath.Join(parent, "acme"), manager: "bun"}
 	edited := editPages(t, a.dir)
 	edited["src/app/(app)/reports/page.tsx"] = reportsPage

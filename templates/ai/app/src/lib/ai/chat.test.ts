@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { inspect } from "node:util";
 import { eq } from "drizzle-orm";
-import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { POST } from "@/app/api/chat/route";
 import { storedUserId, type UserId } from "@/lib/auth/owner";
 import { user } from "@/lib/auth/schema";
 import { getDb } from "@/lib/db";
+import type { PlanChoices } from "@/lib/plan-limits/types";
 import { setUpTestDatabase } from "@/lib/db/testing";
 import { beginAttempt, deleteConversation, findTurns, saveAnswer } from "./conversations";
 import { type ChatMessage, textOf, toHistory } from "./messages";
@@ -23,7 +24,8 @@ const fake = vi.hoisted(() => ({
 vi.mock("@/lib/auth/session", () => ({
   getUser: async () => (fake.userId ? { id: fake.userId } : null),
 }));
-vi.mock("@/generated/plan-sources", () => ({ planSources: [] }));
+const plans = vi.hoisted((): (() => Promise<PlanChoices>)[] => []);
+vi.mock("@/generated/plan-sources", () => ({ planSources: plans }));
 vi.mock("@/generated/event-sinks", () => ({ eventSinks: [fake.sink] }));
 vi.mock("@/generated/server-error-reporters", () => ({ serverErrorReporters: [fake.reporter] }));
 vi.mock("next/server", () => ({
@@ -329,6 +331,23 @@ describe("refusing, before the model is called", () => {
     for (let turn = 0; turn < bounds.turnsPerConversation; turn++) await ask();
     expect((await ask()).body).toContain("is full");
     expect(calls).toHaveLength(bounds.turnsPerConversation);
+  });
+
+  it("whatever is over the plan's limit, until the next day", async () => {
+  plans.push(async () => ({
+    plan: { name: "Free", limits: { chatMessagesPerDay: 2 } },
+    higher: [{ name: "Pro", href: "/billing" }],
+  }));
+  onTestFinished(() => void plans.pop());
+    const calls = await mockAnthropic({ text: "Hi" });
+    const askAnew = () => ask({ conversationId: randomUUID() });
+    const answers = await Promise.all(Array.from({ length: 4 }, askAnew));
+    const refused = answers.filter(({ status }) => status === 429);
+    const upgrade = { label: "Upgrade to Pro", href: "/billing" };
+    expect(refused.map(({ body }) => JSON.parse(body))).toMatchObject([{ upgrade }, { upgrade }]);
+    expect(calls).toHaveLength(2);
+    vi.setSystemTime(Date.UTC(2030, 0, ++day));
+    expect((await askAnew()).status).toBe(200);
   });
 
   it("whatever is over the limit for the minute, for the day or for everyone", async () => {

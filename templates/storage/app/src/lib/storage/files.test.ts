@@ -3,12 +3,13 @@ import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { eq, sql } from "drizzle-orm";
-import { afterAll, afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { afterAll, afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { GET, PUT } from "@/app/api/files/[id]/route";
 import { accountCleanups } from "@/generated/account-cleanups";
 import { storedUserId, type UserId } from "@/lib/auth/owner";
 import { user } from "@/lib/auth/schema";
 import { getDb } from "@/lib/db";
+import type { PlanChoices } from "@/lib/plan-limits/types";
 import { setUpTestDatabase } from "@/lib/db/testing";
 import { abandonUpload, checkDownload, finishUpload, removeFile, startUpload } from "./actions";
 import { OPAQUE_TYPE } from "./content";
@@ -24,7 +25,8 @@ vi.mock("@/lib/auth/session", () => ({
 }));
 const reporter = vi.hoisted(() => vi.fn());
 vi.mock("@/generated/server-error-reporters", () => ({ serverErrorReporters: [reporter] }));
-vi.mock("@/generated/plan-sources", () => ({ planSources: [] }));
+const plans = vi.hoisted((): (() => Promise<PlanChoices>)[] => []);
+vi.mock("@/generated/plan-sources", () => ({ planSources: plans }));
 vi.mock("next/cache", () => ({ revalidatePath() {} }));
 vi.mock("next/server", () => ({ after() {} }));
 // Its own limits, so that editing the real ones does not break these tests.
@@ -173,6 +175,18 @@ it("holds the limit on files when uploads start together, until they are abandon
   expect(results.filter((result) => "id" in result)).toHaveLength(3);
   await anHourPasses();
   await start();
+});
+
+it("goes by the plan's limit, and offers the upgrade", async () => {
+  plans.push(async () => ({
+    plan: { name: "Free", limits: { files: 1 } },
+    higher: [{ name: "Pro", href: "/billing" }],
+  }));
+  onTestFinished(() => void plans.pop());
+  const results = await Promise.all(Array.from({ length: 4 }, () => startUpload("a", 1)));
+  const upgrade = { label: "Upgrade to Pro", href: "/billing" };
+  const refusal = { error: expect.stringContaining("includes 1 file."), upgrade };
+  expect(results.filter((result) => "error" in result)).toEqual([refusal, refusal, refusal]);
 });
 
 it("limits how many signed addresses deleting can earn", async () => {
