@@ -10,7 +10,7 @@ category: payments
 order: 44
 shared: [docs/onboard.md]
 minimum: {nextjs: 1.3.0, postgres: 1.4.0, better-auth: 1.3.0, teams: 1.2.0, stripe: 2.2.0, polar: 1.2.0}
-uses: [teams, jobs]
+uses: [teams]
 neverRefresh: [src/lib/billing/plans.ts]
 carryOver:
   - version: 1.1.0

@@ -10,7 +10,7 @@ description: >-
 category: features
 order: 46
 minimum: {better-auth: 1.3.0, jobs: 1.1.0, nextjs: 1.3.0, postgres: 1.4.0, shadcn: 1.1.0}
-uses: [jobs, payments]
+uses: [jobs]
 shared: [docs/onboard.md]
 when:
   layer/docs/onboard.md.tmpl: .App
@@ -49,8 +49,8 @@ app:
     - src/lib/teams/notes
     - src/lib/teams/tables.ts
   removal: >-
-    {{if .Has.payments}}A team's subscription goes on being charged, and its members no longer get its plan. Cancel each at the
-    payment provider before you deploy: their customers are the rows with a for_team.{{end}}
+    In an app with payments, a team's subscription goes on being charged, and its members no longer get its plan. Cancel each at
+    the payment provider before you deploy: their customers are the rows with a for_team.
   defines:
     teamTabs:
       summary: Tabs that other batteries add to a team's pages, each with its path below the team

@@ -41,9 +41,9 @@ func billingAtTheStandIn(v visit, pro string) {
 	v.goTo("/pricing")
 	v.reach("/pricing", notice)
 	v.reach("/pricing", "14-day free trial")
-	v.settle()
-	v.press("Yearly")
-	v.reach("/pricing", "$120")
+	// Pressed until it works, since React may not have taken over yet.
+	eventually(func() bool { v.press("Monthly"); v.press("Yearly"); return strings.Contains(v.page(), "$120") })
+	v.reach("/pricing", "Saves $24 a year.")
 	v.look("pricing")
 	v.press("Choose " + pro)
 	v.reach("/sign-up", "Create")

@@ -30,6 +30,12 @@ it.each<[string, Schema]>([
   expect(await compare({ ...base(), ...change })).toMatchObject({ kind: "growth", name });
 });
 
+it("takes a column that is no longer required for growth, since every row still fits", async () => {
+  const required = snapshotOf(note({ body: body().notNull() }));
+  const change = await compareSchemas(required, snapshotOf(note({ body: body() })));
+  expect(change).toMatchObject({ kind: "growth" });
+});
+
 it.each<[string, Schema]>([
   ["table public.note is gone", { note: undefined }],
   ["table public.note is gone", { note: pgTable("memo", { body: body() }) }],

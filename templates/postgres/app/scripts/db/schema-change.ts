@@ -18,7 +18,7 @@ export type SchemaChange =
   | { kind: "needs-review"; reasons: string[] };
 
 const additive =
-  /^(CREATE |ALTER TYPE \S+ ADD VALUE |ALTER TABLE \S+ ADD (COLUMN|CONSTRAINT) |ALTER TABLE \S+ ENABLE ROW LEVEL)/;
+  /^(CREATE |ALTER TYPE \S+ ADD VALUE |ALTER TABLE \S+ ADD (COLUMN|CONSTRAINT) |ALTER TABLE \S+ ENABLE ROW LEVEL|ALTER TABLE \S+ ALTER COLUMN \S+ DROP NOT NULL)/;
 
 export function snapshotOf(schema: Record<string, unknown>): Snapshot {
   return kit.generateDrizzleJson(schema);
