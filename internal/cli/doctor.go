@@ -114,7 +114,9 @@ func (o *doctorOptions) runFix(ctx context.Context, p *project.Project) (*fixRes
 	}
 	shown := ui.Redacted(draft.Plan)
 	for _, c := range shown.Changes {
-		result.Changes = append(result.Changes, change{Path: c.Path, Action: ui.Action(c), Diff: ui.Diff(c)})
+		if !c.IsLock() {
+			result.Changes = append(result.Changes, change{Path: c.Path, Action: ui.Action(c), Diff: ui.Diff(c)})
+		}
 	}
 	if o.format == "text" {
 		o.ui.Fixes(fixes)

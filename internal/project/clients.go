@@ -12,16 +12,29 @@ import (
 	"loadout/internal/repofs"
 )
 
-// planWithClients runs the plan and the clients stages: the other clients' files are derived from the repo as the plan leaves it.
+// planWithClients runs the plan stage and the clients stage.
 func (p *Project) planWithClients(ctx context.Context, d *Draft) (err error) {
-	d.Plan, err = plan.Build(ctx, d.input)
-	clients := lock.Clients(d.Rendered.Records)
-	if err != nil || (len(clients) == 0 && p.Repo.Lock.Derived.IsEmpty()) {
+	if d.Plan, err = plan.Build(ctx, d.input); err != nil {
 		return err
 	}
-	planned := d.Plan.Result(p.Repo.Files)
-	d.Clients = derive.All(derive.Input{Files: planned, Clients: clients, Earlier: p.Repo.Lock.Derived, Records: d.Plan.Records,
-		Ignored: p.Repo.Unshared(ctx, derive.Sources(planned))})
+	return d.addClients(ctx)
+}
+
+// addClients derives the other clients' files from the repo as the plan leaves it, and adds them to the plan.
+func (d *Draft) addClients(ctx context.Context) (err error) {
+	repo, clients := d.input.Repo, lock.Clients(d.Plan.Records)
+	if len(clients) == 0 && repo.Lock.Derived.IsEmpty() {
+		return nil
+	}
+	if len(clients) > 0 {
+		planned := d.Plan.Result(repo.Files)
+		sources, err := derive.Sources(planned)
+		if err != nil {
+			return err
+		}
+		d.Clients = derive.All(derive.Input{Files: planned, Clients: clients, Earlier: repo.Lock.Derived, Records: d.Plan.Records,
+			Ignored: repo.Unshared(ctx, sources)})
+	}
 	if d.Plan, err = plan.WithDerived(ctx, d.input, d.Plan, d.Clients); err != nil {
 		return err
 	}
@@ -31,7 +44,7 @@ func (p *Project) planWithClients(ctx context.Context, d *Draft) (err error) {
 			written = append(written, c.Path)
 		}
 	}
-	ignored := p.Repo.Ignored(ctx, written)
+	ignored := repo.Ignored(ctx, written)
 	d.Plan.Ignored = slices.DeleteFunc(written, func(name string) bool { return !ignored[name] })
 	return nil
 }

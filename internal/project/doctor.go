@@ -40,7 +40,23 @@ func (p *Project) PlanFix(ctx context.Context) (doctor.Fixes, *Draft, error) {
 	for _, f := range fixes.Files {
 		changes.Changes = append(changes.Changes, plan.Change{Path: f.Path, Old: f.Old, New: f.Data, Existed: true, Mode: f.Mode, HasUserBytes: true})
 	}
+	if err == nil && !changes.Empty() {
+		changes = p.withClients(ctx, changes)
+	}
 	return fixes, &Draft{Plan: changes}, err
+}
+
+// withClients brings repairs to the other clients too. In a repo that is too broken for that, the repairs go ahead alone.
+func (p *Project) withClients(ctx context.Context, repairs *plan.Plan) *plan.Plan {
+	repo, err := host.Read(ctx, p.Root, p.env.Dirs(), p.env.Catalog)
+	if err != nil {
+		return repairs
+	}
+	d := &Draft{Plan: &plan.Plan{Changes: repairs.Changes, Records: repo.Lock.Records}, input: plan.Input{Repo: repo}}
+	if d.addClients(ctx) != nil {
+		return repairs
+	}
+	return d.Plan
 }
 
 func (p *Project) machineFacts(ctx context.Context) doctor.Facts {

@@ -23,13 +23,14 @@ const (
 
 func forCodex(j *job) {
 	users := j.usersConfig(client.CodexConfig)
+	j.checkHookSwitch(client.CodexConfig, users.Get("features").Get("hooks"))
 	config := &tomlText{}
 	instructions := j.codexInstructions(users, config)
 	// No hook sees what is typed into a running process. Without a terminal, its input is closed.
 	config.WriteString("[features]\nunified_exec_tty = false\n")
 	j.eachServer(users.Get("mcp_servers"), func(s server) string { return j.codexServer(s, config) })
 	j.out.Config = client.File{Path: client.CodexConfig, Data: []byte(config.String())}
-	for _, s := range j.copySkills() {
+	for _, s := range j.copySkills(j.skills) {
 		if s.isManual {
 			j.keepManual(s)
 		}

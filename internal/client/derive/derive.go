@@ -5,10 +5,12 @@ package derive
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"slices"
 	"sync"
 
 	"loadout/internal/client"
+	"loadout/internal/client/claude"
 	"loadout/internal/guard/policy"
 	"loadout/internal/lock"
 	"loadout/internal/plan/merge"
@@ -52,9 +54,8 @@ func All(in Input) []client.Translation {
 }
 
 func (l *layer) jobFor(c client.Client) *job {
-	j := &job{layer: l, to: c, hasGuard: l.Files.Has(policy.Shim) && bytes.Contains(l.read(c.HookFile), []byte("guard")),
-		out: client.Translation{Client: c.Name, Title: c.Title, Agents: []client.Agent{}, Notes: slices.Clone(l.notes)}}
-	if !j.hasGuard {
+	j := &job{layer: l, to: c, out: client.Translation{Client: c.Name, Title: c.Title, Agents: []client.Agent{}, Notes: slices.Clone(l.notes)}}
+	if j.hasGuard = l.Files.Has(policy.Shim) && bytes.Contains(l.read(c.HookFile), []byte(path.Base(policy.Shim))); !j.hasGuard {
 		j.note("The guard does not run there: %s or %s is gone, or no longer calls it. `loadout update --restore` brings it back.", c.HookFile, policy.Shim)
 	}
 	return j
@@ -70,6 +71,14 @@ type job struct {
 
 func (j *job) note(format string, args ...any) {
 	j.out.Notes = append(j.out.Notes, fmt.Sprintf(format, args...))
+}
+
+// checkHookSwitch looks at the setting with which a client's config turns all hooks off.
+func (j *job) checkHookSwitch(config string, setting *tree.Node) {
+	if j.hasGuard && claude.IsFalse(setting) {
+		j.hasGuard = false
+		j.note("The guard does not run there: %s turns hooks off.", config)
+	}
 }
 
 // isUsers reports whether a path is taken by something that Loadout did not derive.

@@ -31,7 +31,7 @@ type result struct {
 func guard() files {
 	all := files{policy.Shim: "#!/bin/sh\n"}
 	for _, c := range client.All() {
-		all[c.HookFile] = `{"about": "guard"}`
+		all[c.HookFile] = `{"about": "guard.sh"}`
 	}
 	return all
 }
@@ -78,6 +78,8 @@ func TestAnAgentIsHeldOrLosesWhatCannotBeHeld(t *testing.T) {
 	restricted[policy.AgentDir+"/a.json"] = `{"format": 1, "tools": ["mcp__db__*"], "commands": ["git diff"], "write": ["*.md"]}`
 	restricted[policy.Dir+"/db.json"] = `{"format": 1, "sql": {"tools": {"mcp__db__sql": "sql"}}}`
 	hooked := agent("tools: Read, Bash\nhooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: ./check.sh}]}]}")
+	withHooksOff := guard()
+	withHooksOff[client.CodexConfig] = "features.hooks = false"
 	const all, reads = "Read Bash Edit mcp__db__list mcp__db__sql Grep Glob", "Read mcp__db__list Grep Glob"
 	for _, c := range []struct {
 		about, to    string
@@ -97,6 +99,7 @@ func TestAnAgentIsHeldOrLosesWhatCannotBeHeld(t *testing.T) {
 		{"only a list", client.Codex, agent("tools: Read"), guard(), client.ByGuard, "Read"},
 		{"only a list, and no guard", client.Codex, agent("disallowedTools: Edit"), nil, client.LeftOut, ""},
 		{"only a list, and no guard", client.Gemini, agent("tools: Read"), nil, client.ByClient, "Read"},
+		{"hooks turned off", client.Codex, agent("tools: Read"), withHooksOff, client.LeftOut, ""},
 		{"a hook of its own", client.Codex, hooked, guard(), client.LeftOut, ""},
 		{"a hook of its own", client.OpenCode, hooked, guard(), client.FewerTools, "Read Grep Glob"},
 		{"plan mode", client.Copilot, agent("tools: Read, Write\npermissionMode: plan"), guard(), client.FewerTools, "Read"},
@@ -138,7 +141,7 @@ func TestAToolListIsWrittenInEachClientsWords(t *testing.T) {
 
 func TestAServersPermissionsCarryOver(t *testing.T) {
 	layer := files{claude.MCPFile: `{"mcpServers": {"db": {"type": "http", "url": "https://db.test?readonly=true"}, "off": {"command": "x"}, "no": {"command": "x"}}}`,
-		claude.SettingsFile: `{"disabledMcpjsonServers": ["off"], "about": "guard", "permissions": {
+		claude.SettingsFile: `{"disabledMcpjsonServers": ["off"], "about": "guard.sh", "permissions": {
 			"allow": ["mcp__db", "mcp__db__list", "mcp__db__put_one"], "ask": ["mcp__db__put_*"], "deny": ["mcp__db__drop", "mcp__no__*"]}}`}
 	for _, c := range []struct{ to, keys, want string }{
 		{client.Codex, "mcp_servers db url", "https://db.test?readonly=true"},
@@ -263,6 +266,15 @@ func TestAManualSkillStaysManual(t *testing.T) {
 	}
 	if got := translate(t, client.OpenCode, layer); got.setting("permission", "skill", "ship").Scalar() != "deny" {
 		t.Errorf("OpenCode: %s", got.Config.Data)
+	}
+}
+
+func TestACommandBecomesAManualSkill(t *testing.T) {
+	for _, to := range []string{client.Codex, client.OpenCode, client.Gemini} {
+		got := translate(t, to, files{".claude/commands/db/Reset.md": "Reset $ARGUMENTS\n"}).files[".agents/skills/db-reset/SKILL.md"]
+		if d := claude.ReadDocument([]byte(got)); !claude.IsTrue(d.Fields.Get("disable-model-invocation")) || strings.TrimSpace(d.Body) != "Reset $ARGUMENTS" {
+			t.Errorf("%s: %q", to, got)
+		}
 	}
 }
 

@@ -21,6 +21,7 @@ const (
 
 func forGemini(j *job) {
 	users, rules := j.usersConfig(client.GeminiSettings), &tomlText{}
+	j.checkHookSwitch(client.GeminiSettings, users.Get("hooksConfig").Get("enabled"))
 	servers, manual := object{}, []string{}
 	j.eachServer(users.Get("mcpServers"), func(s server) string {
 		why := j.unheldDenial(s)
@@ -29,7 +30,7 @@ func forGemini(j *job) {
 		}
 		return why
 	})
-	for _, s := range j.copySkills() {
+	for _, s := range j.copySkills(j.skills) {
 		if s.isManual { // Gemini has no such skills, but its commands are for the user alone
 			manual = append(manual, s.name)
 			j.geminiCommand(s)
@@ -92,11 +93,11 @@ func withoutImports(markdown string) string {
 
 // geminiCommand points at the skill and does not quote it, since a command's own text can run programs and read files.
 func (j *job) geminiCommand(s skill) {
-	if !isPlainName(s.folder) {
-		j.note("The skill %s is left out: only the user may start it, and its folder's name cannot be a command's.", s.name)
+	if !isPlainName(strings.ReplaceAll(s.source, "/", "")) {
+		j.note("The skill %s is left out: only the user may start it, and its name cannot be a command's.", s.name)
 		return
 	}
-	source, out := s.path(claude.SkillDir, claude.SkillFile), &tomlText{}
+	source, out := s.source, &tomlText{}
 	out.WriteString("# " + derivedFrom(source) + "\n")
 	out.set("description", s.description).set("prompt", "Read "+source+" and carry it out. Its $ARGUMENTS are: {{args}}")
 	j.write(path.Join(".gemini/commands", s.folder+".toml"), out.String())

@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"bytes"
 	"cmp"
 	"io/fs"
 	"path"
@@ -10,6 +11,7 @@ import (
 	"loadout/internal/client/claude"
 	"loadout/internal/guard/policy"
 	"loadout/internal/lock"
+	"loadout/internal/plan/merge"
 	"loadout/internal/repofs"
 	"loadout/internal/text"
 )
@@ -39,17 +41,29 @@ func readLayer(in Input) *layer {
 }
 
 // Sources lists the files whose text may go into derived files, so that the caller can ask git which of them it ignores.
-func Sources(files *repofs.Tree) []string {
+// It refuses a layer whose limits cannot be read, since the translation would lack them.
+func Sources(files *repofs.Tree) ([]string, error) {
 	l := &layer{Input: Input{Files: files}}
 	l.readInstructions()
-	sources := slices.Concat([]string{claude.MCPFile}, l.below(claude.AgentDir), l.below(claude.SkillDir))
+	sources := slices.Concat([]string{claude.MCPFile}, l.below(claude.AgentDir), l.below(claude.RuleDir), l.below(claude.SkillDir), l.below(claude.CommandDir))
 	for _, d := range l.always {
 		sources = append(sources, d.path)
 	}
-	for _, r := range l.scoped {
-		sources = append(sources, r.path)
+	for _, name := range append(sources, claude.SettingsFile, claude.InstructionsFile) {
+		if files.Checkout.Omitted[name] {
+			if _, err := files.Locate(name); err != nil {
+				return nil, err
+			}
+		}
 	}
-	return sources
+	for _, name := range []string{claude.SettingsFile, claude.MCPFile} {
+		if data, _ := files.ReadFile(name); len(bytes.TrimSpace(text.Clean(data))) > 0 { // either may be absent
+			if err := merge.CheckJSON(name, data); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return sources, nil
 }
 
 // read returns a text file without its BOM and CRLF, or nil. doctor reports one that cannot be read.

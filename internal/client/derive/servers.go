@@ -34,11 +34,8 @@ type server struct {
 }
 
 func (l *layer) readServers() {
-	settings, _ := merge.ReadJSON(claude.SettingsFile, l.read(claude.SettingsFile)) // doctor reports a file that Claude Code discards
+	settings, _ := merge.ReadJSON(claude.SettingsFile, l.read(claude.SettingsFile)) // Sources has checked both
 	root, _ := merge.ReadJSON(claude.MCPFile, l.read(claude.MCPFile))
-	if settings == nil { // its limits were still meant
-		settings = merge.ReadLenientJSON(l.read(claude.SettingsFile))
-	}
 	for name, n := range root.Get("mcpServers").Members() {
 		s := parseServer(name, n, settings.Get("permissions"))
 		isShipped := slices.ContainsFunc(l.Records, func(r *lock.Record) bool {

@@ -9,11 +9,12 @@ import (
 
 	"loadout/internal/client"
 	"loadout/internal/client/claude"
+	"loadout/internal/repofs"
 	"loadout/internal/yamlfile"
 )
 
 type skill struct {
-	folder, name, description string
+	source, folder, name, description string
 	// file is its SKILL.md, with the frontmatter that the other clients insist on.
 	file     string
 	isManual bool
@@ -23,6 +24,8 @@ type skill struct {
 
 func (s skill) path(dir, file string) string { return dir + "/" + s.folder + "/" + file }
 
+func (s skill) isCommand() bool { return repofs.Under(s.source, claude.CommandDir) }
+
 func (l *layer) readSkills() {
 	files := l.below(claude.SkillDir)
 	for _, name := range files {
@@ -30,7 +33,7 @@ func (l *layer) readSkills() {
 		if kind != claude.Skill || len(l.read(name)) == 0 || !l.takes(name) {
 			continue
 		}
-		s := parseSkill(folder, l.read(name))
+		s := parseSkill(name, folder, l.read(name))
 		for _, other := range files {
 			file, isInside := strings.CutPrefix(other, s.path(claude.SkillDir, ""))
 			// Through a link, a file that was derived for this skill can be in the skill's own folder.
@@ -41,6 +44,13 @@ func (l *layer) readSkills() {
 		}
 		l.skills = append(l.skills, s)
 	}
+	// A command is the older form of a skill. It becomes one that only the user starts.
+	for _, name := range l.markdownBelow(claude.CommandDir) {
+		folder := slug(strings.TrimSuffix(strings.TrimPrefix(name, claude.CommandDir), ".md"))
+		if len(l.read(name)) > 0 && !slices.ContainsFunc(l.skills, func(s skill) bool { return slug(s.folder) == folder || s.name == folder }) && l.takes(name) {
+			l.skills = append(l.skills, parseSkill(name, folder, l.read(name)))
+		}
+	}
 }
 
 func (l *layer) isSameFile(a, b string) bool {
@@ -49,18 +59,21 @@ func (l *layer) isSameFile(a, b string) bool {
 	return first == second
 }
 
-func parseSkill(folder string, data []byte) skill {
+func parseSkill(source, folder string, data []byte) skill {
 	d := claude.ReadDocument(data)
 	name, description := d.Fields.Get("name").Scalar(), d.Fields.Get("description").Scalar()
 	firstLine, _, _ := strings.Cut(strings.TrimLeft(d.Body, "# \t\n"), "\n")
-	s := skill{folder: folder, name: cmp.Or(name, folder), description: cmp.Or(description, firstLine, folder), file: string(data),
+	s := skill{source: source, folder: folder, name: cmp.Or(name, folder), description: cmp.Or(description, firstLine, folder), file: string(data),
 		isManual: claude.IsTrue(d.Fields.Get("disable-model-invocation"))}
+	if s.isCommand() {
+		s.name, s.isManual = folder, true
+	}
 	if d.Fields.Get("context").Scalar() == "fork" {
 		s.agent = d.Fields.Get("agent").Scalar()
 	}
 	// OpenCode takes either this copy or the original, so the two differ only where they have to.
-	if _, fault := yamlfile.Tree(d.Head); fault != nil || name == "" || description == "" {
-		s.file = frontmatter(s.path(claude.SkillDir, claude.SkillFile), strings.TrimSpace(d.Body),
+	if _, fault := yamlfile.Tree(d.Head); fault != nil || name == "" || description == "" || s.isCommand() {
+		s.file = frontmatter(source, strings.TrimSpace(d.Body),
 			"name", strconv.Quote(s.name), "description", strconv.Quote(s.description), "disable-model-invocation", strconv.FormatBool(s.isManual))
 	}
 	return s
@@ -68,11 +81,15 @@ func parseSkill(folder string, data []byte) skill {
 
 // copySkills copies the skills to where Codex and Gemini look. A link would not survive a checkout on Windows.
 // It returns those that the client will find there.
-func (j *job) copySkills() (found []skill) {
-	for _, s := range j.skills {
-		source, target := s.path(claude.SkillDir, claude.SkillFile), s.path(client.SkillDir, claude.SkillFile)
-		if j.isSameFile(source, target) {
+func (j *job) copySkills(skills []skill) (found []skill) {
+	for _, s := range skills {
+		target := s.path(client.SkillDir, claude.SkillFile)
+		if j.isSameFile(s.source, target) {
 			found = append(found, s)
+			continue
+		}
+		if client.IsSource(j.Files, target) {
+			j.note("%s is left out: a link makes %s a part of the layer itself.", s.source, client.SkillDir)
 			continue
 		}
 		if !j.write(target, s.file) {
