@@ -103,7 +103,7 @@ func stepOutputs(d *Draft) []string {
 
 // lockfile returns nil in an app that Loadout did not create, whose versions are none that we tested.
 func (p *Project) lockfile(d *Draft) *apply.Lockfile {
-	if d.Resolved.Project.Preset == "" {
+	if d.Resolved == nil || d.Resolved.Project.Preset == "" { // doctor's repairs resolve nothing
 		return nil
 	}
 	return apply.OpenLockfile(p.Repo, d.Manager(), d.Plan)

@@ -78,17 +78,10 @@ func has(documents []document, d document) bool {
 // missing returns, as Markdown, what Claude Code always has in context and a client does not load by itself.
 func (l *layer) missing(loaded ...document) (sections []string) {
 	for _, d := range l.always {
-		if has(loaded, d) || !l.isShared(d.path) {
+		if has(loaded, d) {
 			continue
 		}
-		var kept strings.Builder
-		for line := range strings.Lines(d.text) {
-			imported, isImport := strings.CutPrefix(strings.Trim(line, "* \t\n"), "@")
-			if !strings.HasPrefix(line, "<!-- loadout:") && (!isImport || !has(l.always, l.document(path.Join(path.Dir(d.path), imported)))) {
-				kept.WriteString(line)
-			}
-		}
-		if body := strings.TrimSpace(kept.String()); body != "" {
+		if body := l.textToCopy(d); body != "" {
 			sections = append(sections, client.CopiedFrom(d.path)+"\n\n"+body)
 		}
 	}
@@ -96,6 +89,26 @@ func (l *layer) missing(loaded ...document) (sections []string) {
 		sections = append(sections, fmt.Sprintf("If %s holds only a path, git has checked a link out as text: read `%s` first.", claude.FallbackFile, f.Path))
 	}
 	return append(sections, l.skillsForAgents()...)
+}
+
+// textToCopy returns a document without Loadout's fences, and without the imports that are copied too.
+// Of a file that git ignores it returns only the batteries' blocks, which every clone gets.
+func (l *layer) textToCopy(d document) string {
+	var kept strings.Builder
+	isShared, inBlock := l.isShared(d.path), false
+	for line := range strings.Lines(d.text) {
+		imported, isImport := strings.CutPrefix(strings.Trim(line, "* \t\n"), "@")
+		switch fence, isFence := strings.CutPrefix(line, "<!-- loadout:"); {
+		case isFence:
+			if inBlock = strings.HasPrefix(fence, "begin"); !inBlock && !isShared {
+				kept.WriteString("\n")
+			}
+		case !isShared && !inBlock:
+		case !isImport || !has(l.always, l.document(path.Join(path.Dir(d.path), imported))):
+			kept.WriteString(line)
+		}
+	}
+	return strings.TrimSpace(kept.String())
 }
 
 // ruleIndex stands in for scoped rules, in a client that has none.
