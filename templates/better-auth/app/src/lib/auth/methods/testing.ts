@@ -33,7 +33,13 @@ export function setUpTestMethods(...methods: SignInMethod[]) {
   const isOn = async (id: string) => app.withSecondFactor.includes(id);
   const secondFactor = { isOn, begin: async () => {}, page: "/code" };
   fill(signInMethods, ...methods, { plugin: { id: "test-factor" }, secondFactor });
-  fill(mailers, { get isOutbox() { return app.isOutbox; }, isReady: () => app.hasMailer, send: async (mail) => void app.mail.push(mail) });
+  fill(mailers, {
+    get isOutbox() {
+      return app.isOutbox;
+    },
+    isReady: () => app.hasMailer,
+    send: async (mail) => void app.mail.push(mail),
+  });
   fill(lockouts, async (id) => app.lockedOut.includes(id));
   fill(resetCleanups, async (id) => void app.cleanedUp.push(id));
   fill(eventSinks, async ({ name, properties }) => {
