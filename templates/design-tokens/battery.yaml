@@ -19,7 +19,7 @@ app:
   seed: [src/styles/custom.css]
   slots:
     lintPlugins:
-      - {path: scripts/checks/design.grit, files: "src/**/*.{jsx,tsx} src/{app,components}/** !**/*.test.*"}
+      - {path: scripts/checks/design.grit}
       - {path: scripts/checks/design-css.grit, files: "src/**/*.css !src/styles/**"}
     styles:
       - {from: ../styles/base.css, order: 15}

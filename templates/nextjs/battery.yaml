@@ -73,6 +73,7 @@ app:
       - {path: scripts/checks/nextjs.grit}
       - {path: scripts/checks/request-input.grit}
       - {path: scripts/checks/security.grit}
+      - {path: scripts/checks/testing.grit, files: "src/**/*.test.*"}
     env:
       - name: APP_URL
         local: http://localhost:3000

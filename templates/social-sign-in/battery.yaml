@@ -20,6 +20,7 @@ app:
     Users who sign in only with Google or GitHub are locked out once this is deployed, until they set a password through
     "Forgot your password?", which needs a mailer. Tell them first. Their rows stay in the account table, and work again if you add this battery back.
   slots:
+    lintPlugins: [{path: scripts/checks/social-sign-in.grit}]
     signInMethods: [{import: socialSignIn, from: "@/lib/social-sign-in/method", order: 10}]
     signInViews: [{import: socialView, from: "@/components/social-sign-in/view", order: 10}]
     env:

@@ -32,6 +32,7 @@ app:
       file: src/generated/deploy-checks.ts
       list: "() => unknown"
   slots:
+    lintPlugins: [{path: scripts/checks/vercel.grit}]
     hostEnv: [{import: adoptVercelAddress, from: "@/lib/vercel/address"}]
     poolObservers: [{import: closeIdleConnectionsOnVercel, from: "@/lib/vercel/pool"}]
     nextConfig: [{import: withVercelAddress, from: "@/lib/vercel/address", order: 10}]

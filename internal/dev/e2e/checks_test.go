@@ -25,7 +25,7 @@ import (
 func TestChecksReportTheBadExamplesAndNoOthers(t *testing.T) {
 	t.Parallel()
 	parent := testrepo.Dir(t, nil)
-	loadout(t, parent, "create", "acme", "--yes", "--preset=b2b-saas", "--with=ai,storage,upstash,playwright", "--pm=bun")
+	loadout(t, parent, "create", "acme", "--yes", "--preset=b2b-saas", "--with=ai,storage,upstash,playwright,vercel", "--pm=bun")
 	a := app{dir: filepath.Join(parent, "acme"), manager: "bun"}
 	examples := readExamples(t)
 	testrepo.Write(t, a.dir, examples)

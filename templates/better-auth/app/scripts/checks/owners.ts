@@ -53,10 +53,13 @@ function nodesOf(path: string, source: string): Node[] {
 
 const ancestorsOf = (node?: Node): Node[] => (node ? [node, ...ancestorsOf(node.parent)] : []);
 
+const functionOf = (node: Node) => ancestorsOf(node).findLast(({ params }) => params);
+
 /** The table that a call starts a query on, as the code names it. */
 function queriedTable({ callee, arguments: [first] = [] }: Node): string | undefined {
   const method = callee?.property?.text ?? "";
-  if (/^(from|update|delete|\$count)$/.test(method)) return first?.text.replace(/^\w+\./, "");
+  if (/^(from|insert|update|delete|\$count)$/.test(method))
+    return first?.text.replace(/^\w+\./, "");
   return /^find(First|Many)$/.test(method) ? callee?.object?.property?.text : undefined;
 }
 
@@ -100,16 +103,19 @@ function expand(conditions: string, query: Node, nodes: Node[]): string {
 }
 
 const CALLER = /\b(user\.id|userId|access|ownedBy|inTeam)\b/;
-const REQUEST = /[pP]arams|\.json\(|[pP]arse|[fF]ormData|require[A-Z]|getUser\(/;
+const REQUEST = /[pP]arams|\.json\(|[pP]arse|[fF]ormData|require(User|Team|Admin)\(|getUser\(/;
 
 /** Whether the function has already loaded this value from a row, or looked it up for its caller. */
 function wasLookedUp(value: string, query: Node, nodes: Node[]): boolean {
-  const outermost = ancestorsOf(query).findLast(({ params }) => params);
+  const outermost = functionOf(query);
   const earlier = nodes.filter(
     (node) =>
       node.type === "AwaitExpression" &&
       node.end < query.start &&
       node.start > (outermost?.start ?? query.start) &&
+      // A call whose answer is not read has checked nothing, unless it is one that throws.
+      (node.parent?.type !== "ExpressionStatement" ||
+        /^await (assert|ensure|require)/.test(node.text)) &&
       !REQUEST.test(node.text.replace(/(?<=\().*/s, "")),
   );
   const [row, field] = value.split(/\??\./);
@@ -120,11 +126,39 @@ function wasLookedUp(value: string, query: Node, nodes: Node[]): boolean {
   );
 }
 
-function isScoped(table: string, { owners, parents }: Ownership, query: Node, nodes: Node[]) {
+/** A new row may name only a parent that the caller owns. */
+function hasOwnParents({ parents }: Ownership, query: Node, nodes: Node[]): boolean {
+  const row = query.parent?.parent?.arguments?.[0]?.text ?? "";
+  return parents.every((key) => {
+    const [isSet, value = key] = new RegExp(`[{,]\\s*${key}\\b(?:: ([\\w.?]+))?`).exec(row) ?? [];
+    return !isSet || /^(access\.|null$)/.test(value) || wasLookedUp(value, query, nodes);
+  });
+}
+
+function isScoped(
+  table: string,
+  ownership: Ownership,
+  query: Node,
+  nodes: Node[],
+  isEndpoint: boolean,
+) {
+  const { owners, parents } = ownership;
+  // Anywhere else, the function's caller may have checked the parent.
+  if (query.callee?.property?.text === "insert") {
+    return !isEndpoint || hasOwnParents(ownership, query, nodes);
+  }
   const conditions = expand(conditionsOf(query), query, nodes);
-  const keys = [...(owners.length > 0 ? owners : parents), "userId", "ownerId", "teamId"];
+  const keys = [
+    ...(owners.length > 0 || isEndpoint ? owners : parents),
+    "userId",
+    "ownerId",
+    "teamId",
+  ];
   const asColumn = `(?:eq|inArray)\\(\\s*(?:\\w+\\.)+(?:${keys.join("|")})\\b|\\$\\{${table}\\.(?:${keys.join("|")})\\}`;
   if (new RegExp(`\\b(?:ownedBy|inTeam)\\(|${asColumn}`).test(conditions)) return true;
+  // The function loads the row first, and then compares its owner.
+  if (/\.(user|owner|team)Id !== (user\.id|access\.|userId)/.test(functionOf(query)?.text ?? ""))
+    return true;
   // Whoever knows a row's secret may have it.
   if (/eq\(\s*\w+\.\w*([tT]oken|Hash)\b/.test(conditions)) return true;
   // The whole condition is made elsewhere, and so cannot be judged here.
@@ -136,12 +170,24 @@ function isScoped(table: string, { owners, parents }: Ownership, query: Node, no
   return [...conditions.matchAll(byId)].some(([, value = ""]) => wasLookedUp(value, query, nodes));
 }
 
+function explain(table: string, { isTeams, owners }: Ownership, query: Node): string {
+  const [rule, owner, helper] = isTeams
+    ? ["TEAM-2", "team", `inTeam(${table}, access, …)`]
+    : ["AUTH-2", "user", `ownedBy(${table}, user.id, …)`];
+  const fault =
+    owners.length === 0 || query.callee?.property?.text === "insert"
+      ? `this can reach a parent row of any ${owner}. First look the parent up among the caller's own`
+      : `this query reaches any ${owner}'s rows. Filter by ${helper}`;
+  return `${rule}: ${fault}. If it is meant to, say why above it: // All ${owner}s: reason`;
+}
+
 const WAIVER = /\/\/ All (users|teams): \S.*\n(\s*\/\/.*\n)*\s*$/;
 
 /** Describes each query in a file that any user could aim at another's rows. */
 export function findUnscopedQueries(path: string, source: string, tables: Map<string, Ownership>) {
-  if (!/\.(from|update|delete|\$count|findFirst|findMany)\(/.test(source)) return [];
+  if (!/\.(from|insert|update|delete|\$count|findFirst|findMany)\(/.test(source)) return [];
   const nodes = nodesOf(path, source);
+  const isEndpoint = path.startsWith("src/app/") || source.includes("use server");
   // Above the query, above the function that holds it, or at the top of the file.
   const isWaived = (query: Node) =>
     /^\/\/ All (users|teams): \S/m.test(source.split(/^import /m)[0] ?? "") ||
@@ -155,18 +201,11 @@ export function findUnscopedQueries(path: string, source: string, tables: Map<st
     if (!table) return [];
     const renamed = nodes.find((node) => node.imported && node.local?.text === table);
     const ownership = tables.get(renamed?.imported?.text ?? table);
-    if (!ownership || isScoped(table, ownership, query, nodes) || isWaived(query)) return [];
+    if (!ownership || isScoped(table, ownership, query, nodes, isEndpoint) || isWaived(query)) {
+      return [];
+    }
 
     const line = source.slice(0, query.callee?.end).split("\n").length;
-    const [rule, owner, helper] = ownership.isTeams
-      ? ["TEAM-2", "team", `inTeam(${table}, access, …)`]
-      : [
-          "AUTH-2",
-          "user",
-          ownership.owners.length ? `ownedBy(${table}, user.id, …)` : "its parent",
-        ];
-    return [
-      `${path}:${line} ${rule}: this query reaches any ${owner}'s rows of ${table}. Filter by ${helper}. If it is meant to, say why above it: // All ${owner}s: reason`,
-    ];
+    return [`${path}:${line} ${explain(table, ownership, query)}`];
   });
 }

@@ -3,6 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { readSources } from "./sources";
 
 const FAULT =
   "CONV-3: nothing waits for this promise, so its work may not finish and its error is lost. Put await before it, hand it to after(), or mark it with `void`.";
@@ -26,6 +27,30 @@ test("no promise is left without await", { timeout: 120_000 }, () => {
     // An async event handler is fine. Only forEach looks as if it waited for its function.
     const isHandler = message.includes("no return value") && !code.includes("forEach");
     return isHandler || path.includes(".test.") ? [] : [`${path}:${line} ${FAULT}`];
+  });
+  expect(found, found.join("\n")).toEqual([]);
+});
+
+// Biome finds `if (isAllowed())`, but not the form that lets everybody through.
+test("no promise is negated", () => {
+  const sources = [...readSources()];
+  const namesIn = (text: string, declaration: RegExp) =>
+    Array.from(text.matchAll(declaration), ([, name]) => name);
+  const exported = sources.flatMap(([, text]) => namesIn(text, /^export async function (\w+)/gm));
+  const found = sources.flatMap(([path, text]) => {
+    const imports =
+      text
+        .match(/^import [^;]*"(?:@\/|\.)[^;]*;/gm)
+        ?.join()
+        .match(/\w+/g) ?? [];
+    const names = [
+      ...exported.filter((name = "") => imports.some((word) => word === name)),
+      ...namesIn(text, /async function (\w+)/g),
+      ...namesIn(text, /const (\w+) = async /g),
+    ];
+    return Array.from(text.matchAll(/!(\w+)\(/g))
+      .filter(([, name]) => names.includes(name))
+      .map(({ index }) => `${path}:${text.slice(0, index).split("\n").length} ${FAULT}`);
   });
   expect(found, found.join("\n")).toEqual([]);
 });
