@@ -331,11 +331,17 @@ app:
       summary: GritQL files that `lint` runs. `files` is globs with spaces between, by default the code in src/ that is not for tests
       file: src/generated/lint-plugins.json
       fields: {path: string, files: string?}
+      # Biome's other settings are here too, since a change to biome.json can conflict with the user's edits.
       template: |
         {
           "plugins": [{{range $i, $e := .Entries}}{{if $i}},{{end}}
             { "path": {{toJson .path}}, "includes": {{toJson (splitList " " (default "src/** !**/*.test.* !**/testing.* !**/mock-*" .files))}} }{{end}}
-          ]
+          ],
+          "linter": { "rules": { "suspicious": { "noSkippedTests": "error" } } },
+          "overrides": [{
+            "includes": ["**/*.grit", ".agents/**", ".codex/**", ".cursor/**", ".gemini/**", ".opencode/**", "opencode.json", "opencode.jsonc"],
+            "formatter": { "enabled": false }, "linter": { "enabled": false }, "assist": { "enabled": false }
+          }]
         }
     lintImports:
       summary: Modules that `lint` lets only a battery's own code import. `from` and `allowedIn` are globs with spaces between

@@ -1,5 +1,6 @@
 // Supabase serves the public schema over HTTP to whoever has the publishable key, as the role anon
 // or authenticated. These steps run at each migration, and do nothing where neither role exists.
+// biome-ignore-all lint/plugin/database: names cannot be bound, and these come quoted from the catalog
 import type { ClientBase } from "pg";
 
 /** Runs before migrations, so that a grant on a new object is one that somebody wrote. */
