@@ -74,7 +74,7 @@ func indieSaaS(t *testing.T) string {
 	return create(t, "--preset=indie-saas", "--pm=npm")
 }
 
-// eachLayer runs a test on each preset, and then on a project with the batteries that no preset has.
+// eachLayer runs a test on each preset, and then on projects with the batteries that no preset has.
 // isNew tells whether a file is met for the first time: by its path in CI, else by its text.
 func eachLayer(t *testing.T, test func(t *testing.T, repo string, isNew func(document) bool)) {
 	t.Parallel()
@@ -86,7 +86,10 @@ func eachLayer(t *testing.T, test func(t *testing.T, repo string, isNew func(doc
 	for _, preset := range c.Presets {
 		repos[preset.Name], rest = create(t, "--preset="+preset.Name), without(rest, preset.Batteries)
 	}
-	repos["the rest"] = create(t, "--preset=minimal", "--with="+strings.Join(rest, ","))
+	signIn := []string{"magic-link", "passkeys"} // they need better-auth, whose rival is among the rest
+	for name, batteries := range map[string][]string{"sign-in": signIn, "the rest": without(rest, signIn)} {
+		repos[name] = create(t, "--preset=minimal", "--with="+strings.Join(batteries, ","))
+	}
 	var met sync.Map
 	isNew := func(d document) bool {
 		key := d.file
