@@ -109,8 +109,15 @@ func (f *files) anywhere(pattern string) (found []string) {
 	if i := strings.IndexAny(base, wild); i >= 0 {
 		start, end = base[:i], base[strings.LastIndexAny(base, wild)+1:]
 	}
+	folder := pattern[:strings.IndexByte(pattern, '/')+1] // a quick test first, since a pattern such as .cursor/* has every file for a candidate
+	if strings.ContainsAny(folder, wild+`\`) {
+		folder = ""
+	}
 	for _, i := range f.candidates(start, end) {
 		name := f.names[i]
+		if !strings.Contains(name, folder) {
+			continue
+		}
 		own := name[strings.LastIndexByte(name, '/')+1:]
 		if strings.HasSuffix(own, end) && strings.HasPrefix(own, start) && doublestar.MatchUnvalidated(base, own) &&
 			(base == pattern || doublestar.MatchUnvalidated("**/"+pattern, name)) {
