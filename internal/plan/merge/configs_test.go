@@ -85,7 +85,7 @@ func TestABrokenConfigIsNamedWithItsLine(t *testing.T) {
 	for _, c := range []struct{ name, data, want string }{
 		{codex, "a = 1\r\nb = \r\n", ":2: not valid TOML"},
 		{codex, "a = 1\n<<<<<<< HEAD\n", ":2: a git conflict"},
-		{opencode, "{\n// why\n\"a\": 1\n\"b\": 2}", ":4: not valid JSON"},
+		{opencode, "{\n/* why\nnot */ // so\n\"a\": 1\n\"b\": 2}", ":5: not valid JSON"},
 	} {
 		if _, err := merge.Open(c.name, []byte(c.data), nil); err == nil || !strings.HasPrefix(err.Error(), c.name+c.want) {
 			t.Errorf("%q: got %v, want %s", c.data, err, c.want)

@@ -3,6 +3,7 @@ package merge
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,11 +25,13 @@ func checkLenient(name string, data []byte) error {
 		return nil
 	}
 	// Each comment makes way for its line breaks, so that the fault keeps its line.
-	var lines [][]byte
-	for _, line := range bytes.Split(data, []byte("\n")) {
-		lines = append(lines, StripJSON(line))
-	}
-	if err := CheckJSON(name, bytes.Join(lines, []byte("\n"))); err != nil {
+	blanked := regexp.MustCompile(`"(?:[^"\\]|\\.)*"|//.*|(?s:/\*.*?\*/)`).ReplaceAllFunc(data, func(found []byte) []byte {
+		if found[0] == '"' {
+			return found
+		}
+		return bytes.Repeat([]byte("\n"), bytes.Count(found, []byte("\n")))
+	})
+	if err := CheckJSON(name, StripJSON(blanked)); err != nil {
 		return err
 	}
 	return CheckJSON(name, data)
