@@ -335,7 +335,7 @@ app:
       template: |
         {
           "plugins": [{{range $i, $e := .Entries}}{{if $i}},{{end}}
-            { "path": {{toJson .path}}, "includes": {{toJson (splitList " " (default "src/** !**/*.test.* !**/testing.* !**/mock-*" .files))}} }{{end}}
+            { "path": {{toJson .path}}, "includes": {{toJson (splitList " " (default "src/** !**/*.test.* !**/testing.* !**/test-* !**/mock-*" .files))}} }{{end}}
           ],
           "linter": { "rules": { "suspicious": { "noSkippedTests": "error" } } },
           "overrides": [{
