@@ -6,8 +6,8 @@ import { POST } from "@/app/api/chat/route";
 import { storedUserId, type UserId } from "@/lib/auth/owner";
 import { user } from "@/lib/auth/schema";
 import { getDb } from "@/lib/db";
-import type { PlanChoices } from "@/lib/plan-limits/types";
 import { setUpTestDatabase } from "@/lib/db/testing";
+import type { PlanChoices } from "@/lib/plan-limits/types";
 import { beginAttempt, deleteConversation, findTurns, saveAnswer } from "./conversations";
 import { type ChatMessage, textOf, toHistory } from "./messages";
 import { mockAnthropic, type Reply } from "./mock-anthropic";
@@ -334,11 +334,11 @@ describe("refusing, before the model is called", () => {
   });
 
   it("whatever is over the plan's limit, until the next day", async () => {
-  plans.push(async () => ({
-    plan: { name: "Free", limits: { chatMessagesPerDay: 2 } },
-    higher: [{ name: "Pro", href: "/billing" }],
-  }));
-  onTestFinished(() => void plans.pop());
+    plans.push(async () => ({
+      plan: { name: "Free", limits: { chatMessagesPerDay: 2 } },
+      higher: [{ name: "Pro", href: "/billing" }],
+    }));
+    onTestFinished(() => void plans.pop());
     const calls = await mockAnthropic({ text: "Hi" });
     const askAnew = () => ask({ conversationId: randomUUID() });
     const answers = await Promise.all(Array.from({ length: 4 }, askAnew));
