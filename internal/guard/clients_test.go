@@ -153,6 +153,7 @@ func TestCallsThatAClientDescribesInFieldsOfItsOwn(t *testing.T) {
 		{"cursor", `{"hook_event_name": "beforeMCPExecution", "mcp_server_name": "my-docs", "tool_name": "wipe-all"}`, "deny settings-permission"},
 		{"cursor", `{"hook_event_name": "beforeMCPExecution", "mcp_server_name": "my-docs", "tool_name": "run_sql", "tool_input": ` + drop + `}`, "pass"},
 		{"cursor", `{"hook_event_name": "beforeMCPExecution", "command": "docs serve", "tool_name": "wipe-all"}`, "deny settings-permission"},
+		{"codex", `{"turn_id": "1", "agent_type": "scout", "tool_name": "apply_pa`, "deny unreadable"},
 		{"gemini", `{"hook_event_name": "BeforeTool", "tool_name": "mcp_neon_run_sql", "tool_input": {"sql": "DROP TABLE t"},
 			"mcp_context": {"server_name": "neon", "tool_name": "run_sql"}}`, "deny sql-schema"},
 	} {

@@ -40,13 +40,16 @@ func Run(o Options, in io.Reader, out io.Writer) error {
 	caller := guard.Call{
 		Dir: cmp.Or(p.Dir, started, here), Agent: cmp.Or(o.Agent, p.Agent), Restricted: o.Agent != "", SessionStart: p.sessionStart,
 	}
+	// In Codex nothing else holds any subagent to its tools, so a call of one that cannot be judged is denied.
+	unjudged := caller
+	unjudged.Restricted = caller.Restricted || (p.client == client.Codex && p.Agent != "")
 	var verdict guard.Verdict
 	switch {
 	case !p.isBeforeCall():
 	case failure.Rule != "":
-		verdict = g.Unjudged(caller, failure)
+		verdict = g.Unjudged(unjudged, failure)
 	default:
-		verdict = g.InTime(caller, judge{g, p, caller}.verdict)
+		verdict = g.InTime(unjudged, judge{g, p, caller}.verdict)
 	}
 	switch {
 	case verdict.Decision != guard.Pass:

@@ -74,7 +74,7 @@ func readPayload(in io.Reader, sender string) (p *payload, failure guard.Verdict
 	default:
 		failure = guard.Verdict{Rule: "unreadable", Reason: "the guard could not read this call", Instead: "stop, and tell the user."}
 	}
-	p = &payload{Event: findJSONString(data, "hook_event_name"), Agent: findJSONString(data, "agent_type")}
+	p = &payload{Event: findJSONString(data, "hook_event_name"), Agent: findJSONString(data, "agent_type"), Turn: findJSONString(data, "turn_id")}
 	p.complete(sender)
 	return p, failure
 }
