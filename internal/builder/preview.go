@@ -9,6 +9,7 @@ import (
 	"loadout/internal/apply"
 	"loadout/internal/catalog/resolve"
 	"loadout/internal/catalog/source"
+	"loadout/internal/client"
 	"loadout/internal/client/claude"
 	"loadout/internal/doctor"
 	"loadout/internal/lock"
@@ -105,7 +106,7 @@ func (b *Builder) preview(ctx context.Context, s selection, open string) (*previ
 	}
 	p := &preview{Query: b.query(s), Preset: b.presets.id(s.preset), Name: s.title, Folder: s.folder(), Installs: !s.filesOnly,
 		Changed: len(s.changes.With)+len(s.changes.Without)+len(s.set) > 0, Options: map[string]string{},
-		Command: s.command(d), Remaining: d.remaining(), Notices: append([]string{}, d.Notices...),
+		Command: s.command(d), Remaining: d.remaining(), Notices: append([]string{}, slices.Concat(d.Notices, d.ClientSteps())...),
 		Open: contentOf(d, open), Agents: agentsOf(d), Servers: d.servers(), Keys: render.ContentsOf(d.Rendered.Batteries, false).Keys,
 		Context: contextCost{d.report.Context, d.report.Context.Tokens(), doctor.ContextBudget},
 		Trust:   append([]trust.Item{}, d.Review.Consent...)}
@@ -147,7 +148,10 @@ func contentOf(d *draft, name string) *content {
 		c.Cut = len(f.New) > maxShown
 	}
 	for _, r := range d.Plan.Records {
-		if slices.Contains(r.Paths(), name) || name == lock.RecordFile(r.Name) {
+		isDerived := slices.ContainsFunc(d.Clients, func(t client.Translation) bool {
+			return t.Client == r.Client && (t.Config.Path == name || slices.ContainsFunc(t.Files, func(f client.File) bool { return f.Path == name }))
+		})
+		if slices.Contains(r.Paths(), name) || name == lock.RecordFile(r.Name) || isDerived {
 			c.Batteries = append(c.Batteries, r.Name)
 		}
 	}

@@ -47,6 +47,14 @@ func TestThePreviewSaysWhatDoctorWould(t *testing.T) {
 	}
 }
 
+func TestThePreviewHasTheOtherClientsFiles(t *testing.T) {
+	t.Parallel()
+	p := launch(t).shows(t, "preset=minimal&with=codex,gemini&file=.agents/skills/review-branch/SKILL.md")
+	if p.Open == nil || !slices.Equal(p.Open.Batteries, []string{"codex", "gemini"}) || !strings.Contains(strings.Join(p.Notices, "\n"), "/hooks") {
+		t.Errorf("got %+v and %q", p.Open, p.Notices)
+	}
+}
+
 func TestOutsidePartsAreShownBeforeTheZip(t *testing.T) {
 	t.Parallel()
 	b := launch(t, "./kits")
