@@ -35,7 +35,8 @@ func forCodex(j *job) {
 			j.keepManual(s)
 		}
 	}
-	j.eachAgent("default explorer worker", func(a *agent, file string) (client.Hold, string) {
+	// Its built-in agents have no limits, so one of the same name takes nothing away.
+	j.eachAgent("", func(a *agent, file string) (client.Hold, string) {
 		// Codex has no tool lists, and reads files only through its shell.
 		switch {
 		case a.hasOwnLimits:

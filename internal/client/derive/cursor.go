@@ -34,8 +34,11 @@ func forCursor(j *job) {
 		return ""
 	})
 	j.setConfig(client.CursorMCP, object{"mcpServers": servers})
-	// None is left out, since Cursor would then take the original, with every tool.
 	j.eachAgent("", func(a *agent, file string) (client.Hold, string) {
+		// Without a file here Cursor takes the original, with every tool. Only the guard can refuse to start that.
+		if j.hasGuard && a.policy != nil && len(a.policy.Read) > 0 {
+			return client.LeftOut, "it may read only some files, which Cursor cannot enforce, so the guard refuses to start it"
+		}
 		mayDoAll := a.policy == nil && a.has("Bash") && a.has("Edit", "Write")
 		if !mayDoAll {
 			a.drop("Cursor can only make it read-only", func(tool string) bool { return claude.FileWriters.Has(tool) })
@@ -45,7 +48,7 @@ func forCursor(j *job) {
 		return client.ByClient, ""
 	})
 	if slices.ContainsFunc(j.agents, func(a agent) bool { return !a.isUnlimited() }) {
-		j.note("Cursor has no tool lists. A read-only agent cannot edit or change state there, but it sees the main thread's shell and MCP tools.")
+		j.note("Cursor has no tool lists: it enforces only whether an agent is read-only. Every agent sees the main thread's shell, web and MCP tools.")
 	}
 }
 

@@ -78,6 +78,8 @@ func TestAnAgentIsHeldOrLosesWhatCannotBeHeld(t *testing.T) {
 	restricted[policy.AgentDir+"/a.json"] = `{"format": 1, "tools": ["mcp__db__*"], "commands": ["git diff"], "write": ["*.md"]}`
 	restricted[policy.Dir+"/db.json"] = `{"format": 1, "sql": {"tools": {"mcp__db__sql": "sql"}}}`
 	hooked := agent("tools: Read, Bash\nhooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: ./check.sh}]}]}")
+	readsLittle := agent("tools: Read")
+	readsLittle[policy.AgentDir+"/a.json"] = `{"format": 2, "read": ["*.md"]}`
 	withHooksOff := guard()
 	withHooksOff[client.CodexConfig] = "features.hooks = false"
 	const all, reads = "Read Bash Edit mcp__db__list mcp__db__sql Grep Glob", "Read mcp__db__list Grep Glob"
@@ -99,6 +101,9 @@ func TestAnAgentIsHeldOrLosesWhatCannotBeHeld(t *testing.T) {
 		{"only a list", client.Codex, agent("tools: Read"), guard(), client.ByGuard, "Read"},
 		{"only a list, and no guard", client.Codex, agent("disallowedTools: Edit"), nil, client.LeftOut, ""},
 		{"only a list, and no guard", client.Gemini, agent("tools: Read"), nil, client.ByClient, "Read"},
+		{"few files to read", client.Cursor, readsLittle, guard(), client.LeftOut, ""},
+		{"few files to read", client.Codex, readsLittle, guard(), client.LeftOut, ""},
+		{"few files to read", client.Gemini, readsLittle, guard(), client.LeftOut, ""},
 		{"hooks turned off", client.Codex, agent("tools: Read"), withHooksOff, client.LeftOut, ""},
 		{"a hook of its own", client.Codex, hooked, guard(), client.LeftOut, ""},
 		{"a hook of its own", client.OpenCode, hooked, guard(), client.FewerTools, "Read Grep Glob"},
