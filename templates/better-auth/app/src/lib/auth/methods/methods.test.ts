@@ -161,10 +161,12 @@ describe("removing a way to sign in", () => {
   it("happens to all but the new password when an address's owner takes the account", async () => {
     const { id, email } = await signedIn({ emailVerified: false });
     await addKey(id);
+    await getDb().insert(account).values({ id, userId: id, accountId: id, providerId: "removed" });
     const owner = createTestBrowser();
     await owner.post("/request-password-reset", { email });
     await owner.post("/reset-password", { token: lastToken(), newPassword: password });
     expect(await waysOf(id)).toMatchObject([{ id: "password" }]);
+    expect(await getDb().$count(account, eq(account.userId, id))).toBe(1);
   });
 });
 

@@ -63,6 +63,10 @@ export async function addPassword(userId: string, password: string): Promise<voi
 export async function keepOnlyPassword(userId: string): Promise<void> {
   await changeWays(userId, async (tx, owner) => {
     for (const way of await listWays(owner, tx)) if (way.id !== PASSWORD.id) await way.remove(tx);
+    // Also those of a provider that is not installed now, and may be again.
+    await tx
+      .delete(account)
+      .where(and(eq(account.userId, userId), ne(account.providerId, "credential")));
     await tx.delete(removedSignIn).where(eq(removedSignIn.userId, userId));
     await tx.delete(session).where(eq(session.userId, userId));
   });
