@@ -1,5 +1,6 @@
 "use client";
 
+import { useSearchParams } from "next/navigation";
 import { createContext, type ReactNode, use, useId, useState } from "react";
 import type { Interval } from "@/lib/billing/plan-types";
 
@@ -16,7 +17,8 @@ export function IntervalSwitch(props: {
   hidden: boolean;
   children: ReactNode;
 }) {
-  const [chosen, setChosen] = useState(props.initial ?? "month");
+  const linkedToYearly = useSearchParams().get("interval") === "year";
+  const [chosen, setChosen] = useState(linkedToYearly ? "year" : (props.initial ?? "month"));
   const name = useId();
   if (props.hidden) return props.children;
   return (
