@@ -64,7 +64,9 @@ func chosenMembers(cat *catalog.Catalog, preset *catalog.Preset, with, without [
 		dropped = append(dropped, Member{Name: name})
 	}
 	// An optional battery of the preset goes with what it needs, where any other would have to be named too.
-	isGone := func(need string) bool { return Find(members, need) < 0 && Find(slices.Concat(dropped, swapped), need) >= 0 }
+	isGone := func(need string) bool {
+		return Find(members, need) < 0 && Find(slices.Concat(dropped, swapped), need) >= 0
+	}
 	return slices.DeleteFunc(slices.Clone(members), func(m Member) bool {
 		return m.Battery.Optional && Index(added, m.Name) < 0 && slices.ContainsFunc(m.Needs, isGone)
 	}), dropped, swapped, nil
