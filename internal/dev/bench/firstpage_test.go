@@ -105,7 +105,7 @@ func (s bench) serveFirstPage(side side, manager string) time.Duration {
 	err = awaitPage(running, "http://"+listener.Addr().String())
 	elapsed := time.Since(start)
 	if err == nil && side.signsUp {
-		err = signUp(running, "http://"+listener.Addr().String())
+		err = signUp(running, "http://"+listener.Addr().String(), "http://localhost:"+port)
 	}
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it may be gone already
 	if <-gone; err != nil {
@@ -136,14 +136,14 @@ func awaitPage(ctx context.Context, url string) error {
 	return err
 }
 
-func signUp(ctx context.Context, url string) error {
+func signUp(ctx context.Context, url, origin string) error {
 	const form = `{"name": "Test", "email": "test@example.com", "password": "correct horse battery"}`
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url+"/api/auth/sign-up/email", strings.NewReader(form))
 	if err != nil {
 		return err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Origin", "http://localhost:3000") // the APP_URL that setup writes
+	request.Header.Set("Origin", origin)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return err
