@@ -18,6 +18,7 @@ import {
 } from "@/lib/teams/actions";
 import { issueInvitation } from "@/lib/teams/invitations";
 import { tellObservers } from "@/lib/teams/observers";
+import { teamMember } from "@/lib/teams/schema";
 import { createTestTeam } from "@/lib/teams/testing";
 import { openTeamPortal } from "./actions";
 import { cancelRenewals, renewalOf } from "./cancel";
@@ -150,6 +151,21 @@ describe("seats", () => {
       callAs(owner, () => removeMember(teamId, id)),
     ]);
     expect([seats(customer), (await findCustomer(team))?.retryAt]).toEqual([9, null]);
+  });
+
+  it("end right when a slow server writes an old number over another server's newer one", async () => {
+    const other = await vi.importActual<typeof import("./team-sync")>("./team-sync?other-server");
+    const customer = await buy();
+    const [first, second] = [await invited(), await createTestUser()];
+    const { setQuantity } = provider;
+    vi.spyOn(provider, "setQuantity").mockImplementationOnce(async (id, quantity) => {
+      await getDb().insert(teamMember).values({ teamId, userId: second.id, role: "member" });
+      await other.syncTeam(teamId);
+      expect([quantity, seats(customer)]).toEqual([3, 4]);
+      return setQuantity(id, quantity);
+    });
+    await first.join();
+    expect([seats(customer), (await findCustomer(team))?.retryAt]).toEqual([4, null]);
   });
 
   it("count somebody who joined during checkout", async () => {
