@@ -32,12 +32,12 @@ func (t *tomlText) setTable(key string, values map[string]string) *tomlText {
 }
 
 // setText writes a string of many lines so that it can be read and compared line by line.
-func (t *tomlText) setText(key, value string) *tomlText {
+func (t *tomlText) setText(key, value string) {
 	isControl := func(r rune) bool { return (r < ' ' && r != '\n' && r != '\t') || r == 0x7f }
 	if value = strings.ToValidUTF8(value, "\uFFFD"); strings.Contains(value, "'''") || strings.ContainsFunc(value, isControl) ||
 		strings.Contains("\n"+value, "\n<<<<<<< ") { // which would be taken for a git conflict
-		return t.set(key, value)
+		t.set(key, value)
+		return
 	}
 	t.WriteString(key + " = '''\n" + value + "\n'''\n")
-	return t
 }

@@ -224,12 +224,12 @@ func (d *jsonDocument) Shape(entries []Entry) Shape {
 		}
 		previous = e.json.path
 		for depth := range len(e.json.path) + 1 {
-			container := pointer(e.json.path[:depth])
-			if d.made[container] {
+			switch container := pointer(e.json.path[:depth]); {
+			case d.made[container]:
 				made[container] = true
-			} else if d.wrapped[container] {
+			case d.wrapped[container]:
 				wrapped[container] = true
-			} else if d.padded[container] != "" {
+			case d.padded[container] != "":
 				padded[container] = d.padded[container]
 			}
 		}
