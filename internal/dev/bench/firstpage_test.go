@@ -90,6 +90,8 @@ func (s bench) serveFirstPage(side side, manager string) time.Duration {
 	}
 	cmd := exec.Command(manager, args...)
 	cmd.Dir, cmd.Env = filepath.Join(s.dir, side.web), append(slices.Clone(s.env), "NO_PROXY=127.0.0.1,localhost")
+	// Otherwise pnpm refuses to run Better Fullstack's app, whose overrides are where pnpm no longer reads them.
+	cmd.Env = append(cmd.Env, "pnpm_config_verify_deps_before_run=false")
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	var out strings.Builder
 	cmd.Stdout, cmd.Stderr = &out, &out
