@@ -74,6 +74,7 @@ func TestAReleasedProjectUpdatesToWhatCreateMakesToday(t *testing.T) {
 
 	mustRun(t, released, "status")
 	mustRun(t, released, "update --no-install")
+	mustRun(t, released, "add example social-sign-in two-factor --no-install") // the preset has gained them, and update only offers them
 	mustRun(t, released, "status --check")
 	want, got := testrepo.Snapshot(t, today), testrepo.Snapshot(t, released)
 	for _, tree := range []testrepo.Tree{want, got} {
