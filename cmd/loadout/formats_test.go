@@ -77,6 +77,7 @@ func TestAReleasedProjectUpdatesToWhatCreateMakesToday(t *testing.T) {
 	mustRun(t, released, "add example social-sign-in two-factor --no-install") // the preset has gained them, and update only offers them
 	mustRun(t, released, "status --check")
 	want, got := testrepo.Snapshot(t, today), testrepo.Snapshot(t, released)
+	delete(want, "bun.lock") // a project that has no lockfile is not given one
 	for _, tree := range []testrepo.Tree{want, got} {
 		maps.DeleteFunc(tree, func(name, _ string) bool { return strings.HasPrefix(name, lock.Dir) })
 		// An entry that has passed from one battery to another stays where it was.
