@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"loadout/internal/catalog/lockfiles"
@@ -26,6 +26,7 @@ type Lockfile struct {
 	manager  host.Manager
 	format   lockfiles.Format
 	file     repofs.File // as it was before the plan
+	manifest plan.Change // of package.json
 	had, all []string    // the packages that the app depends on before the plan, and after it
 }
 
@@ -41,21 +42,21 @@ func OpenLockfile(repo *host.Repo, manager host.Manager, p *plan.Plan) *Lockfile
 	if err != nil || file.Path != name || slices.ContainsFunc(host.AllLockfiles(), func(other string) bool { return other != name && repo.Files.Has(other) }) {
 		return nil
 	}
-	return &Lockfile{repo.Root, manager, format, file, host.DependenciesOf(p.Changes[at].Old), host.DependenciesOf(p.Changes[at].New)}
+	return &Lockfile{repo.Root, manager, format, file, p.Changes[at], host.DependenciesOf(p.Changes[at].Old), host.DependenciesOf(p.Changes[at].New)}
 }
 
-// isUsers reports whether a lockfile is anything but the starter for these packages.
-func (l *Lockfile) isUsers(file repofs.File, packages []string) bool {
-	return file.Exists && (!l.format.IsStarter(file.Data) || !bytes.Equal(text.Clean(file.Data), l.format.Starter(packages, nil)))
+// isUsers reports whether a lockfile is anything but the starter for this package.json.
+func (l *Lockfile) isUsers(file repofs.File, manifest []byte) bool {
+	return file.Exists && (!l.format.IsStarter(file.Data) || !bytes.Equal(text.Clean(file.Data), l.format.ForProject(manifest)))
 }
 
 // AddTo returns the plan with a starter lockfile, unless the user has a lockfile or has chosen to have none.
 // So whoever runs the first install, and however often it fails first, it gets the tested versions.
 func (l *Lockfile) AddTo(p *plan.Plan) *plan.Plan {
-	if l.isUsers(l.file, l.had) || (!l.file.Exists && (len(l.had) > 0 || len(l.all) == 0)) {
+	if l.isUsers(l.file, l.manifest.Old) || (!l.file.Exists && (len(l.had) > 0 || len(l.all) == 0)) {
 		return p
 	}
-	change := replacing(l.file, text.StyleOf(l.file.Data).Apply(l.format.Starter(l.all, nil)))
+	change := replacing(l.file, text.StyleOf(l.file.Data).Apply(l.format.ForProject(l.manifest.New)))
 	change.Delete = len(l.all) == 0
 	with := *p
 	with.Changes = append([]plan.Change{change}, p.Changes...)
@@ -77,11 +78,11 @@ func (l *Lockfile) during(ctx context.Context, install func() error) error {
 		registry = npmRegistry(ctx, l.root)
 	}
 	var offered []byte
-	if l.isUsers(before, l.all) {
+	if l.isUsers(before, l.manifest.New) {
 		added := slices.DeleteFunc(slices.Clone(l.all), func(name string) bool { return slices.Contains(l.had, name) })
 		offered = l.format.Extend(before.Data, added, registry)
 	} else {
-		offered = l.format.Starter(l.all, registry)
+		offered = l.format.Starter(l.all, registry) // without the project's entry, so the manager writes the file in its own style
 	}
 	if bytes.Equal(offered, before.Data) {
 		return install()
@@ -119,18 +120,27 @@ func (l *Lockfile) write(c plan.Change) error {
 
 // npmRegistry asks npm which registries the project uses. Without an answer, the install is only slower.
 func npmRegistry(ctx context.Context, dir string) lockfiles.Registry {
-	cmd := exec.CommandContext(ctx, string(host.NPM), "config", "list", "--json")
+	// With --json, npm leaves out an address that has a login or an id, and its scope would seem to have no registry.
+	cmd := exec.CommandContext(ctx, string(host.NPM), "config", "list", "--long", "--json=false")
 	cmd.Dir = dir
 	out, _ := cmd.Output()
-	var settings map[string]any
-	_ = json.Unmarshal(out, &settings)
+	return registryFrom(string(out))
+}
+
+// registryFrom reads the lines of `npm config list`, in which a setting that another overrides is a comment.
+func registryFrom(list string) lockfiles.Registry {
+	list, _, _ = strings.Cut(list, `; "publishConfig"`)
+	settings := map[string]string{}
+	for line := range strings.Lines(list) {
+		key, value, _ := strings.Cut(strings.TrimSpace(line), " = ")
+		settings[key], _ = strconv.Unquote(value) // a protected one has no quotes
+	}
 	return func(name string) string {
 		scope, _, _ := strings.Cut(name, "/")
-		setting, isScoped := settings[scope+":registry"]
+		address, isScoped := settings[scope+":registry"]
 		if !isScoped {
-			setting = settings["registry"]
+			address = settings["registry"]
 		}
-		address, _ := setting.(string)
 		// A login or a token in the address must not reach a file that is committed.
 		if parsed, err := url.Parse(address); err != nil || parsed.User != nil || parsed.RawQuery != "" || strings.Contains(address, "***") {
 			return ""

@@ -38,6 +38,10 @@ type Format struct {
 	catalog string
 	// marks are lines of which a lockfile has one, if it is in a version and a style that these entries fit.
 	marks []string
+	// starterMark begins a starter's entry for the project, which the manager lays out otherwise.
+	starterMark string
+	// describe fills in that entry. npm has no need of it.
+	describe func(starter string, wanted groups[string]) string
 	// parse returns the text by which to find an entry in another lockfile, and the packages
 	// in its key, outermost first. There are none if the paragraph is not an entry.
 	parse func(paragraph string) (key string, packages []string)
@@ -49,9 +53,10 @@ type Format struct {
 // For returns the format of a package manager, if the catalog has a lockfile for it.
 func For(manager string) (f Format, ok bool) {
 	f, ok = map[string]Format{
-		"npm":  {catalog: npmLockfile, marks: []string{`"lockfileVersion": 3,`}, parse: parseJSONEntry},
-		"bun":  {catalog: bunLockfile, marks: []string{`"lockfileVersion": 1,`, `"lockfileVersion": 2,`}, parse: parseJSONEntry, trustsEntries: true},
-		"pnpm": {catalog: pnpmLockfile, marks: []string{"lockfileVersion: '9.0'"}, parse: parseYAMLEntry},
+		"npm": {catalog: npmLockfile, marks: []string{`"lockfileVersion": 3,`}, starterMark: "\n\n    \"\": {}", parse: parseJSONEntry},
+		"bun": {catalog: bunLockfile, marks: []string{`"lockfileVersion": 1,`, `"lockfileVersion": 2,`}, starterMark: `"workspaces": { "": {`,
+			parse: parseJSONEntry, describe: describeToBun, trustsEntries: true},
+		"pnpm": {catalog: pnpmLockfile, marks: []string{"lockfileVersion: '9.0'"}, starterMark: "\n  .: {", parse: parseYAMLEntry, describe: describeToPnpm},
 	}[manager]
 	return f, ok
 }
@@ -76,17 +81,9 @@ func (f Format) Starter(packages []string, registry Registry) []byte {
 	return append(bytes.TrimRight(out, "\n"), '\n')
 }
 
-// IsStarter reports whether a lockfile is one of Starter's that no manager has written to since.
+// IsStarter reports whether a lockfile is one of Starter's or ForProject's that no manager has written to since.
 func (f Format) IsStarter(lockfile []byte) bool {
-	// No manager writes what comes before the first entry: a project with packages, and yet none of its dependencies.
-	var head strings.Builder
-	for paragraph := range strings.SplitSeq(f.catalog, "\n\n") {
-		if _, names := f.parse(paragraph); len(names) > 0 {
-			break
-		}
-		head.WriteString(paragraph + "\n\n")
-	}
-	return bytes.HasPrefix(text.Clean(lockfile), []byte(head.String()))
+	return bytes.Contains(text.Clean(lockfile), []byte(f.starterMark))
 }
 
 // Extend returns the user's lockfile with entries for these new packages and what they need. It only

@@ -105,7 +105,45 @@ func TestAStarterHasEveryPlatformsBinariesAndNoOptionalPeer(t *testing.T) {
 
 // asUsers changes a starter as any manager does.
 func asUsers(starter []byte) []byte {
-	return []byte(strings.NewReplacer(`"": {}`, `"": {"name": "app"}`, ".: {}", ".: {dependencies: {}}", "\n\n", "\n").Replace(string(starter)))
+	return []byte(strings.NewReplacer(`"": {}`, `"": {"name": "app"}`, ".: {}", ".:\n    dependencies: {}", `"workspaces": { `, "\"workspaces\": {\n",
+		"\n\n", "\n").Replace(string(starter)))
+}
+
+func TestAProjectsStarterListsWhatTheCatalogHasAndRefersToNothingMissing(t *testing.T) {
+	pinned, err := pins.Find(templates.FS(), pins.Dependencies)
+	testrepo.Must(t, err)
+	next := ""
+	for pin := range pinned {
+		if pin.Name == "next" {
+			next = pin.Version
+		}
+	}
+	manifest := []byte(`{"dependencies": {"next": "` + next + `", "react": "0.0.1"}, "devDependencies": {"from-an-outside-battery": "1.0.0"}}`)
+
+	bun, _ := For("bun")
+	if got := bun.ForProject(manifest); !bun.IsStarter(got) || !bytes.Contains(got, []byte(`{"dependencies":{"next":"`+next+`"},"devDependencies":{}}`)) {
+		t.Errorf("bun: %.300s", got)
+	}
+
+	pnpm, _ := For("pnpm")
+	var lock struct {
+		Importers map[string]groups[map[string]string] `yaml:"importers"`
+		Snapshots map[string]struct {
+			Optional map[string]string `yaml:"optionalDependencies"`
+		} `yaml:"snapshots"`
+	}
+	testrepo.Must(t, yamlfile.Loose(pnpm.ForProject(manifest), &lock))
+	listed := lock.Importers["."]["dependencies"]
+	if len(listed) != 1 || lock.Snapshots["next@"+listed["next"]["version"]].Optional["sharp"] == "" {
+		t.Errorf("pnpm: %v", lock.Importers)
+	}
+	for id, snapshot := range lock.Snapshots {
+		for name, version := range snapshot.Optional {
+			if _, found := lock.Snapshots[name+"@"+version]; !found {
+				t.Errorf("%s refers to %s, which is missing", id, name)
+			}
+		}
+	}
 }
 
 func TestExtendingOnlyInserts(t *testing.T) {
