@@ -26,11 +26,11 @@ export async function syncDatabase(target: Target, warn: (message: string) => vo
 /** The database opens while drizzle-kit is still `writing`. */
 async function migrateEmbedded(folder: string, writing?: Promise<void>): Promise<void> {
   // Opening the database takes a second or two, which `dev` should not pay on every start.
-  const stamp = `${folder}/migrated`;
+  // The record is among the database's own files, so it goes when they are deleted or replaced.
+  const stamp = `${folder}/data/migrated`;
   const wanted = () =>
     JSON.stringify([...readJournal(), ...migrationSteps.map(({ run }) => run.name)]);
-  const known = existsSync(stamp) && existsSync(`${folder}/data`);
-  if (!writing && known && readFileSync(stamp, "utf8") === wanted()) return;
+  if (!writing && existsSync(stamp) && readFileSync(stamp, "utf8") === wanted()) return;
   // V8 would spend seconds optimising PGlite's WebAssembly for a process that is about to end.
   setFlagsFromString("--liftoff-only");
   const applied = await withClient({ kind: "embedded", folder }, async (client) => {
