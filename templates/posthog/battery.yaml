@@ -28,6 +28,7 @@ detect:
 shared: [docs/onboard.md]
 seed: [docs/solutions]
 when:
+  app/scripts/checks: .Has.nextjs
   layer/dot_claude/skills/add-event: .App
   layer/docs/solutions: .App
   app/src/lib/posthog/catalogue.test.ts: .Has.nextjs

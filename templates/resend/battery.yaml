@@ -18,6 +18,7 @@ detect:
 shared: [docs/onboard.md]
 seed: [docs/solutions]
 when:
+  app/scripts/checks: .Has.nextjs
   layer/dot_claude/skills/add-email: .App
   layer/docs/solutions: .App
   app/dot_gitignore: not .Has.nextjs

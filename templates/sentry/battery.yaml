@@ -39,6 +39,7 @@ detect:
 shared: [docs/onboard.md]
 seed: [docs/solutions]
 when:
+  app/scripts/checks: .Has.nextjs
   layer/docs/solutions: .App
   # Another app's config may be a kind of file that cannot import TypeScript.
   app/src/lib/sentry/next-config.ts: .Has.nextjs

@@ -37,6 +37,9 @@ func TestEachRuleIsEnforcedAsItsTagSays(t *testing.T) {
 				if isLinted && !slices.Contains(tags, "lint") {
 					t.Errorf("lint reports %s, whose rule has no (lint) tag", id)
 				}
+				if strings.Contains(means["rules.ts"], id+": ") && !strings.Contains(examples, "test "+id) {
+					t.Errorf("%s has no bad example in e2e/testdata/checks", id)
+				}
 				// The examples' app has neon, whose check differs from supabase's only in its id.
 				if isLinted && id != "SUPA-5" && !regexp.MustCompile(`<- (\S+, )*`+id+`\b`).MatchString(examples) {
 					t.Errorf("%s has no bad example in e2e/testdata/checks", id)
@@ -83,6 +86,9 @@ func readEnforcement(t *testing.T, dir string) (rules string, means map[string]s
 		case isCheck || strings.HasSuffix(name, ".test.ts"):
 			text := testrepo.Read(t, dir, name)
 			means["test"] += text
+			if strings.HasSuffix(name, ".rules.ts") {
+				means["rules.ts"] += text
+			}
 			// The type check fails if a line that is marked so compiles.
 			means["types"] += strings.Join(regexp.MustCompile(`@ts-expect-error .*|.*\n\s*expectTypeOf`).FindAllString(text, -1), "\n")
 		case strings.HasPrefix(name, "src/lib/") && path.Ext(name) == ".ts":

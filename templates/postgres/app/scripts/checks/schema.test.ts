@@ -61,6 +61,20 @@ function* faultsOf(table: PgTable, key: string, column: PgColumn): Generator<str
   ) {
     yield "TEAM-3: these rows do not go when their team does. Use teamColumn().";
   }
+  if (
+    "teamId" in table &&
+    parent === "user" &&
+    key !== "userId" &&
+    reference?.onDelete === "cascade"
+  ) {
+    yield 'TEAM-3: deleting one account would delete rows that belong to the team. Use onDelete: "set null".';
+  }
+  if (parent === "user" && reference?.onDelete === "restrict") {
+    yield 'AUTH-8: this reference stops an account from being deleted. Give it onDelete: "cascade" or "set null".';
+  }
+  if (reference && "teamId" in reference.reference().foreignTable && !("teamId" in table)) {
+    yield "TEAM-3: without a team column of its own, no query on this table can be limited to a team. Add teamId: teamColumn().";
+  }
   if (reference && !isIndexed(table, column)) {
     yield "DB-7: PostgreSQL adds no index for a foreign key, so each lookup and each delete of a parent reads the whole table. Add one that starts with this column.";
   }
@@ -77,7 +91,11 @@ function* faultsOf(table: PgTable, key: string, column: PgColumn): Generator<str
   const isAlone = uniques.some(
     ({ columns: [only, second] }) => only && !second && "name" in only && only.name === column.name,
   );
-  if ("teamId" in table && /^(name|title|label)$/.test(key) && (column.isUnique || isAlone)) {
+  if (
+    "teamId" in table &&
+    /^(name|title|label|email|number)$/.test(key) &&
+    (column.isUnique || isAlone)
+  ) {
     yield "TEAM-3: a name that is unique across teams tells one team what another has. Make it unique together with teamId.";
   }
 }

@@ -112,6 +112,7 @@ async function allRows(tables: BillingTables[], whose: Whose, db: Reader) {
   for (const { customer, subscription } of tables) {
     const found = await db
       .select({ row: subscription, forTeam: customer.forTeam })
+      // Waive DB-7: a customer has a handful, and each of them counts.
       .from(subscription)
       .innerJoin(customer, eq(subscription.customerId, customer.id))
       .where(whose(customer))

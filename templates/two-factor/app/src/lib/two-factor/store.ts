@@ -49,8 +49,11 @@ export async function replaceBackupCodes(userId: string): Promise<string[] | und
 export async function resetTwoFactor(email: string): Promise<void> {
   const owner = await findAccount({ email });
   if (!owner) throw new Error("No account has that address.");
-  const removed = await getDb().delete(twoFactor).where(isOnFor(owner.id)).returning();
-  if (removed.length === 0) throw new Error("That account does not use two-factor authentication.");
-  await getDb().delete(session).where(eq(session.userId, owner.id));
+  await getDb().transaction(async (tx) => {
+    const removed = await tx.delete(twoFactor).where(isOnFor(owner.id)).returning();
+    if (removed.length === 0)
+      throw new Error("That account does not use two-factor authentication.");
+    await tx.delete(session).where(eq(session.userId, owner.id));
+  });
   await tellOwner(owner.id, "We turned off two-factor authentication for your account.");
 }

@@ -1,0 +1,71 @@
+import { allCode, type Code, flowOf, isEndpoint, type Rule, START, WRITE } from "./code";
+
+/** The tables that some function adds to under a plan's limit. */
+const limited = allCode
+  .filter(({ text }) => text.includes("enforceLimit("))
+  .flatMap(({ text }) => text.match(/(?<=\.\$count\()\w+/g) ?? []);
+
+function skipsLimit(code: Code): boolean {
+  const flow = flowOf(code);
+  const inserted = flow.match(/(?<=\.insert\()\w+/g) ?? [];
+  if (/\b(enforceLimit|lockUser|lockTeam)\(/.test(flow) || inserted.length === 0) return false;
+  return flow.includes("limitOf(") || inserted.some((table) => limited.includes(table));
+}
+
+const isCheckedByEndpoint = (feature = "") =>
+  allCode.some(
+    (code) => (isEndpoint(code) || code.kind === "job") && flowOf(code).includes(`, "${feature}")`),
+  );
+
+export const rules: Rule[] = [
+  {
+    message:
+      "AUTH-1: this caller lets everybody in. Use requireUser, or say why it is open: anyone(reason).",
+    at: /caller: async \(\) => \(\{(?![^;\n]*require[A-Z])/,
+  },
+  {
+    message:
+      "AUTH-9: this way in has no session, so it stays open to a suspended user. Ask isLockedOut(ownerId) from @/lib/auth/lockout on each use.",
+    at: START,
+    when: (code) =>
+      (code.kind === "page" || code.kind === "route") &&
+      /eq\(\w+\.\w*([tT]oken|[kK]eyHash|[tT]okenHash)\b/.test(flowOf(code)) &&
+      !/\b(isLockedOut|require[A-Z]\w*|getUser|withApiKey)\b/.test(flowOf(code)),
+  },
+  {
+    message:
+      "AUTH-12: this adds rows past the plan's limit, since a count outside the transaction lets two requests take the last place. Call enforceLimit in the transaction that inserts.",
+    at: START,
+    when: (code) => isEndpoint(code) && skipsLimit(code),
+  },
+  {
+    message:
+      "AUTH-12: this goes by one member's own plan, which must not lift the team's limit. Pass the TeamAccess itself.",
+    at: /\b(enforceLimit\(\s*tx,|limitOf\(|checkFeature\()\s*access\.userId/,
+  },
+  {
+    message:
+      "AUTH-12: this resolves with the refusal, and stops nothing unless that is returned: if (refusal) return refusal;",
+    at: /^ *await (enforceLimit|checkFeature)\(/m,
+  },
+  {
+    message:
+      "AUTH-12: only the page asks for this feature, and its action or route can be called without the page. Call checkFeature there too.",
+    at: /checkFeature\([^,]+, "(\w+)"\)/,
+    when: (code, [, feature]) =>
+      code.path.endsWith(".tsx") &&
+      // A page that shows the feature itself, and stops on a refusal, has checked it.
+      !(
+        /if \(\w*[rR]efus\w*\)\s*\{?\s*return/.test(code.text) &&
+        !/\b(action|href)=/.test(code.text)
+      ) &&
+      !isCheckedByEndpoint(feature),
+  },
+  {
+    message:
+      "AUTH-1: a link, an image or a mail scanner on another site can send this GET, and it deletes rows. Use an action or a POST.",
+    at: /^export async function GET/,
+    when: (code) =>
+      WRITE.exec(flowOf(code))?.[0].includes(".delete(") && !/SECRET/.test(flowOf(code)),
+  },
+];
