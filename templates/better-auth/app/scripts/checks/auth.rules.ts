@@ -1,4 +1,8 @@
+import { getTableColumns, is } from "drizzle-orm";
+import { getTableConfig, PgTable } from "drizzle-orm/pg-core";
+import * as schema from "@/generated/schema";
 import { allCode, type Code, flowOf, isEndpoint, type Rule, START, WRITE } from "./code";
+import { ownedTables } from "./owners";
 
 /** The tables that some function adds to under a plan's limit. */
 const limited = allCode
@@ -12,12 +16,52 @@ function skipsLimit(code: Code): boolean {
   return flow.includes("limitOf(") || inserted.some((table) => limited.includes(table));
 }
 
+const exported = Object.entries<unknown>(schema);
+const owned = ownedTables(schema);
+
+/** Each column of a table that names a row with an owner, and the table that would prove it. */
+function referencesOf(name: string): { key: string; proof: string }[] {
+  const table = exported.find(([found]) => found === name)?.[1];
+  if (!is(table, PgTable)) return [];
+  const columns = Object.entries(getTableColumns(table));
+  return getTableConfig(table).foreignKeys.flatMap((foreignKey) => {
+    const { columns: [column] = [], foreignTable } = foreignKey.reference();
+    const key = columns.find(([, found]) => found.name === column?.name)?.[0] ?? "";
+    const parent = exported.find(([, found]) => found === foreignTable)?.[0] ?? "";
+    if (owned.has(parent)) return [{ key, proof: parent }];
+    const isMember = parent === "user" && "teamId" in table && /^assign/.test(key);
+    return isMember ? [{ key, proof: "teamMember" }] : [];
+  });
+}
+
+/** owners.test.ts reports an insert that the endpoint makes itself. */
+function storesUncheckedId(code: Code): boolean {
+  const flow = flowOf(code);
+  const writes = flow.matchAll(/\.(?:insert|update)\((\w+)\)\s*\.(?:values|set)\((\{[^;]*?\})\)/g);
+  return Array.from(writes).some(([write, table = "", row = ""]) =>
+    referencesOf(table).some(
+      ({ key, proof }) =>
+        !(write.startsWith(".insert") && proof !== "teamMember" && code.text.includes(write)) &&
+        new RegExp(`[{,]\\s*${key}\\b(?!: (null|access\\.))`).test(row) &&
+        !new RegExp(
+          `(from|Join|count|update|insert)\\(\\s*${proof}\\b|query\\.${proof}\\b|\\b(findFile|findTeamAccess)\\(`,
+        ).test(flow),
+    ),
+  );
+}
+
 const isCheckedByEndpoint = (feature = "") =>
   allCode.some(
     (code) => (isEndpoint(code) || code.kind === "job") && flowOf(code).includes(`, "${feature}")`),
   );
 
 export const rules: Rule[] = [
+  {
+    message:
+      "AUTH-2: this stores the id of another row, such as a parent or an assignee, which could be anybody's. First look that row up with ownedBy or inTeam.",
+    at: START,
+    when: (code) => isEndpoint(code) && storesUncheckedId(code),
+  },
   {
     message:
       "AUTH-1: this caller lets everybody in. Use requireUser, or say why it is open: anyone(reason).",

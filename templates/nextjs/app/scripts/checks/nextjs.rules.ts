@@ -1,4 +1,14 @@
-import { argumentsOf, type Code, comesBefore, flowOf, isEndpoint, type Rule, START } from "./code";
+import { posix } from "node:path";
+import {
+  allCode,
+  argumentsOf,
+  type Code,
+  comesBefore,
+  flowOf,
+  isEndpoint,
+  type Rule,
+  START,
+} from "./code";
 
 const COSTLY = /\b(sendMail|(generate|stream)(Text|Object))\(|enqueue\("send-email/;
 const LIMIT = /\b(limitAction|limitRoute|consume|countCall)\(/;
@@ -9,11 +19,12 @@ const PERSON =
   "user|member|customer|client|contact|recipient|owner|author|invitee|guest|input|data";
 
 /** Whether a value is, by its name or its schema, text that somebody typed. */
-function isTyped({ file }: Code, value: string): boolean {
+function isTyped({ file, path }: Code, value: string): boolean {
   if (new RegExp(`\\b(${PERSON})\\??\\.(${PERSONAL})$`).test(value)) return true;
   const field = /^(?:input\.|parsed\.data\.)?(\w+)$/.exec(value)?.[1];
   const schema = "(optional\\()?(line\\(|text\\(|webAddress|z\\.(email|url)\\()";
-  return Boolean(field) && new RegExp(`\\b${field}: ${schema}`).test(file);
+  const input = allCode.find((code) => code.path === posix.join(path, "../input.ts"))?.file ?? "";
+  return Boolean(field) && new RegExp(`\\b${field}: ${schema}`).test(file + input);
 }
 
 export const rules: Rule[] = [

@@ -39,7 +39,7 @@ export const rules: Rule[] = [
     when: (code, { 0: tag, index }) =>
       isOwn(code) &&
       (/(action|onClick)=\{[^}]*\b(delete|destroy|purge|revoke)[A-Z]/.test(tag) ||
-        (tag.startsWith("<ActionForm") && tag.includes('variant="destructive"'))) &&
+        (tag.startsWith("<ActionForm") && /variant="destructive"|label="Delete/.test(tag))) &&
       !/<\w*Dialog\w*\b(?![\s\S]*<\/\w*Dialog>)[\s\S]*$/.test(
         code.text.slice(0, index).replace(/<ActionDialog\b[\s\S]*?\n *\/>/g, ""),
       ),
