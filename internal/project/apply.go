@@ -43,14 +43,10 @@ func (p *Project) Apply(ctx context.Context, d *Draft, o ApplyOptions) (out Outc
 	if o.FirstCommit && !p.Repo.InWorkspace() { // the repo of a workspace starts at its root
 		commit = new(apply.NewFirstCommit(p.Root, d.Plan, stepOutputs(d)))
 	}
-	written := d.Plan
-	if lockfile := p.lockfile(d); lockfile != nil {
-		written = lockfile.AddTo(written)
-	}
 	if p.session == nil {
-		err = apply.Create(ctx, p.Root, written, p.tellWaiting)
+		err = apply.Create(ctx, p.Root, d.Plan, p.tellWaiting)
 	} else {
-		err = p.session.Apply(ctx, written)
+		err = p.session.Apply(ctx, d.Plan)
 	}
 	if err != nil {
 		return out, err

@@ -59,6 +59,9 @@ func (p *Project) Settle(ctx context.Context, rendered *Draft, answers plan.Answ
 	d.Wires, unwired = p.wireChanges(d)
 	d.Notices = slices.Concat(p.surveyNotices(d), d.Resolved.Notices, unwired, p.placeNotices(d), d.Review.Warnings)
 	d.Steps, d.ToDo = p.steps(d), p.toDo(d)
+	if lockfile := p.lockfile(d); lockfile != nil {
+		d.Plan = lockfile.AddTo(d.Plan)
+	}
 	return d, nil
 }
 

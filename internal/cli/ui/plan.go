@@ -137,6 +137,10 @@ func (u *UI) Diffs(p *plan.Plan) {
 		if c.IsLock() {
 			continue
 		}
+		if slices.Contains(host.AllLockfiles(), c.Path) { // thousands of lines that nobody reads
+			out.WriteString(c.Path + ": the tested versions of the packages in package.json\n")
+			continue
+		}
 		for line := range strings.Lines(visible(Diff(c))) {
 			if st, marked := styles[line[0]]; marked {
 				line = u.Out.paint(st, strings.TrimSuffix(line, "\n")) + "\n"
