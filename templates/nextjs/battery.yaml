@@ -45,6 +45,7 @@ upgrade:
   "1.3.0": |
     {{if .App}}Before you deploy, check production's keys with: {{.Project.Run}} preflight FILE
     A deployed server now refuses to start on the embedded database, or with a secret of fewer than 32 characters.
+    Tailwind now runs from a rule in next.config.ts. If you still have a postcss.config.mjs, take @tailwindcss/postcss out of it.
     The footer now links to /terms and /privacy, which are marked as drafts until you have pages of your own there.
     lint and test now check the rules in .claude/rules, and can fail on code of yours. Each finding says what to do, or how to waive it.
     If biome.json is your own, add: "extends": ["./src/generated/lint-plugins.json", "./src/generated/lint-imports.json"]

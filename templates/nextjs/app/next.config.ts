@@ -19,6 +19,8 @@ const config: NextConfig = {
   poweredByHeader: false,
   // Otherwise `next dev` writes an AGENTS.md. This repo's instructions are in CLAUDE.md.
   agentRules: false,
+  // Tailwind's own loader compiles the first page sooner than its PostCSS plugin does.
+  turbopack: { rules: { "*.css": { loaders: ["@tailwindcss/turbopack"] } } },
   experimental: {
     // Otherwise `dev` and `build` look up advisories online and can exit 1 under a coding agent.
     agentUpgrade: false,
