@@ -6,7 +6,7 @@ import { signInOf } from "@/lib/auth/methods/admit";
 import { announceWay } from "@/lib/auth/methods/announce";
 import { confirmOwner } from "@/lib/auth/methods/identity";
 import type { SignInMethod, Way } from "@/lib/auth/methods/types";
-import { forgetRemoval, rememberRemoval } from "@/lib/auth/methods/ways";
+import { rememberRemoval } from "@/lib/auth/methods/ways";
 import { safeNext, withNext } from "@/lib/auth/redirects";
 import { account } from "@/lib/auth/schema";
 import { withChecks } from "./callback";
@@ -44,7 +44,6 @@ const options = {
         async after({ userId, providerId }, ctx) {
           const provider = providers.find(({ id }) => id === providerId);
           if (!provider || !ctx || signInOf(ctx).isNewUser) return;
-          await forgetRemoval(userId, provider.id);
           await announceWay(userId, "added", { method: provider.id, label: provider.label });
         },
       },
@@ -93,6 +92,7 @@ export const socialSignIn: SignInMethod = {
         problem: works ? undefined : "Not available at the moment.",
         async remove(tx) {
           await tx.delete(account).where(and(eq(account.id, row.id), eq(account.userId, owner.id)));
+          // For good: connecting another account later must not let this one rejoin by its address.
           await rememberRemoval(tx, owner.id, provider.id);
         },
       };

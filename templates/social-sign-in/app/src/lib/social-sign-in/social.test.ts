@@ -154,6 +154,16 @@ it("is connected only with the password, and stays removed until it is connected
   expect(await go(createTestBrowser(), { email })).toBe("/dashboard");
 });
 
+it("does not let a removed account back in when another is connected in its place", async () => {
+  const { id, email, cookie } = await createTestUser();
+  const browser = createTestBrowser(cookie);
+  await go(createTestBrowser(), { email, id: "stolen" });
+  await browser.post("/ways/remove", { id: (await waysOf(id))[1]?.id, password });
+  await go(browser, { email, id: "new" }, { path: "/link-social", password });
+  expect(await go(createTestBrowser(), { email, id: "stolen" })).toContain("METHOD_REMOVED");
+  expect(await go(createTestBrowser(), { email, id: "new" })).toBe("/dashboard");
+});
+
 it("leads only to this site, in the browser that began, and takes no bare ID token", async () => {
   const browser = createTestBrowser();
   const path = "/sign-in/social?next=//other.invalid";
