@@ -13,7 +13,7 @@ import { signInOf } from "@/lib/auth/methods/admit";
 import { tellOwner } from "@/lib/auth/methods/announce";
 import { confirmIdentity, confirmOwner } from "@/lib/auth/methods/identity";
 import type { SignInMethod } from "@/lib/auth/methods/types";
-import { endOtherSessions } from "@/lib/auth/methods/ways";
+import { endOtherAccess } from "@/lib/auth/methods/ways";
 import { emit } from "@/lib/events";
 import { type CodeKind, countGuess, spendCode, uncountGuess } from "./attempts";
 import { beginChallenge, findChallenge } from "./challenge";
@@ -79,7 +79,7 @@ const afterCode = createAuthMiddleware(async (ctx) => {
   if (kindOf(ctx) === "backup") await tellOwner(id, "A backup code was used to sign in.");
   if (!session) return;
   // It has just been turned on. The other devices never gave a code.
-  await endOtherSessions(newSession.session);
+  await endOtherAccess(newSession.session);
   emit(twoFactorEvents, "two_factor_turned_on", id, {});
   await tellOwner(id, "Two-factor authentication was turned on for your account.");
 });

@@ -74,6 +74,18 @@ describe("turning it on and off", () => {
     );
   });
 
+  it("ends a change of address that was asked for without a code", async () => {
+    const { email, cookie } = await createTestUser();
+    const thief = await firstStep(email);
+    await thief.post("/email-link/change", { email: `thief-${email}`, password });
+    const token = tokenIn(app.mail.at(-1)?.text);
+    const browser = createTestBrowser(cookie);
+    const { json } = await browser.post("/two-factor/enable", { password });
+    await enter(browser, codeFor(json.totpURI));
+    expect((await thief.post("/email-link/open", { token, password })).code).toBe("INVALID_TOKEN");
+    expect((await browser.user()).email).toBe(email);
+  });
+
   it("works for a user with no password", async () => {
     const { id, cookie } = await createTestUser();
     await getDb().delete(account).where(eq(account.userId, id));

@@ -88,7 +88,8 @@ async function findOwnRequest(
     if (!signUp) throw wrongPassword();
     return signUp;
   }
-  const awaited = (await findAwaitedLink(ctx))?.link;
+  // A confirmed account asks for a change from a session. A device that was signed out has lost its say.
+  const awaited = owner.emailVerified ? undefined : (await findAwaitedLink(ctx))?.link;
   if (awaited?.userId === owner.id && awaited.request.email === email) return awaited.request;
   const session = await getSessionFromCtx(ctx, { disableRefresh: true });
   return session?.user.id === owner.id ? asAccountHolder : undefined;

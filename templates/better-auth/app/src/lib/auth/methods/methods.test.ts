@@ -212,6 +212,17 @@ describe("a user with no password", () => {
     expect((await browser.post("/email-link/open", link)).json.status).toBe("done");
   });
 
+  it("keeps their address from a device that they have signed out", async () => {
+    const { id, email, browser } = await withoutPassword();
+    const thief = createTestBrowser();
+    await thief.post("/sign-in/key", { id });
+    await thief.post("/email-link/change", { email: `thief-${email}` });
+    await browser.post("/revoke-other-sessions");
+    const { json } = await thief.post("/email-link/open", { token: lastToken() });
+    expect([json.status, await thief.user()]).toEqual(["needs-session", undefined]);
+    expect((await browser.user()).email).toBe(email);
+  });
+
   it("is locked out like any other", async () => {
     const { id, browser } = await withoutPassword();
     app.lockedOut.push(id);

@@ -6,7 +6,7 @@ import { endLinks } from "../email-links/store";
 import { limits } from "../limits";
 import { announceWay } from "./announce";
 import { confirmIdentity, confirmOwner } from "./identity";
-import { addPassword, endOtherSessions, PASSWORD, removeWay } from "./ways";
+import { addPassword, endOtherAccess, PASSWORD, removeWay } from "./ways";
 
 /** Takes the place of Better Auth's endpoints, each of which counts only its own kind of way. */
 const removeSignInWay = createAuthEndpoint(
@@ -20,8 +20,7 @@ const removeSignInWay = createAuthEndpoint(
     const { id } = await confirmIdentity(ctx);
     const way = await removeWay(id, ctx.body.id);
     // Whoever came in that way goes with it.
-    await endOtherSessions(ctx.context.session.session);
-    await endLinks(id);
+    await endOtherAccess(ctx.context.session.session);
     await announceWay(id, "removed", way);
     return { status: true };
   },

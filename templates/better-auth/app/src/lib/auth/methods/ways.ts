@@ -3,7 +3,7 @@ import { APIError } from "better-auth/api";
 import { and, eq, ne } from "drizzle-orm";
 import { signInMethods } from "@/generated/sign-in-methods";
 import { getDb, type Transaction } from "@/lib/db";
-import { type Account, findAccount, isPasswordOf } from "../email-links/store";
+import { type Account, endLinks, findAccount, isPasswordOf } from "../email-links/store";
 import { lockUser } from "../lock-user";
 import { account, removedSignIn, session } from "../schema";
 import { unauthorized } from "./identity";
@@ -72,10 +72,12 @@ export async function keepOnlyPassword(userId: string): Promise<void> {
   });
 }
 
-export async function endOtherSessions(current: { id: string; userId: string }): Promise<void> {
+/** Signs out the other devices, and ends the links that they may have asked for. */
+export async function endOtherAccess(current: { id: string; userId: string }): Promise<void> {
   await getDb()
     .delete(session)
     .where(and(eq(session.userId, current.userId), ne(session.id, current.id)));
+  await endLinks(current.userId);
 }
 
 // Some methods need nothing but the account's address. Removing one has to be remembered, or its
