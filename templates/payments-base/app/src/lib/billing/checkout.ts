@@ -19,7 +19,8 @@ import { providerOf } from "./ready";
 import type { Subscription } from "./schema";
 import { hasOpenSubscription, hasSubscribedBefore, isOpen, isStalled } from "./subscriptions";
 import { forgetCustomer, syncCustomer } from "./sync";
-import { seatsOf } from "./teams";
+import { listAsContact } from "./team-sync";
+import { seatsOf, teamsOwnedBy } from "./teams";
 import { mayStartTrial } from "./trial";
 
 /** A second subscription would bill the user twice. The message is for them. */
@@ -47,7 +48,7 @@ export async function checkoutUrl(
   const customer = await ensureCustomer(user, account);
   if (subscriptions.some(isRunning)) return portalUrl(customer, user, account);
   // Before a subscription that was never paid for is ended, after which it would count as one.
-  const trialDays = (await mayStartTrial(user.id, account)) ? (plan.trialDays ?? 0) : 0;
+  const trialDays = await trialDaysFor(user.id, account, customer, plan);
   if (subscriptions.some(isStalled)) await endStalled(customer);
 
   const url = await provider.openCheckout(customer, {
@@ -67,7 +68,9 @@ export async function checkoutUrl(
 export async function portalUrl(customer: string, user: { id: string }, account: Account) {
   await sendUnsentEmail(customer);
   const visitor = await contactOf(user.id);
-  return providerOf(customer).openPortal(customer, visitor, appUrl() + returnPath(account));
+  return providerOf(customer)
+    .openPortal(customer, visitor, appUrl() + returnPath(account))
+    .finally(() => listAsContact(customer, visitor));
 }
 
 /** Whether somebody who says that they have just paid has no subscription to show for it yet. */
@@ -89,6 +92,20 @@ async function freshSubscriptions(account: Account): Promise<Subscription[]> {
     await forgetCustomer(customer);
     return [];
   }
+}
+
+/** The user's checkouts for their other accounts may each hold a trial too, so those end first. */
+async function trialDaysFor(userId: string, account: Account, customer: string, plan: PaidPlan) {
+  if (!plan.trialDays || !(await mayStartTrial(userId, account))) return 0;
+  const teams = (await teamsOwnedBy(userId)).map(({ id }) => ({ teamId: id }));
+  for (const each of [userId, ...teams]) {
+    const other = await findCustomer(each);
+    if (!other?.checkoutPending || other.id === customer) continue;
+    await providerOf(other.id).closeCheckouts?.(other.id);
+    // It may have been finished already, with its webhook still on the way.
+    await freshSubscriptions(each);
+  }
+  return (await mayStartTrial(userId, account)) ? plan.trialDays : 0;
 }
 
 async function endStalled(customer: string): Promise<void> {

@@ -18,8 +18,11 @@ export type PaymentProvider = {
   updateEmail(customer: string, address: Address): Promise<void>;
   /** Sends a team's receipts to the first, and cuts off everybody who is not among them. */
   setOwners(customer: string, owners: [Contact, ...Contact[]]): Promise<void>;
-  /** Charges or credits the rest of the period. False if the vendor no longer allows a change. */
-  setQuantity(subscription: string, quantity: number): Promise<boolean>;
+  /**
+   * Charges or credits the rest of the period, by default on the next invoice. False if the vendor
+   * no longer allows a change.
+   */
+  setQuantity(subscription: string, quantity: number, invoice?: "now"): Promise<boolean>;
   /** Ends all of the customer's billing at once. It can be repeated. */
   deleteCustomer(customer: string): Promise<void>;
   /** All that the customer has now, ended ones too. Undefined if the customer was deleted. */

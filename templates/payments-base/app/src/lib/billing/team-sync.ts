@@ -3,14 +3,16 @@
 // be repeated, and can come in any order and any time later.
 import "server-only";
 import { isDeepStrictEqual } from "node:util";
-import { eq, isNotNull, lte } from "drizzle-orm";
+import { and, eq, isNotNull, lte, sql } from "drizzle-orm";
 import { afterResponse } from "@/lib/after-response";
 import { getDb } from "@/lib/db";
 import { reportServerError } from "@/lib/report-error";
 import { closeCustomer, findCustomer, updateCustomer } from "./customers";
 import { stillBilledReason } from "./former-provider";
+import { paidPlans } from "./plans";
+import { findByKey } from "./prices";
 import { providerOf, providersInUse } from "./ready";
-import type { Customer, Subscription } from "./schema";
+import type { Contact, Customer, Subscription } from "./schema";
 import { grantedPlan } from "./subscriptions";
 import { syncCustomer } from "./sync";
 import { findTeam, hasTeams, teamsOwnedBy } from "./teams";
@@ -41,6 +43,22 @@ export async function syncAfterChange(customerId: string): Promise<void> {
   const [row] = await getDb().select().from(customer).where(eq(customer.id, customerId));
   if (row?.forTeam) syncTeamLater(row.forTeam);
   retryTeamsLater();
+}
+
+/**
+ * Opening a portal can make its visitor a billing contact at the provider, even one who has just
+ * lost the team. Once they are listed, the next run takes them off again if so.
+ */
+export async function listAsContact(customerId: string, visitor: Contact): Promise<void> {
+  const { customer } = providerOf(customerId).tables;
+  const { id, owners, forTeam } = customer;
+  const entry = sql`${JSON.stringify([visitor])}::text::jsonb`;
+  const [row] = await getDb()
+    .update(customer)
+    .set({ owners: sql`${owners} || ${entry}` })
+    .where(and(eq(id, customerId), isNotNull(forTeam), sql`not ${owners} @> ${entry}`))
+    .returning({ forTeam });
+  if (row?.forTeam) syncTeamLater(row.forTeam);
 }
 
 export function syncTeamLater(teamId: string): void {
@@ -91,7 +109,8 @@ async function sendOwners(teamId: string): Promise<void> {
     const [customer, team] = [await findCustomer({ teamId }), await findTeam(teamId)];
     if (!customer || !team) return;
     // Those who stay keep their order, so that the receipts move only when their reader goes.
-    const stayed = customer.owners.flatMap(({ id }) => team.owners.filter((o) => o.id === id));
+    const listed = [...new Set(customer.owners.map(({ id }) => id))];
+    const stayed = listed.flatMap((id) => team.owners.filter((owner) => owner.id === id));
     const owners = [...stayed, ...team.owners.filter((owner) => !stayed.includes(owner))];
     const [first, ...rest] = owners;
     if (!first || isDeepStrictEqual(owners, customer.owners)) return;
@@ -115,7 +134,10 @@ async function sendSeats(customer: Customer, teamId: string): Promise<void> {
     const members = (await findTeam(teamId))?.members;
     const wrong = members && rows.find((row) => hasWrongQuantity(row, members));
     if (!wrong) return;
-    if (!(await providerOf(customer.id).setQuantity(wrong.id, wrong.perSeat ? members : 1))) return;
+    // The next invoice may be a year away, and a team that is deleted before then never gets it.
+    const isYearly = findByKey(paidPlans, wrong.lookupKey)?.price.interval === "year";
+    const [provider, quantity] = [providerOf(customer.id), wrong.perSeat ? members : 1];
+    if (!(await provider.setQuantity(wrong.id, quantity, isYearly ? "now" : undefined))) return;
   }
   throw new Error(`The seats of team ${teamId} kept changing.`);
 }

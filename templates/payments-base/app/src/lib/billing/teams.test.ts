@@ -1,6 +1,6 @@
 // A team's billing, through the real actions, against the mock of the installed vendor.
 import { eq } from "drizzle-orm";
-import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { provider } from "@/generated/payment-provider";
 import { vendor } from "@/generated/vendor-mock";
 import { callAs, createTestUser } from "@/lib/actions/testing";
@@ -137,6 +137,18 @@ describe("a team's plan", () => {
     ({ teamId } = await createTestTeam({ owner }));
     expect(vendor.newest(await buy("small")).status).toBe("active");
   });
+
+  it("has no trial beside its owner's own, even before that one's webhook has come", async () => {
+    await pay(owner, { plan: "small" });
+    expect(vendor.newest(await buy("small")).status).toBe("active");
+  });
+
+  it.runIf(provider.closeCheckouts)("ends its owner's other checkouts for a trial", async () => {
+    await choose(owner, { plan: "small" });
+    vendor.api.requests.length = 0;
+    expect(vendor.newest(await buy("small")).status).toBe("trialing");
+    expect(vendor.api.requests.filter(({ route }) => route.endsWith("/expire"))).toHaveLength(1);
+  });
 });
 
 describe("seats", () => {
@@ -166,6 +178,19 @@ describe("seats", () => {
     });
     await first.join();
     expect([seats(customer), (await findCustomer(team))?.retryAt]).toEqual([4, null]);
+  });
+
+  it.each([
+    ["on the next invoice", "month", false],
+    ["at once", "year", true],
+  ])("are charged %s if the price is for a %s", async (_, interval, isAtOnce) => {
+    const large = paidPlans.at(-1) ?? freePlan;
+    large.yearlyPrice = { lookupKey: "large_yearly", amount: 9000 };
+    onTestFinished(() => void delete large.yearlyPrice);
+    await createPrices(provider, { freePlan, paidPlans }, () => {});
+    const customer = await subscribe(owner, { plan: "large", interval, teamId });
+    await (await invited()).join();
+    expect([seats(customer), vendor.wasInvoicedAtOnce()]).toEqual([3, isAtOnce]);
   });
 
   it("count somebody who joined during checkout", async () => {
@@ -257,13 +282,14 @@ describe("a former owner", () => {
   });
 
   it("gets no portal that was being opened when they lost the role", async () => {
-    await buy();
+    const customer = await buy();
     await setRole(owner, admin, "owner");
     beforeEachReply(async () => {
       beforeEachReply(undefined);
       await setRole(admin, owner, "member");
     });
     expect(await callAs(owner, () => openTeamPortal(teamId))).toEqual(notOwner);
+    expect(vendor.recipients(customer)).toEqual([admin.email]);
   });
 });
 

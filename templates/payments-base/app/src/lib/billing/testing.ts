@@ -33,6 +33,8 @@ export type MockVendor = {
   /** Sends a signed webhook about the customer's newest subscription, and gives the status. */
   notify(customer: string): Promise<number>;
   newest(customer: string): { status: string; quantity: number };
+  /** Whether a change of seats was to be invoiced straight away. */
+  wasInvoicedAtOnce(): boolean;
   /** Who gets the customer's invoices, or can sign in to its portal by address. */
   recipients(customer: string): string[];
   /** The lookup key of each price that it has. */

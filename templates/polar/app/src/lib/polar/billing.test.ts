@@ -238,6 +238,15 @@ describe("a price per seat", () => {
     expect(polar.membersOf(customer_id)).toMatchObject([{ email, role: "owner" }]);
   });
 
+  it("changes on the next invoice if the card cannot be charged now", async () => {
+    const paid = polar.subscribe(await ensureCustomer(user), productOf("large"), 1);
+    polar.refuse = () =>
+      polar.requests.at(-1)?.params.proration_behavior === "invoice"
+        ? [402, { error: "PaymentFailed" }]
+        : undefined;
+    expect([await polarProvider.setQuantity(paid.id, 2, "now"), paid.seats]).toEqual([true, 2]);
+  });
+
   it("is left as it is once the subscription is set to end", async () => {
     const paid = polar.subscribe(await ensureCustomer(user), productOf("large"), 1);
     paid.cancel_at_period_end = true;

@@ -36,6 +36,7 @@ type Params = Partial<
   Record<"page" | "limit" | "is_archived" | "metadata[lookup_key]" | "member_id", string> &
     Pick<models.CustomerTeamCreate, "email" | "external_id" | "type" | "owner"> &
     Pick<models.MemberUpdate, "role"> &
+    Pick<models.SubscriptionUpdateSeats, "proration_behavior"> &
     Pick<models.ProductCreateRecurring, "metadata" | "prices" | "recurring_interval"> &
     Pick<models.CheckoutCreate, "customer_id" | "products" | "seats" | "trial_interval_count">
 >;

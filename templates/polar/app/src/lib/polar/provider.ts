@@ -74,12 +74,16 @@ export const polarProvider: Vendor = {
   },
 
   // Polar changes nothing in a subscription that is set to end. Resuming it sends a webhook.
-  async setQuantity(id, seats) {
+  async setQuantity(id, seats, invoice) {
     try {
-      await getPolar().subscriptions.update(id, { seats, proration_behavior: "prorate" });
+      const proration_behavior = invoice ? "invoice" : "prorate";
+      await getPolar().subscriptions.update(id, { seats, proration_behavior });
       return true;
     } catch (error) {
       if (isAlreadyCancelled(error)) return false;
+      // Polar drops a change whose charge is declined, and each retry would try the card again.
+      const isDeclined = error instanceof errors.SubscriptionsUpdate402Error;
+      if (invoice && isDeclined) return polarProvider.setQuantity(id, seats);
       throw error;
     }
   },

@@ -72,6 +72,8 @@ export const mockPolar: MockVendor = {
     status: newest(customer).status,
     quantity: newest(customer).seats ?? 1,
   }),
+  wasInvoicedAtOnce: () =>
+    polar.requests.some(({ params }) => params.proration_behavior === "invoice"),
   recipients: (customer) =>
     polar.membersOf(customer).flatMap(({ role, email }) => (role === "member" ? [] : email)),
   lookupKeys: () => polar.products.map(({ metadata }) => String(metadata.lookup_key)),

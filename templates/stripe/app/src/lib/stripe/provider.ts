@@ -66,13 +66,13 @@ export const stripeProvider: Vendor = {
     await stripeProvider.closeCheckouts?.(customer);
   },
 
-  async setQuantity(id, quantity) {
+  async setQuantity(id, quantity, invoice) {
     const { subscriptions } = getStripe();
     const [item] = (await subscriptions.retrieve(id)).items.data;
     if (!item) return false;
     await subscriptions.update(id, {
       items: [{ id: item.id, quantity }],
-      proration_behavior: "create_prorations",
+      proration_behavior: invoice ? "always_invoice" : "create_prorations",
     });
     return true;
   },

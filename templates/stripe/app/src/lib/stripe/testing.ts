@@ -70,6 +70,8 @@ export const mockStripe: MockVendor = {
     const { found, item } = newest(customer);
     return { status: found.status, quantity: item.quantity ?? 0 };
   },
+  wasInvoicedAtOnce: () =>
+    stripe.requests.some(({ params }) => params.proration_behavior === "always_invoice"),
   recipients: (customer) =>
     stripe.customers.flatMap(({ id, email }) => (id === customer && email) || []),
   lookupKeys: () => stripe.prices.flatMap((price) => price.lookup_key ?? []),
