@@ -16,14 +16,26 @@ const taskQueries = `import "server-only";
 import { eq } from "drizzle-orm";
 import { ownedBy, type UserId } from "@/lib/auth/owner";
 import { getDb } from "@/lib/db";
-import { task } from "@/lib/db/schema";
+import { step, task } from "@/lib/db/schema";
 import { enforceLimit } from "@/lib/plan-limits";
 import type { TaskInput } from "./input";
 
-export const listTasks = (userId: UserId) => getDb().select().from(task).where(ownedBy(task, userId)).limit(20);
+type StepInput = TaskInput;
+const MAX_STEPS = 50;
+
+export const listTasks = async (userId: UserId) => ({ tasks: await getDb().select().from(task).where(ownedBy(task, userId)).limit(20) });
 
 export const deleteTask = (userId: UserId, id: string) =>
   getDb().delete(task).where(ownedBy(task, userId, eq(task.id, id))).returning({ id: task.id });
+`
+
+const stepTable = `
+export const step = pgTable("step", {
+  id: uuid("id").primaryKey().defaultRandom(),
+  userId: ownerColumn(),
+  taskId: uuid("task_id").notNull().references(() => task.id, { onDelete: "cascade" }),
+  title: text("title").notNull(),
+}, (table) => [index("step_user_id_idx").on(table.userId), index("step_task_id_idx").on(table.taskId)]);
 `
 
 const taskInput = `import { z } from "zod";
@@ -67,7 +79,7 @@ func TestTheFirstFeaturesRecipesWork(t *testing.T) {
 				}
 			}
 			testrepo.Write(t, a.dir, taskFeature(t, a))
-			if out := a.script(t, "setup"); !strings.Contains(out, "Applied 0001_add_task") {
+			if out := a.script(t, "setup"); !strings.Contains(out, "Applied 0001_add_step_task") {
 				t.Errorf("setup did not migrate:\n%s", out)
 			}
 			a.script(t, "format")
@@ -92,10 +104,10 @@ func taskFeature(t *testing.T, a app) map[string]string {
 		return ""
 	}
 	files := map[string]string{
-		"src/lib/db/schema.ts":         code("add-feature", "pgTable("),
+		"src/lib/db/schema.ts":         code("add-feature", "pgTable(") + stepTable,
 		names:                          replaced(t, testrepo.Read(t, a.dir, names), "appLimits = {", `appLimits = { tasks: { one: "task", many: "tasks" },`),
 		"src/lib/tasks/input.ts":       taskInput,
-		"src/lib/tasks/queries.ts":     taskQueries + code("add-feature", "enforceLimit("),
+		"src/lib/tasks/queries.ts":     taskQueries + code("add-feature", "enforceLimit(") + code("add-feature", "insertStep("),
 		"src/lib/tasks/actions.ts":     strings.Replace(code("add-feature", "defineAction("), "export const", removeTask+"\nexport const", 1),
 		"src/lib/tasks/tasks.test.ts":  code("add-feature", "callAs("),
 		"src/lib/tasks/access.test.ts": code("test-access", "callAs("),

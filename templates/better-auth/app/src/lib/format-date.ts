@@ -12,6 +12,11 @@ export function formatDate(date: Date): string {
   return `${day.format(date)} (UTC)`;
 }
 
+/** "Jan 2, 2027" for a `date` column's "2027-01-02", which is the same day in every zone. */
+export function formatDay(isoDay: string): string {
+  return day.format(new Date(`${isoDay}T00:00:00Z`));
+}
+
 /** "Jan 2, 2027, 13:05 (UTC)". */
 export function formatDateTime(date: Date): string {
   return `${day.format(date)}, ${time.format(date)} (UTC)`;
