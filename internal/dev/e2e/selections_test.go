@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"loadout/internal/dev/testrepo"
+	"loadout/internal/lock"
 )
 
 // appFiles leaves out the layer, Loadout's records, workflows and prose.
@@ -85,9 +87,23 @@ next:
 				return
 			}
 			a.script(t, "setup")
-			a.check(t)
+			name, isAlone := strings.CutPrefix(s.name, "only ")
+			if !isAlone {
+				a.check(t)
+				return
+			}
+			// The tests of the batteries that it needs run in their own selections.
+			a.script(t, "typecheck")
+			a.script(t, "lint")
+			a.script(t, "test", append(a.testFilesOf(t, name), "scripts/checks")...)
 		})
 	}
+}
+
+func (a app) testFilesOf(t *testing.T, battery string) []string {
+	var record lock.Record
+	testrepo.Must(t, json.Unmarshal([]byte(testrepo.Read(t, a.dir, lock.RecordFile(battery))), &record))
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(record.Files)), func(name string) bool { return !strings.Contains(name, ".test.ts") })
 }
 
 // The unit tests create every pair at once. Here the second comes later, to a project that is in use.
