@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { type Column, sql } from "drizzle-orm";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { getDb } from "@/lib/db";
 import { onPostgres, setUpTestDatabase } from "@/lib/db/testing";
@@ -61,6 +62,17 @@ const change = (cookie: string, email: string, password = testPassword) =>
 
 async function userWith(cookie: string) {
   return (await getAuth().api.getSession({ headers: new Headers({ cookie }) }))?.user ?? null;
+}
+
+/** The embedded database's own timers overflow if the clock jumps by a month. */
+async function ageRows(seconds: number) {
+  const earlier = (column: Column) => sql`${column} - make_interval(secs => ${seconds})`;
+  await getDb()
+    .update(user)
+    .set({ createdAt: earlier(user.createdAt) });
+  await getDb()
+    .update(verification)
+    .set({ expiresAt: earlier(verification.expiresAt) });
 }
 
 describe("signing up", () => {
@@ -126,11 +138,10 @@ describe("signing up", () => {
     const older = await createTestUser({ emailVerified: false });
     await postToAuth("/sign-out", {}, { cookie: older.cookie });
     for (const email of [abandoned, retried, resetting]) await signUp(email);
-    const forgotten = Date.now() + linkLifetimes.remembered * 1000;
-    vi.useFakeTimers({ toFake: ["Date"], now: forgotten - 60_000 });
+    await ageRows(linkLifetimes.remembered - 600);
     await signIn(retried);
     await postToAuth("/request-password-reset", { email: resetting });
-    vi.setSystemTime(forgotten + 60_000);
+    await ageRows(1200);
     await signUp(newAddress());
 
     const left = (await getDb().select().from(user)).map(({ email }) => email);
