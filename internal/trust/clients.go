@@ -1,6 +1,7 @@
 package trust
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -26,6 +27,31 @@ func isOtherClientsAgent(name string) bool {
 		paths = append(paths, c.AgentDir)
 	}
 	return hasPart(name, paths...)
+}
+
+// isOpenCodeCommand reports whether OpenCode can run a file as a command, which each skill is too.
+func isOpenCodeCommand(name string) bool {
+	return hasPart(name, claude.SkillFile, claude.CommandDir, ".opencode/command", ".opencode/commands")
+}
+
+// importsInAnyClient adds to Claude Code's imports those that Gemini follows in instructions, and OpenCode in a command.
+// They follow one in a comment or a block of code too.
+func importsInAnyClient(name string, d claude.Document) []claude.Import {
+	imports, body := claude.Imports(d), " "+d.Head+"\n"+d.Body
+	if !isOpenCodeCommand(name) && !hasPart(name, claude.InstructionsFile, claude.FallbackFile, "GEMINI.md") {
+		return imports
+	}
+	known := map[string]bool{}
+	for _, imported := range imports {
+		known[imported.Path] = true
+	}
+	for _, match := range regexp.MustCompile("[^\\w`]@([^\\s`,@]+)").FindAllStringSubmatch(body, -1) {
+		// With a quote in it, as in from "@/lib", it names no file.
+		if target := strings.TrimRight(match[1], ".;:!?)*"); target != "" && !known[target] && !strings.ContainsAny(target, `"'`) {
+			imports, known[target] = append(imports, claude.Import{Path: target}), true
+		}
+	}
+	return imports
 }
 
 func hasPart(name string, parts ...string) bool {

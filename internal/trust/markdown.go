@@ -56,28 +56,33 @@ func activeParts(name string, data []byte, after *repofs.Tree) string {
 	} else if hasGrants(d) {
 		parts = append(parts, strings.TrimSpace(headWithoutDescription(d)))
 	}
-	parts = append(parts, inlineShell(string(data))...)
-	for _, imported := range claude.Imports(d) {
-		// What is not there, such as @someone or @types/node, is only a word.
-		written := strings.TrimRight(imported.Path, ".,;:!?)")
-		target := path.Join(path.Dir(name), written)
-		outside := strings.HasPrefix(written, "~") || path.IsAbs(written) || !fs.ValidPath(target)
-		if outside || (path.Ext(target) != ".md" && (strings.HasPrefix(path.Base(target), ".") || after.Has(target))) {
+	parts = append(parts, inlineShell(string(data), isOpenCodeCommand(name))...)
+	for _, imported := range importsInAnyClient(name, d) {
+		// OpenCode looks for it from the repo's root.
+		if mayBePrivate(after, path.Dir(name), imported.Path) || (isOpenCodeCommand(name) && mayBePrivate(after, ".", imported.Path)) {
 			parts = append(parts, "@"+imported.Path)
 		}
 	}
 	return strings.Join(parts, "\n")
 }
 
+// mayBePrivate reports whether an import names anything but the repo's Markdown. What is not there, such as @someone or @types/node, is only a word.
+func mayBePrivate(files *repofs.Tree, dir, imported string) bool {
+	written := strings.TrimRight(imported, ".,;:!?)")
+	target := path.Join(dir, written)
+	outside := strings.HasPrefix(written, "~") || path.IsAbs(written) || !fs.ValidPath(target)
+	return outside || (path.Ext(target) != ".md" && (strings.HasPrefix(path.Base(target), ".") || files.Has(target)))
+}
+
 // inlineShell returns the commands that Claude Code runs as it loads a skill.
-// It takes !`…` for one only after white space, so `done!` is a word.
-func inlineShell(body string) (commands []string) {
+// It takes !`…` for one only after white space, so `done!` is a word. OpenCode takes it anywhere.
+func inlineShell(body string, anywhere bool) (commands []string) {
 	for i := 0; i < len(body); i++ {
 		closer := "`"
 		switch rest := body[i:]; {
 		case strings.HasPrefix(rest, "```!"):
 			closer = "```"
-		case !strings.HasPrefix(rest, "!`") || endsInWord(body[max(0, i-20):i]):
+		case !strings.HasPrefix(rest, "!`") || (endsInWord(body[max(0, i-20):i]) && (!anywhere || !strings.Contains(rest[2:], "`"))):
 			continue
 		}
 		start := i + len(closer) + 1
