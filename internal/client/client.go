@@ -3,11 +3,13 @@
 package client
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"loadout/internal/client/claude"
 	"loadout/internal/repofs"
+	"loadout/internal/text"
 )
 
 // The clients, as a manifest names them.
@@ -37,6 +39,9 @@ const (
 	SkillPolicyFile = "agents/openai.yaml"
 )
 
+// CodexAgentDir has the agents of Codex, which only the guard holds to their tools.
+const CodexAgentDir = ".codex/agents"
+
 // Client is one coding agent. Paths are from the repo's root.
 type Client struct {
 	Name  string
@@ -60,7 +65,7 @@ func All() []Client {
 	return []Client{{
 		Name: Codex, Title: "Codex",
 		Paths:    []string{".codex", SkillDir, "AGENTS.override.md"},
-		AgentDir: ".codex/agents", AgentSuffix: ".toml", InstructionsFile: CodexConfig, HookFile: CodexHooks,
+		AgentDir: CodexAgentDir, AgentSuffix: ".toml", InstructionsFile: CodexConfig, HookFile: CodexHooks,
 		Step:      "Start Codex, trust this folder, and accept the hooks in /hooks. Until then the guard is off there, and its agents can write.",
 		StepAgain: "Accept the changed hooks in Codex, with /hooks. Until then the guard is off there, and its agents can write.",
 		Reviewed:  CodexHooks,
@@ -131,4 +136,29 @@ func IsSource(files *repofs.Tree, name string) bool {
 		folder, err := files.Resolve(source)
 		return err == nil && repofs.Under(target, folder) && (source != claude.Dir || target != name)
 	})
+}
+
+// Slug returns a name that is safe as a file's name, and that every client takes for an agent's or a skill's.
+func Slug(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '_' && r != '-'
+	})
+	joined := strings.Join(words, "-")
+	if joined = joined[:min(len(joined), 64)]; repofs.Check(joined) != nil {
+		return "agent-" + cmp.Or(joined, text.Hash([]byte(name))[:8])
+	}
+	return joined
+}
+
+const derivedHead, derivedTail = "Loadout derives this file from ", ". Edit that, and run `loadout update`."
+
+// DerivedFrom returns the sentence that heads each derived file whose format has comments.
+func DerivedFrom(source string) string { return derivedHead + source + derivedTail }
+
+// SourceOf returns the source that a derived file's first line names, or "".
+func SourceOf(content string) string {
+	line, _, _ := strings.Cut(content, "\n")
+	_, rest, _ := strings.Cut(line, derivedHead)
+	source, _, _ := strings.Cut(rest, derivedTail)
+	return source
 }

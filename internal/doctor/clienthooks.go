@@ -3,7 +3,6 @@ package doctor
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"loadout/internal/guard/policy"
@@ -39,12 +38,6 @@ func (k *clientChecker) hooksIn(config *tree.Node) (hooks []clientHook) {
 		})
 	}
 	return hooks
-}
-
-// runsGuard reports whether one of the hooks calls the guard at an event.
-func (k *clientChecker) runsGuard(hooks []clientHook, event string) bool {
-	return k.isFile(policy.Shim) &&
-		slices.ContainsFunc(hooks, func(h clientHook) bool { return h.event == event && strings.Contains(h.command, policy.Shim) })
 }
 
 func (h clientHook) asks() bool { return containsAny(h.code, `"ask" \"ask\" 'ask'`) }

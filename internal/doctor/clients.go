@@ -12,6 +12,7 @@ import (
 
 	"loadout/internal/client"
 	"loadout/internal/client/claude"
+	"loadout/internal/client/derive"
 	"loadout/internal/lock"
 	"loadout/internal/plan/merge"
 	"loadout/internal/text"
@@ -55,7 +56,7 @@ func (c *checker) checkClients() {
 		for _, agent := range c.agents {
 			k.originals[agent.Name] = &agent
 		}
-		k.loads = Client{Name: other.Name, Title: other.Title,
+		k.loads = Client{Name: other.Name, Title: other.Title, Guarded: derive.WhyUnguarded(c.fsys, other) == "",
 			Instructions: []string{}, Skills: []string{}, Servers: []string{}, Agents: []Agent{}, AbsentAgents: []string{}}
 		checks[other.Name](k)
 		for _, agent := range c.agents {
@@ -218,14 +219,4 @@ func (k *clientChecker) addAgent(s *source, agent Agent, limit *tree.Node, fix s
 // among returns the tools that are in names.
 func among(tools []string, names claude.Names) []string {
 	return slices.DeleteFunc(slices.Clone(tools), func(tool string) bool { return !names.Has(tool) })
-}
-
-// texts returns the strings of a list, or the one string.
-func texts(n *tree.Node) (all []string) {
-	for _, item := range append([]*tree.Node{n}, n.Elements()...) {
-		if item.Is(tree.String) {
-			all = append(all, item.Text)
-		}
-	}
-	return all
 }

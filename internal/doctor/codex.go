@@ -38,7 +38,7 @@ func (k *clientChecker) checkCodex() {
 
 // checkCodexInstructions follows Codex, which reads only the first of its instruction files that exists.
 func (k *clientChecker) checkCodexInstructions(config *tree.Node) {
-	found := k.glob(append([]string{"AGENTS.override.md", claude.FallbackFile}, texts(config.Get("project_doc_fallback_filenames"))...)...)
+	found := k.glob(append([]string{"AGENTS.override.md", claude.FallbackFile}, config.Get("project_doc_fallback_filenames").Strings()...)...)
 	found = found[:min(1, len(found))]
 	if config.Get("developer_instructions").Scalar() != "" {
 		found = append(found, client.CodexConfig)
@@ -62,7 +62,6 @@ func (k *clientChecker) checkCodexInstructions(config *tree.Node) {
 func (k *clientChecker) checkCodexHooks(config *tree.Node) {
 	s, root := k.config(client.CodexHooks)
 	hooks := k.hooksIn(root)
-	k.loads.Guarded = k.runsGuard(hooks, "PreToolUse") && !claude.IsFalse(config.Get("features").Get("hooks"))
 	for _, h := range hooks {
 		k.checkHookArguments(s, h)
 		if strings.Contains(h.command, claude.ProjectDirVariable) && !strings.Contains(h.command, claude.ProjectDirVariable+":-") {

@@ -28,7 +28,7 @@ func (k *clientChecker) checkCopilot() {
 	_, servers := k.config(claude.MCPFile)
 	k.addServers(nil, servers.Get("mcpServers"), "")
 	_, settings := k.config(client.CopilotSettings)
-	k.loads.Servers = slices.DeleteFunc(k.loads.Servers, func(name string) bool { return slices.Contains(texts(settings.Get("disabledMcpServers")), name) })
+	k.loads.Servers = slices.DeleteFunc(k.loads.Servers, func(name string) bool { return slices.Contains(settings.Get("disabledMcpServers").Strings(), name) })
 	k.checkCopilotHooks()
 	for _, name := range k.glob(k.AgentDir + "/*.md") {
 		if p := k.readMarkdown(name, claude.MaxAgentBytes); p != nil && p.Opened {
@@ -44,7 +44,6 @@ func (k *clientChecker) checkCopilot() {
 
 // checkCopilotHooks checks Claude Code's hooks, which Copilot runs beside its own.
 func (k *clientChecker) checkCopilotHooks() {
-	k.loads.Guarded = k.isGuarded(nil)
 	s, settings := k.config(claude.SettingsFile)
 	shared := k.hooksIn(settings)
 	for _, h := range shared {

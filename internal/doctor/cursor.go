@@ -10,7 +10,6 @@ import (
 )
 
 func (k *clientChecker) checkCursor() {
-	k.loads.Guarded = k.isGuarded(nil)
 	k.addInstructions("", claude.FallbackFile, claude.InstructionsFile, ".cursorrules")
 	for _, name := range k.glob(".cursor/rules/*.mdc") {
 		if s := k.read(name, claude.MaxInstructionsBytes); s != nil {

@@ -20,12 +20,12 @@ const (
 func (k *clientChecker) checkGemini() {
 	s, settings := k.config(client.GeminiSettings)
 	k.addInstructions("run `loadout add gemini`, or name it under context.fileName in "+client.GeminiSettings,
-		append(texts(settings.Get("context").Get("fileName")), "GEMINI.md")...)
+		append(settings.Get("context").Get("fileName").Strings(), "GEMINI.md")...)
 	k.addServers(s, settings.Get("mcpServers"), "")
 	k.checkGeminiHooks(s, settings)
 	rules := k.geminiRules(settings)
 	for name, files := range k.addSkills(client.SkillDir, ".gemini/skills") {
-		if !slices.Contains(texts(settings.Get("skills").Get("disabled")), name) {
+		if !slices.Contains(settings.Get("skills").Get("disabled").Strings(), name) {
 			k.checkManualSkill(files[0], "name it under skills.disabled in "+client.GeminiSettings)
 		}
 	}
@@ -38,7 +38,6 @@ func (k *clientChecker) checkGemini() {
 
 func (k *clientChecker) checkGeminiHooks(s *source, settings *tree.Node) {
 	hooks := k.hooksIn(settings)
-	k.loads.Guarded = k.runsGuard(hooks, "BeforeTool") && !claude.IsFalse(settings.Get("hooksConfig").Get("enabled"))
 	events := map[string]string{"PreToolUse": "BeforeTool", "PostToolUse": "AfterTool", "UserPromptSubmit": "BeforeAgent", "Stop": "AfterAgent"}
 	for _, h := range hooks {
 		const longestLikelySeconds = 300
@@ -60,7 +59,7 @@ func (k *clientChecker) checkGeminiHooks(s *source, settings *tree.Node) {
 
 // geminiRules returns the rules of the policy files that load.
 func (k *clientChecker) geminiRules(settings *tree.Node) (rules []*tree.Node) {
-	paths := texts(settings.Get("policyPaths"))
+	paths := settings.Get("policyPaths").Strings()
 	for _, name := range k.glob(geminiPolicyDir + "/*.toml") {
 		if !slices.ContainsFunc(paths, func(p string) bool { return path.Clean(p) == geminiPolicyDir || path.Clean(p) == name }) {
 			k.add(ClientIgnores, name, 1, "Gemini CLI reads a repo's policy only if the settings name it, so none of these rules applies",
@@ -82,12 +81,12 @@ func (k *clientChecker) checkGeminiAgent(p *markdown, rules []*tree.Node) {
 		}
 	}
 	name, tools := p.Fields.Get("name").Scalar(), p.Fields.Get("tools")
-	if name == "" || tools.Is(tree.String) || slices.ContainsFunc(texts(tools), claude.Tools.Has) || (!isRemote && p.Fields.Get("description").Scalar() == "") {
+	if name == "" || tools.Is(tree.String) || slices.ContainsFunc(tools.Strings(), claude.Tools.Has) || (!isRemote && p.Fields.Get("description").Scalar() == "") {
 		k.at(ClientRejects, p.source, tools, "it lacks a name, a description, or a list of tools under Gemini's own names"+rejected,
 			"repair it, or move it to "+claude.AgentDir+" and run `loadout add gemini`")
 		return
 	}
-	agent := Agent{Name: name, Tools: texts(tools)}
+	agent := Agent{Name: name, Tools: tools.Strings()}
 	if agent.Inherits = tools == nil || slices.Contains(agent.Tools, "*"); agent.Inherits {
 		agent.Tools = []string{"read_file", "write_file", "replace", geminiShell}
 	}
@@ -96,7 +95,7 @@ func (k *clientChecker) checkGeminiAgent(p *markdown, rules []*tree.Node) {
 			narrowed := slices.ContainsFunc(rule.Items, func(n *tree.Node) bool {
 				return hasAnyPrefix(n.Key.Text, "command args") && n.Text != ".*"
 			})
-			return rule.Get("subagent").Scalar() == name && slices.Contains(texts(rule.Get("toolName")), tool) && rule.Get("decision").Scalar() == "deny" && !narrowed
+			return rule.Get("subagent").Scalar() == name && slices.Contains(rule.Get("toolName").Strings(), tool) && rule.Get("decision").Scalar() == "deny" && !narrowed
 		})
 		if agent.ByPolicy = agent.ByPolicy || denied; !denied {
 			agent.Writes = append(agent.Writes, tool)

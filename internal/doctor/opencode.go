@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -9,13 +8,10 @@ import (
 
 	"loadout/internal/client"
 	"loadout/internal/client/claude"
-	"loadout/internal/guard/policy"
 	"loadout/internal/tree"
 )
 
 func (k *clientChecker) checkOpenCode() {
-	plugin, _, _ := k.load(k.HookFile, maxConfigBytes)
-	k.loads.Guarded = plugin != nil && bytes.Contains(plugin.data, []byte(path.Base(policy.Shim))) && k.isFile(policy.Shim)
 	first := k.glob(claude.FallbackFile, claude.InstructionsFile)
 	first = first[:min(1, len(first))]
 	k.addInstructions("", first...)
@@ -23,7 +19,7 @@ func (k *clientChecker) checkOpenCode() {
 	for _, name := range k.glob(client.OpenCodeConfig, client.OpenCodeJSONC, ".opencode/opencode.json*") {
 		s, config := k.config(name)
 		permission = cmp.Or(config.Get("permission"), permission)
-		k.addInstructions("", texts(config.Get("instructions"))...)
+		k.addInstructions("", config.Get("instructions").Strings()...)
 		k.addServers(s, config.Get("mcp"), "write {env:NAME}")
 		for name, fields := range config.Get("agent").Members() {
 			k.checkOpenCodeAgent(s, name, fields, permission)

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"loadout/internal/client"
 	"loadout/internal/client/hook"
 	"loadout/internal/dev/testrepo"
 )
@@ -73,6 +74,9 @@ func teamRepo(t *testing.T) string {
 		".cursor/agents/pr-reviewer.md": "---\nname: pr-reviewer\nreadonly: true\n---\n",
 		".cursor/mcp.json":              `{"mcpServers": {"my-docs": {"command": "docs", "args": ["serve"]}}}`,
 		".codex/config.toml":            "model = \"a\"\n\n[features]\nunified_exec_tty = false\n",
+		".codex/agents/linked.toml":     "# " + client.DerivedFrom("shared/linked.md"),
+		".codex/agents/deleted.toml":    "# " + client.DerivedFrom(".claude/agents/deleted.md"),
+		"shared/linked.md":              "---\nname: linked\ntools: Read\n---\n",
 		".codex/hooks.json":             `{"hooks": {"PreToolUse": []}}`,
 		"opencode.json":                 "{\n// Ours\n\"theme\": \"a\", \"agent\": {\"scout\": {}}}",
 		"private/plan.md":               "Plan.\n", "docs/a.md": "One\nTwo\n", ".claude/rules/a.md": "One\nTwo\n",

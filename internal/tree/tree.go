@@ -80,6 +80,16 @@ func (n *Node) Elements() []*Node {
 	return nil
 }
 
+// Strings returns the strings in a list, or the one string.
+func (n *Node) Strings() (all []string) {
+	for _, item := range append([]*Node{n}, n.Elements()...) {
+		if item.Is(String) {
+			all = append(all, item.Text)
+		}
+	}
+	return all
+}
+
 // Members yields a map's keys and values in order, but for those that a later key replaces.
 func (n *Node) Members() iter.Seq2[string, *Node] {
 	return func(yield func(string, *Node) bool) {

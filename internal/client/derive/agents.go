@@ -33,15 +33,12 @@ func (l *layer) readAgents() {
 	for _, s := range l.servers {
 		servers = append(servers, s.name)
 	}
+	position := map[string]int{}
 	for _, name := range l.markdownBelow(claude.AgentDir) {
 		d := claude.ReadDocument(l.read(name))
 		a := agent{path: name, name: d.Fields.Get("name").Scalar(), description: strings.TrimSpace(d.Fields.Get("description").Scalar()),
 			tools: claude.EffectiveTools(d.Fields, servers, nil), inherits: claude.InheritsTools(d.Fields)}
 		if a.name == "" || a.description == "" || !l.takes(name) { // Claude Code skips one without a name or a description too
-			continue
-		}
-		if i := slices.IndexFunc(l.agents, func(other agent) bool { return slug(other.name) == slug(a.name) }); i >= 0 {
-			l.notes = append(l.notes, name+" is left out: "+l.agents[i].path+" has the same name.")
 			continue
 		}
 		a.prompt = cmp.Or(strings.TrimSpace(d.Body), a.description)
@@ -60,7 +57,15 @@ func (l *layer) readAgents() {
 			a.policy = &policy.Agent{}
 		}
 		a.dropWhatOnlyClaudeLimits(d.Fields)
-		l.agents = append(l.agents, a)
+		i, isTaken := position[client.Slug(a.name)]
+		if !isTaken {
+			position[client.Slug(a.name)], l.agents = len(l.agents), append(l.agents, a)
+			continue
+		}
+		if a.name == client.Slug(a.name) && l.agents[i].name != a.name { // so that "PR Reviewer" cannot take the place of pr-reviewer
+			a, l.agents[i] = l.agents[i], a
+		}
+		l.notes = append(l.notes, a.path+" is left out: "+l.agents[i].path+" has the same name.")
 	}
 }
 
@@ -147,7 +152,7 @@ func (j *job) toolNames(a agent, builtIn [][2]string, mcp func(server, tool stri
 	}
 	for _, name := range a.tools {
 		if id, tool, isMCP := claude.SplitMCP(name); isMCP && isPlainName(id+tool) {
-			if s := j.server(id); s != nil {
+			if s := j.serverByID[id]; s != nil {
 				id = s.name
 			}
 			names = append(names, mcp(id, cmp.Or(tool, "*")))
@@ -167,9 +172,9 @@ const noGuard = "the guard does not run there"
 // An agent of the user's in the client's own format stays, and so does each of the client's built-in agents.
 func (j *job) eachAgent(builtIn claude.Names, translate func(a *agent, file string) (hold client.Hold, why string)) {
 	for _, a := range j.agents {
-		result, file := client.Agent{Name: a.name, Tools: []string{}}, j.to.AgentFile(slug(a.name))
+		result, file := client.Agent{Name: a.name, Tools: []string{}}, j.to.AgentFile(client.Slug(a.name))
 		switch {
-		case builtIn.Has(slug(a.name)):
+		case builtIn.Has(client.Slug(a.name)):
 			result.Hold, result.Why = client.LeftOut, j.to.Title+" has a built-in agent of that name"
 		case j.isUsers(file):
 			result.Hold, result.Why = client.UsersOwn, file+" stays as it is"

@@ -23,7 +23,6 @@ const (
 
 func forCodex(j *job) {
 	users := j.usersConfig(client.CodexConfig)
-	j.checkHookSwitch(client.CodexConfig, users.Get("features").Get("hooks"))
 	config := &tomlText{}
 	instructions := j.codexInstructions(users, config)
 	// No hook sees what is typed into a running process. Without a terminal, its input is closed.
@@ -47,7 +46,8 @@ func forCodex(j *job) {
 			return client.LeftOut, "it may read only some files, and Codex reads through its shell"
 		}
 		out := &tomlText{}
-		out.WriteString("# " + derivedFrom(a.path) + "\n")
+		source, _ := j.Files.Resolve(a.path) // the guard reads its limits there, even where links are checked out as text
+		out.WriteString("# " + client.DerivedFrom(source) + "\n")
 		out.set("name", a.name).set("description", a.description)
 		if !a.has("WebSearch") || (a.policy != nil && !policy.Names(a.policy.Tools, "WebSearch")) { // no hook sees a search
 			out.set("web_search", "disabled")
@@ -65,7 +65,7 @@ func forCodex(j *job) {
 // codexInstructions makes Codex load the instructions once, and returns the part that goes in its config.
 // It never writes AGENTS.md, which Copilot and Cursor would load beside CLAUDE.md.
 func (j *job) codexInstructions(users *tree.Node, config *tomlText) string {
-	fallbacks := stringsOf(users.Get("project_doc_fallback_filenames"))
+	fallbacks := users.Get("project_doc_fallback_filenames").Strings()
 	if f, _ := j.Files.Locate(claude.InstructionsFile); !f.IsLink && users.Get("project_doc_fallback_filenames") == nil {
 		fallbacks = []string{claude.InstructionsFile}
 		config.setList("project_doc_fallback_filenames", fallbacks)
@@ -79,6 +79,9 @@ func (j *job) codexInstructions(users *tree.Node, config *tomlText) string {
 	}
 	rest, size := joinSections(j.missing(loaded), j.ruleIndex()), len(j.read(loaded.path))
 	if rest != "" && users.Get("developer_instructions") != nil {
+		if loaded.text != "" && !j.isShared(loaded.path) {
+			loaded.text = "Read `" + loaded.path + "` first, if it exists.\n\n" + j.textToCopy(loaded)
+		}
 		whole := markdownFile(strings.TrimSpace(loaded.text + "\n\n" + rest))
 		if rest, size = "", len(whole); j.write(codexOverrideFile, whole) {
 			j.note("%s has developer_instructions of yours, so the instructions are in %s.", client.CodexConfig, codexOverrideFile)

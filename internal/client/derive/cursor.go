@@ -23,7 +23,7 @@ func forCursor(j *job) {
 		}
 		// Cursor splits this line at commas, and takes quotes for part of a pattern.
 		j.write(cursorRuleDir+name+".mdc", "---\nglobs: "+strings.Join(cursorGlobs(r.patterns), ",")+"\nalwaysApply: false\n---\n\n"+
-			"<!-- "+derivedFrom(r.path)+" -->\n\n"+r.text+"\n")
+			"<!-- "+client.DerivedFrom(r.path)+" -->\n\n"+r.text+"\n")
 	}
 	servers := object{}
 	j.eachServer(j.usersConfig(client.CursorMCP).Get("mcpServers"), func(s server) string {

@@ -3,15 +3,11 @@
 package derive
 
 import (
-	"bytes"
 	"fmt"
-	"path"
 	"slices"
 	"sync"
 
 	"loadout/internal/client"
-	"loadout/internal/client/claude"
-	"loadout/internal/guard/policy"
 	"loadout/internal/lock"
 	"loadout/internal/plan/merge"
 	"loadout/internal/repofs"
@@ -55,8 +51,9 @@ func All(in Input) []client.Translation {
 
 func (l *layer) jobFor(c client.Client) *job {
 	j := &job{layer: l, to: c, out: client.Translation{Client: c.Name, Title: c.Title, Agents: []client.Agent{}, Notes: slices.Clone(l.notes)}}
-	if j.hasGuard = l.Files.Has(policy.Shim) && bytes.Contains(l.read(c.HookFile), []byte(path.Base(policy.Shim))); !j.hasGuard {
-		j.note("The guard does not run there: %s or %s is gone, or no longer calls it. `loadout update --restore` brings it back.", c.HookFile, policy.Shim)
+	why := WhyUnguarded(l.Files, c)
+	if j.hasGuard = why == ""; !j.hasGuard {
+		j.note("The guard does not run there: %s.", why)
 	}
 	return j
 }
@@ -71,14 +68,6 @@ type job struct {
 
 func (j *job) note(format string, args ...any) {
 	j.out.Notes = append(j.out.Notes, fmt.Sprintf(format, args...))
-}
-
-// checkHookSwitch looks at the setting with which a client's config turns all hooks off.
-func (j *job) checkHookSwitch(config string, setting *tree.Node) {
-	if j.hasGuard && claude.IsFalse(setting) {
-		j.hasGuard = false
-		j.note("The guard does not run there: %s turns hooks off.", config)
-	}
 }
 
 // isUsers reports whether a path is taken by something that Loadout did not derive.
@@ -124,24 +113,9 @@ func (j *job) setConfig(name string, entries any) {
 	j.out.Config = client.File{Path: name, Data: data}
 }
 
-// stringsOf returns a string, or the strings in a list.
-func stringsOf(n *tree.Node) (all []string) {
-	for _, item := range append([]*tree.Node{n}, n.Elements()...) {
-		if item.Is(tree.String) {
-			all = append(all, item.Text)
-		}
-	}
-	return all
-}
-
-// derivedFrom is the sentence that heads each derived file whose format has comments.
-func derivedFrom(source string) string {
-	return "Loadout derives this file from " + source + ". Edit that, and run `loadout update`."
-}
-
 // frontmatter writes a Markdown file. Its fields come as pairs of a name and a value that is already YAML.
 func frontmatter(source, body string, fields ...string) string {
-	head := "---\n# " + derivedFrom(source) + "\n"
+	head := "---\n# " + client.DerivedFrom(source) + "\n"
 	for pair := range slices.Chunk(fields, 2) {
 		head += pair[0] + ": " + pair[1] + "\n"
 	}

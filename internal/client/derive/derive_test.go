@@ -31,7 +31,7 @@ type result struct {
 func guard() files {
 	all := files{policy.Shim: "#!/bin/sh\n"}
 	for _, c := range client.All() {
-		all[c.HookFile] = `{"about": "guard.sh"}`
+		all[c.HookFile] = `{"hooks": {"PreToolUse": [{"command": "` + policy.Shim + `"}], "BeforeTool": [{"command": "` + policy.Shim + `"}]}}`
 	}
 	return all
 }
@@ -60,13 +60,6 @@ func (r result) setting(keys ...string) *tree.Node {
 		n = n.Get(key)
 	}
 	return n
-}
-
-func texts(n *tree.Node) (all []string) {
-	for _, item := range n.Elements() {
-		all = append(all, item.Text)
-	}
-	return all
 }
 
 func agent(fields string) files {
@@ -146,7 +139,7 @@ func TestAToolListIsWrittenInEachClientsWords(t *testing.T) {
 
 func TestAServersPermissionsCarryOver(t *testing.T) {
 	layer := files{claude.MCPFile: `{"mcpServers": {"db": {"type": "http", "url": "https://db.test?readonly=true"}, "off": {"command": "x"}, "no": {"command": "x"}}}`,
-		claude.SettingsFile: `{"disabledMcpjsonServers": ["off"], "about": "guard.sh", "permissions": {
+		claude.SettingsFile: `{"disabledMcpjsonServers": ["off"], "hooks": {"PreToolUse": [{"command": "` + policy.Shim + `"}]}, "permissions": {
 			"allow": ["mcp__db", "mcp__db__list", "mcp__db__put_one"], "ask": ["mcp__db__put_*"], "deny": ["mcp__db__drop", "mcp__no__*"]}}`}
 	for _, c := range []struct{ to, keys, want string }{
 		{client.Codex, "mcp_servers db url", "https://db.test?readonly=true"},
@@ -165,7 +158,7 @@ func TestAServersPermissionsCarryOver(t *testing.T) {
 		{client.Cursor, "mcpServers db url", "https://db.test?readonly=true"},
 	} {
 		n := translate(t, c.to, guard(), layer).setting(strings.Fields(c.keys)...)
-		if got := n.Scalar() + strings.Join(texts(n), " "); got != c.want {
+		if got := strings.Join(n.Strings(), " "); got != c.want {
 			t.Errorf("%s, %s: got %q, want %q", c.to, c.keys, got, c.want)
 		}
 	}
@@ -187,7 +180,7 @@ func TestAVariableIsWrittenAsEachClientExpandsIt(t *testing.T) {
 		{client.Gemini, "mcpServers web url", "${BASE:-https://web.test}/mcp"},
 	} {
 		n := translate(t, c.to, guard(), layer).setting(strings.Fields(c.keys)...)
-		if got := n.Scalar() + strings.Join(texts(n), " "); got != c.want {
+		if got := strings.Join(n.Strings(), " "); got != c.want {
 			t.Errorf("%s, %s: got %q, want %q", c.to, c.keys, got, c.want)
 		}
 	}
@@ -199,9 +192,9 @@ func TestAShellExpandsWhatCodexCannotAndNothingElse(t *testing.T) {
 		"args": []string{"-c", `printf '%s|' "$RENAMED" "$@"`, "sh", "${SET:-no}", "${UNSET:-" + odd + "}", odd}})
 	testrepo.Must(t, err)
 	got := translate(t, client.Codex, files{claude.MCPFile: fmt.Sprintf(`{"mcpServers": {"s": %s}}`, server)}).setting("mcp_servers", "s")
-	cmd := exec.CommandContext(t.Context(), got.Get("command").Text, texts(got.Get("args"))...)
+	cmd := exec.CommandContext(t.Context(), got.Get("command").Text, got.Get("args").Strings()...)
 	cmd.Env = []string{"PATH=/usr/bin:/bin", "SET=a b"}
-	if out, err := cmd.Output(); string(out) != "x-a b|a b|"+odd+"|"+odd+"|" || !slices.Equal(texts(got.Get("env_vars")), []string{"SET", "UNSET"}) {
+	if out, err := cmd.Output(); string(out) != "x-a b|a b|"+odd+"|"+odd+"|" || !slices.Equal(got.Get("env_vars").Strings(), []string{"SET", "UNSET"}) {
 		t.Errorf("got %q, %v from %q", out, err, cmd.Args)
 	}
 }
@@ -266,7 +259,7 @@ func TestAManualSkillStaysManual(t *testing.T) {
 		codex[".agents/skills/ship/ref/a.txt"] != "a\r\n" || !strings.Contains(codex[".agents/skills/ship/SKILL.md"], "name: \"ship\"\ndescription: \"Ship it\"") {
 		t.Errorf("Codex: %q", codex)
 	}
-	if got := translate(t, client.Gemini, layer); texts(got.setting("skills", "disabled"))[0] != "ship" || got.files[".gemini/commands/ship.toml"] == "" {
+	if got := translate(t, client.Gemini, layer); got.setting("skills", "disabled").Strings()[0] != "ship" || got.files[".gemini/commands/ship.toml"] == "" {
 		t.Errorf("Gemini: %q", got.files)
 	}
 	if got := translate(t, client.OpenCode, layer); got.setting("permission", "skill", "ship").Scalar() != "deny" {

@@ -21,7 +21,6 @@ const (
 
 func forGemini(j *job) {
 	users, rules := j.usersConfig(client.GeminiSettings), &tomlText{}
-	j.checkHookSwitch(client.GeminiSettings, users.Get("hooksConfig").Get("enabled"))
 	servers, manual := object{}, []string{}
 	j.eachServer(users.Get("mcpServers"), func(s server) string {
 		why := j.unheldDenial(s)
@@ -40,7 +39,7 @@ func forGemini(j *job) {
 		return j.geminiAgent(a, file, rules)
 	})
 	policies := []string{}
-	if rules.Len() > 0 && j.write(geminiPolicyFile, "# "+derivedFrom("the layer in "+claude.Dir)+"\n"+rules.String()) {
+	if rules.Len() > 0 && j.write(geminiPolicyFile, "# "+client.DerivedFrom("the layer in "+claude.Dir)+"\n"+rules.String()) {
 		// The setting takes the place of the user's own folder of policies, so that is named again.
 		if policies = []string{geminiPolicyFile}; users.Get("policyPaths") == nil {
 			policies = append(policies, "~/.gemini/policies")
@@ -52,7 +51,7 @@ func forGemini(j *job) {
 
 // geminiInstructions returns the files to load besides GEMINI.md, those in the user's setting, and all that they import.
 func (j *job) geminiInstructions(users *tree.Node) []string {
-	files, own := []string{}, stringsOf(users.Get("context").Get("fileName"))
+	files, own := []string{}, users.Get("context").Get("fileName").Strings()
 	loaded := j.withImports(claude.IsPlainImport, append([]string{geminiOwnFile}, own...)...)
 	for _, root := range j.always {
 		if root.path != claude.InstructionsFile && root.path != claude.FallbackFile {
@@ -98,7 +97,7 @@ func (j *job) geminiCommand(s skill) {
 		return
 	}
 	source, out := s.source, &tomlText{}
-	out.WriteString("# " + derivedFrom(source) + "\n")
+	out.WriteString("# " + client.DerivedFrom(source) + "\n")
 	out.set("description", s.description).set("prompt", "Read "+source+" and carry it out. Its $ARGUMENTS are: {{args}}")
 	j.write(path.Join(".gemini/commands", s.folder+".toml"), out.String())
 }
@@ -157,10 +156,10 @@ func (j *job) geminiAgent(a *agent, file string, rules *tomlText) (client.Hold, 
 		a.lost = append(slices.Clip(a.lost), "it keeps read-only git")
 		only := "Your shell runs only git " + strings.Join(git, ", ") + ", one command at a time, without quotes and with few options. Use your other tools to read and search."
 		prompt += "\n\n" + only
-		geminiRule(rules, allow, 999).set("subagent", slug(a.name)).set("toolName", shellTool).set("commandRegex", gitPattern(git))
-		geminiRule(rules, deny, 998).set("subagent", slug(a.name)).set("toolName", shellTool).set("denyMessage", only)
+		geminiRule(rules, allow, 999).set("subagent", client.Slug(a.name)).set("toolName", shellTool).set("commandRegex", gitPattern(git))
+		geminiRule(rules, deny, 998).set("subagent", client.Slug(a.name)).set("toolName", shellTool).set("denyMessage", only)
 	}
-	fields := []string{"name", strconv.Quote(slug(a.name)), "description", strconv.Quote(a.description)}
+	fields := []string{"name", strconv.Quote(client.Slug(a.name)), "description", strconv.Quote(a.description)}
 	if !a.isUnlimited() {
 		fields = append(fields, "tools", yamlList(tools))
 	}

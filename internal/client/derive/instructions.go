@@ -127,7 +127,7 @@ func (l *layer) ruleIndex() []string {
 func (l *layer) skillsForAgents() []string {
 	lines := ""
 	for _, s := range l.skills {
-		if slices.ContainsFunc(l.agents, func(a agent) bool { return a.name == s.agent }) {
+		if s.agent != "" && slices.ContainsFunc(l.agents, func(a agent) bool { return a.name == s.agent }) {
 			lines += "\n- `" + s.name + "`: the agent `" + s.agent + "`"
 		}
 	}
@@ -143,5 +143,5 @@ func joinSections(sections ...[]string) string {
 
 // markdownFile returns the content of a derived file of instructions.
 func markdownFile(body string) string {
-	return "<!-- " + derivedFrom("the layer in "+claude.Dir) + " -->\n\n" + body + "\n"
+	return "<!-- " + client.DerivedFrom("the layer in "+claude.Dir) + " -->\n\n" + body + "\n"
 }

@@ -2,11 +2,9 @@ package derive
 
 import (
 	"bytes"
-	"cmp"
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"loadout/internal/client/claude"
 	"loadout/internal/guard/policy"
@@ -26,13 +24,15 @@ type layer struct {
 	skills  []skill
 	agents  []agent
 	servers []server
+	// serverByID has the servers by their names in tools' names.
+	serverByID map[string]*server
 	// closedServers are in .mcp.json, but the settings disable them or deny all their tools.
 	closedServers []string
 	notes         []string
 }
 
 func readLayer(in Input) *layer {
-	l := &layer{Input: in, policy: policy.Load(in.Files), notes: []string{}}
+	l := &layer{Input: in, policy: policy.Load(in.Files), notes: []string{}, serverByID: map[string]*server{}}
 	l.readInstructions()
 	l.readServers()
 	l.readSkills()
@@ -122,16 +122,4 @@ func (l *layer) below(top string) (names []string) {
 
 func (l *layer) markdownBelow(dir string) []string {
 	return slices.DeleteFunc(l.below(dir), func(name string) bool { return path.Ext(name) != ".md" })
-}
-
-// slug returns a name that is safe as a file's name, and that every client takes for an agent's or a skill's.
-func slug(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '_' && r != '-'
-	})
-	joined := strings.Join(words, "-")
-	if joined = joined[:min(len(joined), 64)]; repofs.Check(joined) != nil {
-		return "agent-" + cmp.Or(joined, text.Hash([]byte(name))[:8])
-	}
-	return joined
 }

@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"loadout/internal/client"
 	"loadout/internal/client/claude"
+	"loadout/internal/guard/policy"
 	"loadout/internal/text"
 	"loadout/internal/tree"
 )
@@ -33,7 +35,7 @@ func forOpenCode(j *job) {
 	servers, agents, permission, manual := object{}, object{}, object{}, object{}
 	j.eachServer(users("mcp"), func(s server) string {
 		servers[s.name] = j.openCodeServer(s)
-		maps.Copy(permission, openCodeRules(s))
+		maps.Copy(permission, noLooserThan(configs, openCodeRules(s)))
 		return ""
 	})
 	for _, s := range j.skills {
@@ -56,11 +58,11 @@ func forOpenCode(j *job) {
 			return client.LeftOut, a.nothingLeft()
 		}
 		agents[a.name] = object{"mode": "subagent", "description": json.RawMessage(`"` + openCodeText(a.description) + `"`),
-			"prompt": "{file:./" + a.path + "}", "permission": j.openCodePermission(a)}
+			"prompt": "{file:./" + a.path + "}", "permission": noLooserThan(configs, j.openCodePermission(a))}
 		return a.holder(), ""
 	})
 	// OpenCode writes $schema into a config that lacks it.
-	j.setConfig(name, object{"$schema": "https://opencode.ai/config.json", "instructions": j.openCodeInstructions(stringsOf(users("instructions"))),
+	j.setConfig(name, object{"$schema": "https://opencode.ai/config.json", "instructions": j.openCodeInstructions(users("instructions").Strings()),
 		"mcp": servers, "permission": permission, "agent": agents})
 }
 
@@ -128,6 +130,25 @@ func openCodeRules(s server) object {
 	return rules
 }
 
+// noLooserThan makes each rule as strict as the user's own rule for that name, which it would override by coming later.
+func noLooserThan(configs []*tree.Node, rules object) object {
+	for name, decision := range rules {
+		var users string
+		for _, config := range configs {
+			users = cmp.Or(config.Get("permission").Scalar(), users)
+			for pattern, theirs := range config.Get("permission").Members() {
+				if policy.Word(pattern, name) {
+					users = theirs.Scalar()
+				}
+			}
+		}
+		if users == deny || (users == ask && decision == allow) {
+			rules[name] = users
+		}
+	}
+	return rules
+}
+
 func openCodeToolName(tool string) string { return strings.ReplaceAll(tool, ".", "_") }
 
 // openCodePermission takes away what an agent lacks. It allows no built-in tool, since that would override the user's own rules for it.
@@ -143,11 +164,11 @@ func (j *job) openCodePermission(a *agent) object {
 		rules["*_*"] = deny // each MCP tool is named server_tool
 		for _, name := range a.tools {
 			switch id, tool, _ := claude.SplitMCP(name); {
-			case j.server(id) == nil || !isPlainName(tool):
+			case j.serverByID[id] == nil || !isPlainName(tool):
 			case tool == "":
-				maps.Copy(rules, openCodeRules(*j.server(id)))
+				maps.Copy(rules, openCodeRules(*j.serverByID[id]))
 			default:
-				rules[id+"_"+openCodeToolName(tool)] = j.server(id).decision(tool)
+				rules[id+"_"+openCodeToolName(tool)] = j.serverByID[id].decision(tool)
 			}
 		}
 	}

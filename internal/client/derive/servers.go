@@ -10,6 +10,7 @@ import (
 	"loadout/internal/guard/policy"
 	"loadout/internal/lock"
 	"loadout/internal/plan/merge"
+	"loadout/internal/text"
 	"loadout/internal/tree"
 )
 
@@ -36,18 +37,15 @@ type server struct {
 func (l *layer) readServers() {
 	settings, _ := merge.ReadJSON(claude.SettingsFile, l.read(claude.SettingsFile)) // Sources has checked both
 	root, _ := merge.ReadJSON(claude.MCPFile, l.read(claude.MCPFile))
+	isShared := l.isShared(claude.MCPFile)
 	for name, n := range root.Get("mcpServers").Members() {
 		s := parseServer(name, n, settings.Get("permissions"))
-		isShipped := slices.ContainsFunc(l.Records, func(r *lock.Record) bool {
-			part := r.Shared[claude.MCPFile]
-			return part.Entries["/mcpServers/"+name] != "" && !slices.Contains(part.UserOwned, "/mcpServers/"+name)
-		})
 		why := ""
 		switch {
-		case slices.Contains(stringsOf(settings.Get("disabledMcpjsonServers")), name) || slices.Contains(s.rules[deny], "*") ||
+		case slices.Contains(settings.Get("disabledMcpjsonServers").Strings(), name) || slices.Contains(s.rules[deny], "*") ||
 			claude.IsTrue(n.Get("disabled")) || (s.only != nil && len(s.only) == 0):
 			l.closedServers = append(l.closedServers, name)
-		case !isShipped && !l.isShared(claude.MCPFile):
+		case !isShared && !l.isAsShipped("/mcpServers/"+name):
 			why = "git ignores " + claude.MCPFile + ", so its entry may hold a secret"
 		case n.Get("headersHelper") != nil || s.transport == "ws":
 			why = "only Claude Code can connect to it that way"
@@ -62,6 +60,25 @@ func (l *layer) readServers() {
 	}
 	slices.SortFunc(l.servers, func(a, b server) int { return strings.Compare(a.name, b.name) })
 	slices.Sort(l.closedServers)
+	for i, s := range slices.Backward(l.servers) {
+		l.serverByID[claude.ServerID(s.name)] = &l.servers[i]
+	}
+}
+
+// isAsShipped reports whether an entry of .mcp.json is a battery's, with nothing of the user's in it.
+func (l *layer) isAsShipped(id string) bool {
+	return slices.ContainsFunc(l.Records, func(r *lock.Record) bool {
+		part := r.Shared[claude.MCPFile]
+		if part.Entries[id] == "" {
+			return false
+		}
+		doc, err := merge.Open(claude.MCPFile, l.read(claude.MCPFile), []merge.Shape{part.Shape})
+		if err != nil {
+			return false
+		}
+		value, _ := doc.Value(id)
+		return text.Hash([]byte(value)) == part.Entries[id]
+	})
 }
 
 func parseServer(name string, n, permissions *tree.Node) server {
@@ -83,11 +100,11 @@ func parseServer(name string, n, permissions *tree.Node) server {
 	} else {
 		s.url, s.headers = n.Get("url").Scalar(), values("headers")
 	}
-	if listed := stringsOf(n.Get("tools")); n.Get("tools").Is(tree.List) && !slices.Contains(listed, "*") {
+	if listed := n.Get("tools").Strings(); n.Get("tools").Is(tree.List) && !slices.Contains(listed, "*") {
 		s.only = slices.DeleteFunc(append([]string{}, listed...), func(tool string) bool { return !isPlainName(tool) })
 	}
 	for _, decision := range []string{allow, ask, deny} {
-		for _, rule := range stringsOf(permissions.Get(decision)) {
+		for _, rule := range permissions.Get(decision).Strings() {
 			s.takeRule(decision, rule)
 		}
 	}
@@ -110,13 +127,6 @@ func (s *server) takeRule(decision, rule string) {
 // names lists the server's variables and headers.
 func (s *server) names() []string {
 	return slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(s.env)), maps.Keys(s.headers))))
-}
-
-func (l *layer) server(id string) *server {
-	if i := slices.IndexFunc(l.servers, func(s server) bool { return claude.ServerID(s.name) == id }); i >= 0 {
-		return &l.servers[i]
-	}
-	return nil
 }
 
 // decision returns what Claude Code does with a call: the strictest rule wins, and without a rule it asks.

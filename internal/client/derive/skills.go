@@ -27,14 +27,22 @@ func (s skill) path(dir, file string) string { return dir + "/" + s.folder + "/"
 func (s skill) isCommand() bool { return repofs.Under(s.source, claude.CommandDir) }
 
 func (l *layer) readSkills() {
-	files := l.below(claude.SkillDir)
+	files, inFolder := l.below(claude.SkillDir), map[string][]string{}
+	folderOf := func(name string) string {
+		folder, _, _ := strings.Cut(strings.TrimPrefix(name, claude.SkillDir+"/"), "/")
+		return folder
+	}
+	for _, name := range files {
+		inFolder[folderOf(name)] = append(inFolder[folderOf(name)], name)
+	}
+	isTaken := map[string]bool{}
 	for _, name := range files {
 		kind, folder := claude.Classify(name)
 		if kind != claude.Skill || len(l.read(name)) == 0 || !l.takes(name) {
 			continue
 		}
 		s := parseSkill(name, folder, l.read(name))
-		for _, other := range files {
+		for _, other := range inFolder[folderOf(name)] {
 			file, isInside := strings.CutPrefix(other, s.path(claude.SkillDir, ""))
 			// Through a link, a file that was derived for this skill can be in the skill's own folder.
 			if copied := s.path(client.SkillDir, file); isInside && other != name && l.isShared(other) &&
@@ -42,13 +50,13 @@ func (l *layer) readSkills() {
 				s.others = append(s.others, file)
 			}
 		}
-		l.skills = append(l.skills, s)
+		l.skills, isTaken[client.Slug(s.folder)], isTaken[s.name] = append(l.skills, s), true, true
 	}
 	// A command is the older form of a skill. It becomes one that only the user starts.
 	for _, name := range l.markdownBelow(claude.CommandDir) {
-		folder := slug(strings.TrimSuffix(strings.TrimPrefix(name, claude.CommandDir), ".md"))
-		if len(l.read(name)) > 0 && !slices.ContainsFunc(l.skills, func(s skill) bool { return slug(s.folder) == folder || s.name == folder }) && l.takes(name) {
-			l.skills = append(l.skills, parseSkill(name, folder, l.read(name)))
+		folder := client.Slug(strings.TrimSuffix(strings.TrimPrefix(name, claude.CommandDir), ".md"))
+		if len(l.read(name)) > 0 && !isTaken[folder] && l.takes(name) {
+			l.skills, isTaken[folder] = append(l.skills, parseSkill(name, folder, l.read(name))), true
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,6 +19,21 @@ import (
 type agent struct{ fields *tree.Node }
 
 func readAgent(root, name string) agent { return findAgent(root, claude.AgentDir, name) }
+
+// readCodexAgent reads an agent from the source that its derived file names, since that is what Codex runs it as.
+// One whose source is gone has no tools.
+func readCodexAgent(root, name string) agent {
+	derived, _ := os.ReadFile(filepath.Join(root, client.CodexAgentDir, client.Slug(name)+".toml"))
+	source := client.SourceOf(string(derived))
+	if name == "" || source == "" {
+		return readAgent(root, name)
+	}
+	data, _ := os.ReadFile(filepath.Join(root, source))
+	if fields := claude.ReadDocument(data).Fields; fields.Get("name").Given() {
+		return agent{fields}
+	}
+	return agent{claude.ReadDocument([]byte("---\ntools: []\n---\n")).Fields}
+}
 
 // findAgent looks for an agent by its name, which need not be its file's.
 func findAgent(root, folder, name string) (found agent) {

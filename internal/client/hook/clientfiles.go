@@ -19,7 +19,7 @@ import (
 // The other clients' files that the guard depends on, from the repo's root or from the home folder.
 const (
 	// Any change to these could switch a hook off, or loosen an agent.
-	hookFiles = ".codex/rules .gemini/policies .gemini/.env .opencode/plugins .opencode/plugin .github/hooks"
+	hookFiles = ".codex/rules .gemini/policies .gemini/.env .opencode/plugins .opencode/plugin .opencode/tools .opencode/tool .github/hooks"
 	// These hold other settings too.
 	settingsFiles = ".codex/config.toml .codex/hooks.json .gemini/settings.json .cursor/hooks.json .cursor/cli.json opencode.json opencode.jsonc " +
 		".opencode/opencode.json .opencode/opencode.jsonc .config/opencode/opencode.json .config/opencode/opencode.jsonc " +
@@ -28,10 +28,16 @@ const (
 
 // limitKeys are the settings that register a hook, or limit a tool or an agent.
 const limitKeys = "hooks|hooksConfig|disableAllHooks|policyPaths|agent|agents|mode|permission|permissions|plugin|tools|" +
-	"codex_hooks|unified_exec_tty|enabled_tools|disabled_tools|project_root_markers"
+	"codex_hooks|unified_exec_tty|enabled_tools|disabled_tools|project_root_markers|includeTools|excludeTools|disabled|disabledMcpServers|" +
+	"sandbox*|approval_policy|default_permissions|default_tools_approval_mode|trust|folderTrust"
 
 func protectsOtherClient(g *guard.Guard, name string, byRestricted bool) (weakens func(old, next string) bool, protected bool) {
 	name, inHome := strings.CutPrefix(name, "~/")
+	for _, folder := range []string{"/.codex/", "/.opencode/"} { // started in a subfolder, these two add what they find there
+		if at := strings.Index(name, folder); at > 0 && !path.IsAbs(name) {
+			name = name[at+1:]
+		}
+	}
 	isUnder := func(folders string) bool { return repofs.UnderAny(name, strings.Fields(folders)...) }
 	agent, _, _ := strings.Cut(path.Base(name), ".")
 	agentFolders, clientReads := ".opencode/agent", false

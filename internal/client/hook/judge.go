@@ -26,14 +26,16 @@ func (j judge) verdict(ctx context.Context) (verdict guard.Verdict) {
 		return verdict
 	}
 	// Claude Code applies the settings' rules and an agent's tool list itself. For the others the guard does.
-	rules, agent := readPermissions(j.Root()), readAgent(j.Root(), j.caller.Agent)
+	rules, find := readPermissions(j.Root()), readAgent
 	tools := []string{tool}
 	if tool == "" {
 		tools = j.mcpNames(rules)
 	}
 	if p.client == client.Codex {
 		j.spellLikeCodex(rules)
+		find = readCodexAgent
 	}
+	agent := find(j.Root(), j.caller.Agent)
 	for _, tool := range tools {
 		call := j.call(tool)
 		call.Permissions = rules.forSubject(j.Guard)

@@ -1,0 +1,61 @@
+package derive_test
+
+import (
+	"strings"
+	"testing"
+
+	"loadout/internal/client"
+	"loadout/internal/client/claude"
+	"loadout/internal/client/derive"
+	"loadout/internal/dev/testrepo"
+	"loadout/internal/guard/policy"
+	"loadout/internal/repofs"
+)
+
+func TestTheGuardRunsOnlyIfAHookCallsItBeforeATool(t *testing.T) {
+	atStart := `{"hooks": {"SessionStart": [{"hooks": [{"command": "` + policy.Shim + `"}]}]}}`
+	switchedOff := strings.Replace(guard()[claude.SettingsFile], "{", `{"disableAllHooks": true, `, 1)
+	for _, c := range []struct{ to, file, content, want string }{
+		{client.Codex, client.CodexHooks, atStart, "no longer calls it"},
+		{client.Gemini, client.GeminiSettings, atStart, "no longer calls it"},
+		{client.Copilot, claude.SettingsFile, atStart, "no longer calls it"},
+		{client.Cursor, claude.SettingsFile, switchedOff, "turns hooks off"},
+		{client.Copilot, client.CopilotSettings, `{"disableAllHooks": true}`, "turns hooks off"},
+	} {
+		if notes := strings.Join(translate(t, c.to, guard(), files{c.file: c.content}).Notes, "\n"); !strings.Contains(notes, c.want) {
+			t.Errorf("%s with %s: got %q, want %q", c.to, c.content, notes, c.want)
+		}
+	}
+}
+
+func TestASimilarNameDoesNotTakeAnAgentsPlace(t *testing.T) {
+	r := translate(t, client.Gemini, guard(), files{
+		".claude/agents/a.md":           "---\nname: PR Reviewer\ndescription: Other\n---\n",
+		".claude/agents/pr-reviewer.md": "---\nname: pr-reviewer\ndescription: Reviews\ntools: Read\n---\n",
+	})
+	if got := r.files[".gemini/agents/pr-reviewer.md"]; !strings.Contains(got, `tools: ["read_file"]`) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOpenCodeKeepsTheUsersStricterRules(t *testing.T) {
+	layer := agent("tools: mcp__db__list")
+	layer[claude.MCPFile], layer[claude.SettingsFile] = `{"mcpServers": {"db": {"command": "db"}}}`, `{"permissions": {"allow": ["mcp__db__list"]}}`
+	for users, want := range map[string]string{`{"db_*": "deny"}`: "deny", `"ask"`: "ask", `{"*": "deny", "db_*": "allow"}`: "allow", `{"bash": "deny"}`: "allow"} {
+		r := translate(t, client.OpenCode, layer, files{client.OpenCodeConfig: `{"permission": ` + users + `}`})
+		if got := r.setting("agent", "a", "permission", "db_list").Scalar(); got != want {
+			t.Errorf("with %s the agent has %q, want %q", users, got, want)
+		}
+		if got := r.setting("permission", "db_list").Scalar(); got != want {
+			t.Errorf("with %s the main thread has %q, want %q", users, got, want)
+		}
+	}
+}
+
+func TestIgnoredInstructionsStayOutOfCodexsOverrideFile(t *testing.T) {
+	repo := testrepo.Dir(t, files{"AGENTS.md": "My token", ".claude/rules/a.md": "Be brief.", client.CodexConfig: `developer_instructions = "a"`})
+	written := derive.All(derive.Input{Files: repofs.Open(repo), Clients: []string{client.Codex}, Ignored: map[string]bool{"AGENTS.md": true}})[0].Files
+	if got := string(written[0].Data); strings.Contains(got, "My token") || !strings.Contains(got, "Be brief.") {
+		t.Errorf("got %q", got)
+	}
+}
