@@ -89,6 +89,17 @@ func Ignored(ctx context.Context, dir string, paths []string) map[string]bool {
 	return setOf(list(run(ctx, dir, strings.Join(paths, "\x00"), "check-ignore", "--no-index", "--stdin", "-z")))
 }
 
+// IgnoredBeforeInit is Ignored for a folder that is in no repository. Git needs one, so it gets an empty one elsewhere.
+func IgnoredBeforeInit(ctx context.Context, dir string, paths []string) map[string]bool {
+	empty, err := os.MkdirTemp("", "loadout-git-")
+	if err != nil {
+		return nil
+	}
+	defer os.RemoveAll(empty)
+	_, _ = run(ctx, empty, "", "init", "--quiet", "--bare", "--template=") // without git, nothing is ignored
+	return setOf(list(run(ctx, dir, strings.Join(paths, "\x00"), "--git-dir", empty, "--work-tree", ".", "check-ignore", "--no-index", "--stdin", "-z")))
+}
+
 // Unshared returns those of the files that no other clone has, because git ignores them and they were never added.
 func Unshared(ctx context.Context, dir string, files []string) map[string]bool {
 	// Reading the index takes longer the larger the repo, so ask first whether any of them is ignored at all.

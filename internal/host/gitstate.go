@@ -82,17 +82,27 @@ func (r *Repo) Lockfile() string { return path.Join(r.InstallDir, r.Manager().Lo
 
 // Ignored returns those of the paths that git ignores, each as it is with links followed.
 func (r *Repo) Ignored(ctx context.Context, paths []string) map[string]bool {
+	if r.GitRoot == "" {
+		return nil
+	}
 	return git.Ignored(ctx, r.Root, r.forGit(paths))
 }
 
 // Unshared is Ignored without the files that were added to git all the same.
+// A folder that is no git repo yet goes by its .gitignore, which will hold once it is one.
 func (r *Repo) Unshared(ctx context.Context, paths []string) map[string]bool {
-	return git.Unshared(ctx, r.Root, r.forGit(paths))
+	switch {
+	case r.GitRoot != "":
+		return git.Unshared(ctx, r.Root, r.forGit(paths))
+	case r.Files.Has(".gitignore"):
+		return git.IgnoredBeforeInit(ctx, r.Root, r.forGit(paths))
+	}
+	return nil
 }
 
-// forGit returns the paths with links followed, or none outside a git repo.
+// forGit returns the paths with links followed, or none if the files are not on disk.
 func (r *Repo) forGit(paths []string) (targets []string) {
-	if r.GitRoot == "" || !r.Files.OnDisk() {
+	if !r.Files.OnDisk() {
 		return nil
 	}
 	for _, name := range paths {
