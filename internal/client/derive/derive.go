@@ -4,6 +4,7 @@ package derive
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -94,9 +95,7 @@ func (j *job) usersConfig(name string) *tree.Node {
 	if err != nil {
 		return nil
 	}
-	for id := range earlier.Entries {
-		doc.Remove(id)
-	}
+	merge.RemoveAll(doc, slices.Collect(maps.Keys(earlier.Entries)))
 	if name == client.CodexConfig {
 		root, _ := merge.ReadTOML(name, doc.Bytes()) // it has just been opened
 		return root

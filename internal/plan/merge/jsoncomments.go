@@ -102,5 +102,6 @@ func parseLenient(data []byte) (hujson.Value, error) {
 
 // onlyComments reports whether a file holds no value yet.
 func onlyComments(name string, data []byte) bool {
-	return allowsComments(name) && bytes.HasSuffix(data, []byte("\n")) && len(bytes.TrimSpace(text.Clean(StripJSON(data)))) == 0
+	return allowsComments(name) && !bytes.HasPrefix(data, []byte("{")) && bytes.HasSuffix(data, []byte("\n")) &&
+		len(bytes.TrimSpace(text.Clean(StripJSON(data)))) == 0
 }

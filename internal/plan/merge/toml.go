@@ -54,16 +54,16 @@ func tomlEntries(name string, fragment []byte) (entries []Entry, err error) {
 	}
 	for _, s := range d.statements {
 		switch {
-		case s.isHeader && s.id() == "/"+featureTable:
+		case s.isHeader && s.id == "/"+featureTable:
 			continue
 		case s.isSplitTable() || (s.isInSplitTable() && !s.inTable):
 			return nil, fmt.Errorf("%s:%d: write features under [%s], and each server under [%s.NAME]",
 				name, text.LineAt([]byte(d.source), s.start), featureTable, serverTable)
 		}
-		i := slices.IndexFunc(entries, func(e Entry) bool { return e.ID == s.id() })
+		i := slices.IndexFunc(entries, func(e Entry) bool { return e.ID == s.id })
 		if i < 0 {
-			value, _ := d.Value(s.id())
-			i, entries = len(entries), append(entries, Entry{ID: s.id(), Value: value, toml: &tomlEntry{keys: s.entryKeys(), isTable: s.isHeader}})
+			value, _ := d.Value(s.id)
+			i, entries = len(entries), append(entries, Entry{ID: s.id, Value: value, toml: &tomlEntry{keys: s.entryKeys(), isTable: s.isHeader}})
 		}
 		entries[i].toml.lines = append(entries[i].toml.lines, d.source[s.start:s.end])
 	}
@@ -75,7 +75,7 @@ func (d *tomlDocument) Value(id string) (string, bool) {
 	var value any
 	comments := ""
 	for _, s := range d.statements {
-		if s.id() != id {
+		if s.id != id {
 			continue
 		}
 		value, comments = d.values[s.keys[0]], comments+s.comments
@@ -95,10 +95,10 @@ func (d *tomlDocument) Put(entry Entry, follows func(id string) bool) error {
 	written := strings.ReplaceAll(strings.Join(e.lines, "\n"), "\n", d.style.EOL)
 	if old := d.find(entry.ID); old >= 0 {
 		if s := d.statements[old]; (s.isHeader && e.isTable) || (!s.inTable && len(e.keys) == 1 && !e.isTable) {
-			d.removeFrom(entry.ID, old+1)
+			d.removeFrom(old+1, entry.ID)
 			return d.splice(s.start, s.end, written)
 		}
-		d.removeFrom(entry.ID, 0)
+		d.removeFrom(0, entry.ID)
 	}
 	if len(e.keys) == 1 {
 		return d.putLines(written, e.isTable, follows)
@@ -128,7 +128,7 @@ func (d *tomlDocument) Put(entry Entry, follows func(id string) bool) error {
 }
 
 func (d *tomlDocument) find(id string) int {
-	return slices.IndexFunc(d.statements, func(s statement) bool { return s.id() == id })
+	return slices.IndexFunc(d.statements, func(s statement) bool { return s.id == id })
 }
 
 // lastUnder returns the last statement under a header, or the header itself if it has none.
@@ -142,7 +142,7 @@ func (d *tomlDocument) lastUnder(header int) int {
 // putLines adds a table, with a blank line above it, or else top-level keys.
 func (d *tomlDocument) putLines(written string, isTable bool, follows func(id string) bool) error {
 	next := slices.IndexFunc(d.statements, func(s statement) bool {
-		return s.isHeader == isTable && s.inTable == isTable && !s.inBraces && follows(s.id())
+		return s.isHeader == isTable && s.inTable == isTable && !s.inBraces && follows(s.id)
 	})
 	at := len(d.source)
 	switch {
@@ -164,7 +164,7 @@ func (d *tomlDocument) putInBraces(member string, table statement, follows func(
 	for _, s := range d.statements {
 		switch {
 		case !s.inBraces || s.keys[0] != table.keys[0]:
-		case follows(s.id()):
+		case follows(s.id):
 			return d.splice(s.start, s.start, member+", ")
 		default:
 			at, separator = s.end, ", "
@@ -216,17 +216,30 @@ func (d *tomlDocument) withBlankLineAbove(at int) int {
 	return at
 }
 
-func (d *tomlDocument) Remove(id string) {
-	d.removeFrom(id, 0)
-	if header := d.find("/" + featureTable); d.madeFeatures && header >= 0 && d.statements[header].isHeader && d.lastUnder(header) == header {
-		d.removeFrom("/"+featureTable, 0)
+// RemoveAll removes entries from a document. TOML is then parsed again once, and not for each of them.
+func RemoveAll(doc Document, ids []string) {
+	if d, isTOML := doc.(*tomlDocument); isTOML {
+		d.remove(ids...)
+		return
+	}
+	for _, id := range ids {
+		doc.Remove(id)
 	}
 }
 
-// removeFrom takes out an entry's statements, from the one at an index on. The comments around them stay.
-func (d *tomlDocument) removeFrom(id string, first int) {
+func (d *tomlDocument) Remove(id string) { d.remove(id) }
+
+func (d *tomlDocument) remove(ids ...string) {
+	d.removeFrom(0, ids...)
+	if header := d.find("/" + featureTable); d.madeFeatures && header >= 0 && d.statements[header].isHeader && d.lastUnder(header) == header {
+		d.removeFrom(0, "/"+featureTable)
+	}
+}
+
+// removeFrom takes out the entries' statements, from the one at an index on. The comments around them stay.
+func (d *tomlDocument) removeFrom(first int, ids ...string) {
 	for _, s := range slices.Backward(d.statements[first:]) {
-		if s.id() != id {
+		if !slices.Contains(ids, s.id) {
 			continue
 		}
 		before, after := strings.TrimRight(d.source[:s.start], " \t"), strings.TrimLeft(d.source[s.end:], " \t")

@@ -109,6 +109,7 @@ const (
 // statement is a table's header, or a key with its value. It takes text[start:end], without a comment after it.
 type statement struct {
 	keys       []string // from the root
+	id         string   // of its entry
 	start, end int
 	isHeader   bool
 	inTable    bool // it is a header, or comes after one
@@ -130,8 +131,6 @@ func (s statement) isInSplitTable() bool {
 
 // isSplitTable reports whether the statement makes one of the two tables themselves.
 func (s statement) isSplitTable() bool { return s.isInSplitTable() && len(s.keys) == 1 }
-
-func (s statement) id() string { return pointer(s.entryKeys()) }
 
 // statements lists what valid TOML holds, in order.
 func statements(source string) (all []statement) {
@@ -178,6 +177,7 @@ func statementOf(table []string, e *unstable.Node) statement {
 	if e.Kind == unstable.KeyValue {
 		s.end, s.comments = int(e.Raw.Offset+e.Raw.Length), commentsIn(e)
 	}
+	s.id = pointer(s.entryKeys())
 	return s
 }
 
