@@ -104,10 +104,10 @@ func (a app) build(t *testing.T) {
 func noWarnings(t *testing.T, step, out string) {
 	t.Helper()
 	warning := regexp.MustCompile(`(?i)(^|[^-\w])warn|\wWarning|⚠|deprecated|^stderr \|`)
-	// These are drizzle-kit's dependencies, which a template cannot choose.
-	theirs := regexp.MustCompile(`deprecated.*@esbuild-kit/`)
+	// drizzle-kit's dependencies, which a template cannot choose, and the title of a test that has passed.
+	harmless := regexp.MustCompile(`deprecated.*@esbuild-kit/|^ {4,}✓ `)
 	for line := range strings.Lines(out) {
-		if warning.MatchString(line) && !theirs.MatchString(line) {
+		if warning.MatchString(line) && !harmless.MatchString(line) {
 			t.Errorf("%s warned: %s\nin:\n%s", step, line, out)
 			return
 		}

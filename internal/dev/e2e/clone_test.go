@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"loadout/internal/dev/testrepo"
@@ -22,46 +23,56 @@ func slow(t *testing.T) {
 
 // A teammate without Loadout clones what create committed, and runs it.
 func TestFreshClone(t *testing.T) {
+	// CI has time for one large app, and b2b-saas has all of indie-saas but its design. It takes as long
+	// as all the other quick tests together, so it starts at once instead of waiting for a turn among them.
+	var longest sync.WaitGroup
+	longest.Go(func() { t.Run("bun", func(t *testing.T) { useFreshClone(t, "bun", "b2b-saas") }) })
 	t.Parallel()
-	// CI has time for one large app. b2b-saas has all of indie-saas but its design.
-	for manager, preset := range map[string]string{"bun": "b2b-saas", "npm": "indie-saas", "pnpm": "indie-saas"} {
+	longest.Wait()
+}
+
+func TestFreshCloneWithOtherManagers(t *testing.T) {
+	slow(t)
+	t.Parallel()
+	for _, manager := range []string{"npm", "pnpm"} {
 		t.Run(manager, func(t *testing.T) {
-			if manager != "bun" {
-				slow(t)
-			}
 			t.Parallel()
-			parent := testrepo.Dir(t, nil)
-			// No preset has these two, and their flows need a build.
-			loadout(t, parent, "create", "origin", "--yes", "--preset="+preset, "--pm="+manager, "--with=magic-link,passkeys")
-			run(t, parent, "git", "clone", "--quiet", "origin", "clone")
-			testrepo.Must(t, os.RemoveAll(filepath.Join(parent, "origin")))
-
-			a := app{dir: filepath.Join(parent, "clone"), manager: manager}
-			a.install(t)
-			a.script(t, "setup")
-			a.check(t)
-			a.build(t)
-
-			t.Run("required keys", func(t *testing.T) { requiredKeysAreExact(t, a, preset) })
-			t.Run("embedded database", func(t *testing.T) { signUpAndReturn(t, a) })
-			t.Run("flows", func(t *testing.T) { walk(t, a) })
-			t.Run("PostgreSQL", func(t *testing.T) {
-				url := startPostgres(t)
-				a.testOnPostgres(t, url)
-
-				a := a.with("DATABASE_URL=" + url)
-				a.script(t, "db:migrate")
-				signUpAndReturn(t, a)
-				if got := psql(t, url, `select email from "user"`); got != email {
-					t.Errorf("the server's users are %q, want %s", got, email)
-				}
-			})
-			t.Run("hooks", func(t *testing.T) { hooksInWorkingClone(t, a.dir) })
-
-			if changes := run(t, a.dir, "git", "status", "--porcelain"); changes != "" {
-				t.Errorf("the clone is no longer clean:\n%s", changes)
-			}
+			useFreshClone(t, manager, "indie-saas")
 		})
+	}
+}
+
+func useFreshClone(t *testing.T, manager, preset string) {
+	parent := testrepo.Dir(t, nil)
+	// No preset has these two, and their flows need a build.
+	loadout(t, parent, "create", "origin", "--yes", "--preset="+preset, "--pm="+manager, "--with=magic-link,passkeys")
+	run(t, parent, "git", "clone", "--quiet", "origin", "clone")
+	testrepo.Must(t, os.RemoveAll(filepath.Join(parent, "origin")))
+
+	a := app{dir: filepath.Join(parent, "clone"), manager: manager}
+	a.install(t)
+	a.script(t, "setup")
+	a.check(t)
+	a.build(t)
+
+	t.Run("required keys", func(t *testing.T) { requiredKeysAreExact(t, a, preset) })
+	t.Run("embedded database", func(t *testing.T) { signUpAndReturn(t, a) })
+	t.Run("flows", func(t *testing.T) { walk(t, a) })
+	t.Run("PostgreSQL", func(t *testing.T) {
+		url := startPostgres(t)
+		a.testOnPostgres(t, url)
+
+		a := a.with("DATABASE_URL=" + url)
+		a.script(t, "db:migrate")
+		signUpAndReturn(t, a)
+		if got := psql(t, url, `select email from "user"`); got != email {
+			t.Errorf("the server's users are %q, want %s", got, email)
+		}
+	})
+	t.Run("hooks", func(t *testing.T) { hooksInWorkingClone(t, a.dir) })
+
+	if changes := run(t, a.dir, "git", "status", "--porcelain"); changes != "" {
+		t.Errorf("the clone is no longer clean:\n%s", changes)
 	}
 }
 
