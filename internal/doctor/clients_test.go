@@ -54,6 +54,8 @@ func clientExamples() []example {
 		{"client-loads-twice", command("exit 2").and(".github/hooks/a.json", `{"hooks": {"preToolUse": [{"bash": "exit 2"}]}}`)},
 
 		{"client-rejects", files{".opencode/agents/a.md": page("description: Reviews.\ntools: Read, Grep")}},
+		{"client-rejects", files{"opencode.json": `{"agent": {"a": {"prompt": "{file:./.claude/agents/a.md}"}}}`}},
+		{"", agent("tools: Write").and("opencode.json", `{"agent": {"a": {"prompt": "{file:./.claude/agents/a.md}"}}}`)},
 		{"client-agent-writes", files{".opencode/agents/a.md": page("permission: {edit: deny, bash: {'*': deny, 'echo *': allow}}")}},
 		{"", files{".opencode/agents/a.md": page("permission: {edit: deny, bash: deny}")}},
 		{"mcp-variable-literal", files{"opencode.jsonc": `{"mcp": {"db": {"url": "https://x.test/${TOKEN}"}}, /* ours */}`}},

@@ -51,6 +51,11 @@ func (k *clientChecker) checkOpenCodeAgent(s *source, name string, fields, share
 			"move the file to "+claude.AgentDir+" and run `loadout add opencode`, or write a permission instead")
 		return
 	}
+	prompt := fields.Get("prompt")
+	if file, inFile := strings.CutPrefix(strings.TrimSuffix(prompt.Scalar(), "}"), "{file:./"); inFile && !k.isFile(path.Join(path.Dir(s.name), file)) {
+		k.at(ClientRejects, s, prompt, "there is no "+quote(file)+", so OpenCode does not start", "restore that file, or run `loadout update`")
+		return
+	}
 	if claude.IsTrue(fields.Get("disable")) || k.hasAgent[name] {
 		return
 	}
