@@ -28,10 +28,11 @@ func TestMain(m *testing.M) {
 
 // fakeManager stands in for a package manager: it echoes its call, writes what
 // the real one would, and fails or waits where $FAIL or $HANG names the subcommand.
-// An install copies the lockfile that it was given to $OFFERED, and `config` prints $NPM_SETTINGS.
+// An install copies the lockfile that it was given to $OFFERED, and `config` prints the file $NPM_SETTINGS.
 func fakeManager(m host.Manager) {
 	if os.Args[1] == "config" {
-		fmt.Println(os.Getenv("NPM_SETTINGS"))
+		settings, _ := os.ReadFile(os.Getenv("NPM_SETTINGS")) // most tests have none
+		fmt.Println(string(settings))
 		return
 	}
 	fmt.Println("ran", m, strings.Join(os.Args[1:], " "))
