@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -105,7 +106,7 @@ func noWarnings(t *testing.T, step, out string) {
 	t.Helper()
 	warning := regexp.MustCompile(`(?i)(^|[^-\w])warn|\wWarning|⚠|deprecated|^stderr \|`)
 	// drizzle-kit's dependencies, which a template cannot choose, and the title of a test that has passed.
-	harmless := regexp.MustCompile(`deprecated.*@esbuild-kit/|^ {4,}✓ `)
+	harmless := regexp.MustCompile(`deprecated.*@esbuild-kit/|^ {3,}✓ `)
 	for line := range strings.Lines(out) {
 		if warning.MatchString(line) && !harmless.MatchString(line) {
 			t.Errorf("%s warned: %s\nin:\n%s", step, line, out)
@@ -157,12 +158,20 @@ func daemon(t *testing.T, cmd *exec.Cmd, quit syscall.Signal, ready func() bool)
 	return stop
 }
 
+var portsTaken atomic.Int32
+
+// freePort stays below the ports that the system hands out, since another test could be given one of those before a server starts.
 func freePort(t *testing.T) int {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	testrepo.Must(t, err)
-	testrepo.Must(t, listener.Close())
-	return listener.Addr().(*net.TCPAddr).Port
+	for {
+		port := 20000 + int(portsTaken.Add(1))
+		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+			testrepo.Must(t, listener.Close())
+			return port
+		} else if !errors.Is(err, syscall.EADDRINUSE) {
+			t.Fatal(err)
+		}
+	}
 }
 
 // Without this, "no request left loopback" could hold because nothing was watching.
