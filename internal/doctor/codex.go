@@ -28,7 +28,7 @@ func (k *clientChecker) checkCodex() {
 		}
 		k.checkManualSkill(files[0], "put `policy: {allow_implicit_invocation: false}` in "+options)
 	}
-	k.checkCodexHooks(config)
+	k.checkCodexHooks()
 	for _, name := range k.glob(k.AgentFile("*")) {
 		if s, fields := k.config(name); fields != nil {
 			k.checkCodexAgent(s, fields)
@@ -59,7 +59,7 @@ func (k *clientChecker) checkCodexInstructions(config *tree.Node) {
 	}
 }
 
-func (k *clientChecker) checkCodexHooks(config *tree.Node) {
+func (k *clientChecker) checkCodexHooks() {
 	s, root := k.config(client.CodexHooks)
 	hooks := k.hooksIn(root)
 	for _, h := range hooks {
