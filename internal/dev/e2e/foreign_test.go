@@ -42,6 +42,7 @@ func TestAddPostHogToCreateNextApp(t *testing.T) {
 }
 
 func TestAddSentryAndResendToCreateNextApp(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	a := createNextApp(t, "no-src-dir")
 	addAndPaste(t, a.dir, "sentry", "resend")
