@@ -39,15 +39,7 @@ func TestAClientsConfigKeepsItsLayoutAndComments(t *testing.T) {
 		{"one permission for all", opencode, `{"permission": "ask"}`, `{"permission": {"s_x": "deny"}}`, `{"permission": {"*": "ask", "s_x": "deny"}}`},
 		{"one instruction file", gemini, `{"context": {"fileName": "Z.md"}}`, `{"context": {"fileName": ["A.md"]}}`, `{"context": {"fileName": ["Z.md", "A.md"]}}`},
 	} {
-		t.Run(c.about, func(t *testing.T) {
-			after, undo := add(t, c.name, c.before, c.fragment)
-			if after != c.want {
-				t.Errorf("added:\n got %q\nwant %q", after, c.want)
-			}
-			if got := undo(); got != c.before {
-				t.Errorf("removed:\n got %q\nwant %q", got, c.before)
-			}
-		})
+		t.Run(c.about, func(t *testing.T) { addsAndRestores(t, c.name, c.before, c.fragment, c.want) })
 	}
 }
 

@@ -66,15 +66,18 @@ func TestEntriesGoInLikeTheirNeighboursAndComeOutWithoutATrace(t *testing.T) {
 		{"no final newline", ".gitignore", "a\r\nb", "c\n", "a\r\nb\r\n\r\n# loadout:begin kit\r\nc\r\n# loadout:end kit"},
 		{"variables", ".env.example", "export A=1 # é\n# B=\n", "A=\n# Why\nB=\n", "export A=1 # é\n# B=\n\n# Why\nB=\n"},
 	} {
-		t.Run(c.about, func(t *testing.T) {
-			after, undo := add(t, c.name, c.before, c.fragment)
-			if after != c.want {
-				t.Errorf("added:\n got %q\nwant %q", after, c.want)
-			}
-			if got := undo(); got != c.before {
-				t.Errorf("removed:\n got %q\nwant %q", got, c.before)
-			}
-		})
+		t.Run(c.about, func(t *testing.T) { addsAndRestores(t, c.name, c.before, c.fragment, c.want) })
+	}
+}
+
+func addsAndRestores(t *testing.T, name, before, fragment, want string) {
+	t.Helper()
+	after, undo := add(t, name, before, fragment)
+	if after != want {
+		t.Errorf("added:\n got %q\nwant %q", after, want)
+	}
+	if got := undo(); got != before {
+		t.Errorf("removed:\n got %q\nwant %q", got, before)
 	}
 }
 
