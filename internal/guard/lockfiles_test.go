@@ -39,3 +39,18 @@ func TestAReviewersCheckLeavesAnOutdatedLockfileAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestUvIsNotAskedWhereItWouldRunTheReposCode(t *testing.T) {
+	bin := testrepo.Dir(t, map[string]string{"uv": "#!/bin/sh\n: >asked\n"})
+	testrepo.Must(t, os.Chmod(filepath.Join(bin, "uv"), 0o700))
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	for manifest, builds := range map[string]bool{"[project]\nname = 'a'\n": false, "[project]\ndynamic = ['dependencies']\n": true, "": true} {
+		repo := added(t, map[string]string{
+			"pyproject.toml": manifest, "uv.lock": "[[package]]\nsource = { editable = \".\" }\n", "Makefile": "lint:\n\tuv run ruff check\n",
+		}, "core")
+		v := open(repo).Judge(t.Context(), as("pr-reviewer", bash("make lint")))
+		if _, err := os.Stat(filepath.Join(repo, "asked")); (v.Rule == "agent-lockfile") != builds || (err == nil) == builds {
+			t.Errorf("%q: rule %q, and looking for uv's mark gives %v", manifest, v.Rule, err)
+		}
+	}
+}
