@@ -118,12 +118,12 @@ func (b browser) click(selector string) {
 	b.do("clicking "+selector, chromedp.Click(chromedp.CSS(selector)))
 }
 
-// submit fills fields by name. It waits for the button first, which is disabled
-// until React has taken over the form.
+// submit fills fields by name. It waits for the button first, which does nothing until React
+// has taken over the form, or while the last submission is under way. That one's result can show earlier.
 func (b browser) submit(fields map[string]string) {
 	b.t.Helper()
 	const button = `form button[type="submit"]`
-	b.do("waiting for the form", chromedp.WaitEnabled(chromedp.CSS(button)))
+	b.waitUntil("the form is ready", fmt.Sprintf(`document.querySelector(%q)?.matches(":enabled:not([aria-disabled=true])")`, button))
 	for name, value := range fields {
 		b.do("typing the "+name, chromedp.SendKeys(chromedp.CSS(`form [name="`+name+`"]`), value))
 	}
