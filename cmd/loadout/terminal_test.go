@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bufio"
 	"errors"
 	"os"
 	"os/exec"
@@ -91,6 +92,24 @@ func TestCtrlCDuringTheInstallKeepsTheProject(t *testing.T) {
 	cmd.Env = append(cmd.Env, "HANG=install")
 	screen, exit := testrepo.Converse(t, cmd, "ran npm install", ctrlC)
 	if exit != 130 || !strings.Contains(screen, "To resume: cd shop && npm install") || testrepo.Read(t, dir, "shop/package.json") == "" {
+		t.Errorf("exit %d:\n%s", exit, screen)
+	}
+}
+
+// Otherwise both would run the setup, and the first commit would hold half of the add.
+func TestAnAddWaitsUntilCreateHasInstalledAndCommitted(t *testing.T) {
+	t.Parallel()
+	dir := testrepo.Dir(t, nil)
+	create := loadout(t, dir, "create", "shop", "--preset", "minimal", "--pm", "npm")
+	create.Env = append(create.Env, "HANG=install")
+	progress, err := create.StderrPipe()
+	testrepo.Must(t, err)
+	testrepo.Must(t, create.Start())
+	for lines := bufio.NewScanner(progress); lines.Scan() && lines.Text() != "ran npm install"; {
+	}
+	defer func() { _, _ = create.Process.Signal(os.Interrupt), create.Wait() }() // it ends as cancelled
+	add := loadout(t, filepath.Join(dir, "shop"), "add", "sentry", "--yes", "--no-install")
+	if screen, exit := testrepo.Converse(t, add, "Waiting for another Loadout run", ctrlC); exit != 130 {
 		t.Errorf("exit %d:\n%s", exit, screen)
 	}
 }

@@ -51,6 +51,9 @@ func (p *Project) Apply(ctx context.Context, d *Draft, o ApplyOptions) (out Outc
 	if err != nil {
 		return out, err
 	}
+	if p.session == nil {
+		out.StepErr = p.lock(ctx) // the folder exists now, and another run must wait for the install and the commit
+	}
 	if o.KeepGuard {
 		p.KeepGuard(ctx)
 	}
