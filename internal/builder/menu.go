@@ -12,7 +12,7 @@ import (
 	"loadout/presets"
 )
 
-// menu is the choices as the page draws it. page/scripts/api.js has the same shapes.
+// menu is what the page offers to choose from. page/scripts/api.js has the same shapes.
 type menu struct {
 	Presets   []menuPreset  `json:"presets"`
 	Batteries []menuBattery `json:"batteries"`
@@ -63,7 +63,7 @@ func (s *choices) menu(cat *catalog.Catalog) (menu, error) {
 		return 2
 	}
 	slices.SortStableFunc(m.Presets, func(a, b menuPreset) int { return cmp.Compare(rank(a), rank(b)) })
-	for _, b := range slices.SortedStableFunc(slices.Values(s.batteries.all), catalog.Compare) {
+	for _, b := range catalog.AppCodeFirst(slices.SortedStableFunc(slices.Values(s.batteries.all), catalog.Compare)) {
 		item := menuBattery{ID: s.batteries.id(b), Name: b.Name, Summary: b.Summary, Description: b.Description,
 			Category: b.Category, Source: b.Location.String(), Options: []menuOption{}}
 		for _, name := range slices.Sorted(maps.Keys(b.Options)) {

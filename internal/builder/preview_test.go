@@ -87,6 +87,16 @@ func TestSourcesAreReadAtLaunchOnly(t *testing.T) {
 	}
 }
 
+func TestTheMenuHasTheAppsPartsBeforeOtherLanguages(t *testing.T) {
+	batteries := launch(t).menu.Batteries
+	position := func(name string) int {
+		return slices.IndexFunc(batteries, func(b menuBattery) bool { return b.Name == name })
+	}
+	if position("stripe") > position("rust") {
+		t.Errorf("stripe is at %d and rust at %d", position("stripe"), position("rust"))
+	}
+}
+
 func TestABadSourceStopsTheLaunch(t *testing.T) {
 	t.Parallel()
 	dir := testrepo.Dir(t, map[string]string{"empty/": "", "a,b/battery.yaml": kits()["unnamed/battery.yaml"],

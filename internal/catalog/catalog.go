@@ -81,9 +81,20 @@ func (c *Catalog) Battery(ref string) (*Battery, error) {
 	}
 	load := c.batteries[strings.ToLower(strings.TrimSpace(ref))]
 	if load == nil {
-		return nil, suggest.Unknown("battery", ref, c.Names())
+		return nil, c.unknownBattery(ref)
 	}
 	return load()
+}
+
+func (c *Catalog) unknownBattery(name string) error {
+	if lower := strings.ToLower(name); slices.Contains(c.PresetNames(), lower) {
+		return fmt.Errorf("%s is a preset, not a battery\n`loadout show %[1]s` lists its batteries", lower)
+	}
+	return unknownName("battery", name, c.Names())
+}
+
+func unknownName(kind, name string, valid []string) error {
+	return fmt.Errorf("%w\n`loadout list` shows the catalog. To name a folder, write it as a path: ./%s", suggest.Unknown(kind, name, valid), name)
 }
 
 // Batteries reads several batteries at once.
@@ -119,6 +130,17 @@ func ByCategory(batteries []*Battery) []*Battery {
 		return slices.IndexFunc(batteries, func(other *Battery) bool { return other.Category == b.Category })
 	}
 	return slices.SortedStableFunc(slices.Values(batteries), func(a, b *Battery) int { return first(a) - first(b) })
+}
+
+// AppCodeFirst is ByCategory for a new project: the categories with no app code, such as other languages, come last.
+func AppCodeFirst(batteries []*Battery) []*Battery {
+	rank := map[string]int{}
+	for _, b := range batteries {
+		if b.HasApp() {
+			rank[b.Category] = -1
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(ByCategory(batteries)), func(a, b *Battery) int { return rank[a.Category] - rank[b.Category] })
 }
 
 // Choices returns the batteries worth offering. It leaves out one that only holds what a capability's providers

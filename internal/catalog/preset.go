@@ -88,10 +88,13 @@ func (c *Catalog) extend(ref string, chain []string) (*Preset, error) {
 		return c.extendAt(at, chain)
 	}
 	name := strings.ToLower(strings.TrimSpace(ref))
-	if !slices.Contains(c.PresetNames(), name) {
-		return nil, suggest.Unknown("preset", ref, c.PresetNames())
+	switch {
+	case slices.Contains(c.PresetNames(), name):
+		return c.readPreset(c.presets, name+".yaml", source.Location{}, chain)
+	case c.Has(name):
+		return nil, fmt.Errorf("%s is a battery, not a preset\nThe presets are: %s", name, strings.Join(c.PresetNames(), ", "))
 	}
-	return c.readPreset(c.presets, name+".yaml", source.Location{}, chain)
+	return nil, unknownName("preset", ref, c.PresetNames())
 }
 
 // LoadPreset reads the preset at a location: a file, or a folder that holds one.
@@ -180,7 +183,7 @@ func (c *Catalog) readRefs(p *Preset, f *faults) {
 	f.add(err, "extends")
 	for i, ref := range p.Batteries {
 		if p.Batteries[i], err = folder.Refer(ref); err == nil && !source.IsPath(ref) && !c.Has(strings.ToLower(ref)) {
-			err = suggest.Unknown("battery", ref, c.Names())
+			err = c.unknownBattery(ref)
 		}
 		f.add(err, "batteries", ref)
 	}

@@ -17,8 +17,8 @@ func (a *app) addCommand() *cobra.Command {
 		Short: "Add batteries to this repo",
 		Long: `Add batteries, and what they require, to any repo. With no name, offer those that fit.
 
-The Claude Code layer always installs. App code installs where that is safe, and
-your own code is never edited. No other battery changes its version.`,
+A battery's agents, rules, skills and settings always install. Its app code installs where
+that is safe, and your own code is never edited. No other battery changes its version.`,
 		Example: `  loadout add
   loadout add posthog sentry
   loadout add neon --layer-only
@@ -30,9 +30,9 @@ your own code is never edited. No other battery changes its version.`,
 	var request resolve.Addition
 	var appDir string
 	flags := cmd.Flags()
-	flags.BoolVar(&request.LayerOnly, "layer-only", false, "install the Claude Code layer and no app code")
+	flags.BoolVar(&request.LayerOnly, "layer-only", false, "install the agents, rules, skills and settings, and no app code")
 	flags.StringVar(&appDir, "app", "", "the app's `DIR`, in a repo that has several")
-	flags.BoolVar(&request.Replace, "replace", false, "swap out an installed rival")
+	flags.BoolVar(&request.Replace, "replace", false, "remove an installed battery that does the same job, such as another design")
 	_ = cmd.MarkFlagDirname("app") // the flag exists
 	cmd.RunE = a.inProject(func(ctx context.Context, p *project.Project, args []string) (err error) {
 		if err := p.Repo.ChooseApp(appDir); err != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 func (a *app) builderCommand() *cobra.Command {
-	var port uint16
+	listenOn := port(builder.DefaultPort)
 	var noOpen bool
 	cmd := &cobra.Command{
 		Use:   "builder [SOURCE...]",
@@ -25,14 +25,14 @@ a folder or a git URL with batteries or presets, or a preset's file. Ctrl-C ends
   loadout builder --port 8080 --no-open
   loadout builder ./house.yaml https://example.com/team/kits.git#v2`,
 	}
-	cmd.Flags().Uint16Var(&port, "port", builder.DefaultPort, "listen on port `N`, or with 0 on any that is free")
+	cmd.Flags().Var(&listenOn, "port", "listen on port `N`, or with 0 on any that is free")
 	cmd.Flags().BoolVar(&noOpen, "no-open", false, "print the address, and do not open a browser")
 	cmd.RunE = a.run(func(ctx context.Context, env project.Env, sources []string) error {
 		b, err := builder.New(env, sources)
 		if err != nil {
 			return err
 		}
-		listener, err := builder.Listen(port, !cmd.Flags().Changed("port"))
+		listener, err := builder.Listen(uint16(listenOn), !cmd.Flags().Changed("port"))
 		if err != nil {
 			return err
 		}

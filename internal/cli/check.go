@@ -20,7 +20,7 @@ that Loadout did not create. Each result goes through doctor, and adding then re
 must restore every byte. Nothing of the battery's is run, unless with --deep.`,
 		Example: `  loadout check house-rules
   loadout check . --deep`,
-		Args: cobra.ExactArgs(1),
+		Args: exactlyOne("give the path of a battery, a preset, or a folder of them"),
 		RunE: a.run(func(ctx context.Context, env project.Env, args []string) error {
 			var output io.Writer
 			if deep {

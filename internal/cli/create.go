@@ -39,7 +39,7 @@ DIR may exist and hold other files; a file of yours is never overwritten.`,
   loadout create my-app --yes --pm pnpm --set posthog.region=eu
   loadout create site --preset minimal --with posthog,sentry
   loadout create . --without stripe --name "Field Notes"`,
-		Args: cobra.MaximumNArgs(1),
+		Args: atMost(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return nil, cobra.ShellCompDirectiveFilterDirs
 		},
@@ -47,7 +47,7 @@ DIR may exist and hold other files; a file of yours is never overwritten.`,
 	c := &creation{writer: a.writer(cmd)}
 	flags := cmd.Flags()
 	flags.StringVar(&c.preset, "preset", "", "the `preset` to start from (default "+presets.Default+")")
-	flags.Var(names{&c.with}, "with", "add batteries; one replaces its rival in the preset")
+	flags.Var(names{&c.with}, "with", "add batteries; one that does the job of the preset's, such as a design, replaces it")
 	flags.Var(names{&c.without}, "without", "leave batteries out")
 	flags.StringVar(&c.name, "name", "", "the project's `name` (default: the folder's)")
 	flags.BoolVar(&c.noGit, "no-git", false, "do not run git init or commit")

@@ -33,7 +33,7 @@ To silence a finding, put its code and its file on a line of ` + doctor.SilenceF
 		Example: `  loadout doctor
   loadout doctor --fix --dry-run
   loadout doctor --strict --format sarif`,
-		Args:              cobra.NoArgs,
+		Args:              atMost(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		PreRunE:           func(*cobra.Command, []string) error { return o.checkFlags() },
 		RunE:              a.run(o.run),

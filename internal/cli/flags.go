@@ -3,11 +3,56 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"loadout/internal/quote"
 )
+
+// required checks for an argument that a command cannot do without. missing is the error that asks for it.
+func required(missing string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return errors.New(missing)
+		}
+		return nil
+	}
+}
+
+func exactlyOne(missing string) cobra.PositionalArgs {
+	return cobra.MatchAll(required(missing), atMost(1))
+}
+
+func atMost(n int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) <= n {
+			return nil
+		}
+		err := fmt.Errorf("unexpected argument %q", args[n])
+		if info, _ := os.Stat(args[n]); n == 0 && info != nil && info.IsDir() {
+			err = fmt.Errorf("%w\nTo work in that folder, run `loadout -C %s %s`", err, quote.Path(args[n]), cmd.Name())
+		}
+		return err
+	}
+}
+
+// port is the --port flag.
+type port uint16
+
+func (p *port) String() string { return strconv.Itoa(int(*p)) }
+func (p *port) Type() string   { return "N" }
+
+func (p *port) Set(value string) error {
+	n, err := strconv.ParseUint(value, 10, 16)
+	if *p = port(n); err != nil {
+		return errors.New("a port is a number from 0 to 65535")
+	}
+	return nil
+}
 
 // oneOf is a flag that takes one of a few words, in any letter case.
 type oneOf struct {

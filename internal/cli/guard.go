@@ -26,7 +26,7 @@ func (a *app) guardCommand() *cobra.Command {
 		Long: `Read one hook payload from standard input, and judge it by the policy in .claude/guard.
 A call that may go on gets no answer; any other is answered in JSON. The exit code is 0.`,
 		Example:           `  loadout guard explain -- git push --force origin main`,
-		Args:              cobra.NoArgs,
+		Args:              atMost(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.run(func(_ context.Context, env project.Env, _ []string) error {
 			if err := os.Chdir(env.Dir); err != nil {

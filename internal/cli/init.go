@@ -19,8 +19,8 @@ import (
 func (a *app) initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
-		Short: "Give this repo the Claude Code layer that fits it",
-		Long: `Read this repo's manifests, scripts and CI, and install the layer that is true of it: its exact
+		Short: "Give this repo the agents, rules and guard that fit it",
+		Long: `Read this repo's manifests, scripts and CI, and install the layer that matches it: its exact
 commands, the reviewers, the guard, and the batteries of its languages, frameworks and vendors.
 
 It runs nothing from the repo, and installs no package and no app code. Running it
@@ -30,7 +30,7 @@ again changes nothing, unless the repo has changed. status, update and remove wo
   loadout init --with dev-agents --without docker
   loadout init --command test="make check"
   loadout init --preset ../platform/preset.yaml`,
-		Args:              cobra.NoArgs,
+		Args:              atMost(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	w := a.writer(cmd)
@@ -40,7 +40,7 @@ again changes nothing, unless the repo has changed. status, update and remove wo
 	flags.StringVar(&preset, "preset", "", "also apply the layer of a `PRESET`: a name, a path or a git URL")
 	flags.Var(names{&request.With}, "with", "batteries to add to those that fit")
 	flags.Var(names{&request.Without}, "without", "batteries to leave out")
-	flags.Var(corrections(request.Commands), "command", `correct a command for good (repeatable); "" means none, and "auto" the one that is found`)
+	flags.Var(corrections(request.Commands), "command", `use this command from now on (repeatable); "" means none, and "auto" the one that init finds`)
 	completeFlag(cmd, "with", a.complete(batteryNames))
 	completeFlag(cmd, "without", a.complete(batteryNames))
 	cmd.RunE = a.run(func(ctx context.Context, env project.Env, _ []string) (err error) {

@@ -92,7 +92,7 @@ func (c *creation) askBatteries(env project.Env, preset *catalog.Preset, start [
 	var designs, others []prompt.Choice
 	var design string
 	var ticked []string
-	for _, b := range catalog.ByCategory(all) {
+	for _, b := range catalog.AppCodeFirst(all) {
 		if b.Category == catalog.DesignCategory {
 			designs = append(designs, prompt.Choice{Value: b.Name, About: b.Summary})
 			if inPreset(b.Name) {
@@ -125,7 +125,7 @@ func (c *creation) askBatteries(env project.Env, preset *catalog.Preset, start [
 		}
 		members, err := resolve.Preset(env.Catalog, preset, c.with, c.without)
 		if err == nil {
-			c.tellSwaps(ticked, members)
+			c.tellLeftOut(ticked, members)
 			return members, nil
 		}
 		c.ui.Error(err)
@@ -169,17 +169,17 @@ func (c *creation) askClients(env project.Env, recipe *resolve.Recipe, members [
 	return resolve.Preset(env.Catalog, recipe.Preset, recipe.With, recipe.Without)
 }
 
-// tellSwaps names each ticked battery that has made way for a rival.
-func (c *creation) tellSwaps(ticked []string, members []resolve.Member) {
+// tellLeftOut names each ticked battery that the other choices have removed.
+func (c *creation) tellLeftOut(ticked []string, members []resolve.Member) {
 	for _, name := range ticked {
-		if !slices.ContainsFunc(members, func(m resolve.Member) bool { return m.Name == name }) {
+		if resolve.Index(members, name) < 0 {
 			c.ui.Progress("  " + name + " is left out: your other choices replace it, or no longer need it.")
 		}
 	}
 }
 
-// askOptions asks for a battery's options that --set has left open: all of them, or else
-// only those that are required and have no value. kept has the values that it has so far.
+// askOptions asks for the options that --set does not give. Unless all is true, it asks only
+// for those that are required and have no value in kept, the battery's current values.
 func (w *writer) askOptions(b *catalog.Battery, kept map[string]string, all bool) (err error) {
 	for _, name := range slices.Sorted(maps.Keys(b.Options)) {
 		key, option := b.Name+"."+name, b.Options[name]

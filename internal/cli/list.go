@@ -62,7 +62,7 @@ func (a *app) listCommand() *cobra.Command {
 		Short: "List the presets and batteries",
 		Example: `  loadout list
   loadout list --json`,
-		Args:              cobra.NoArgs,
+		Args:              atMost(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              a.run(func(_ context.Context, env project.Env, _ []string) error { return a.list(env) }),
 	}

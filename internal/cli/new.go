@@ -32,7 +32,7 @@ func (a *app) newCommand() *cobra.Command {
 		Short: "Scaffold a battery, or make one from the layer of a repo",
 		Example: `  loadout new battery house-rules
   loadout new battery house-rules --from ../our-app`,
-		Args: cobra.ExactArgs(1),
+		Args: exactlyOne("give the path of the new battery"),
 		RunE: scaffold(func(ctx context.Context, path string, env project.Env) (*author.Scaffold, error) {
 			if from != "" {
 				from = absolute(env, from)
@@ -51,7 +51,6 @@ func (a *app) newCommand() *cobra.Command {
 		Use:     "new battery|preset PATH",
 		Short:   "Scaffold a battery or a preset of your own",
 		Example: "  loadout new preset house",
-		Args:    cobra.NoArgs,
 		RunE:    func(*cobra.Command, []string) error { return errors.New("say what to scaffold: battery or preset") },
 	}
 	cmd.PersistentFlags().BoolVar(&dryRun, "dry-run", false, "show the diff and write nothing")
@@ -60,7 +59,7 @@ func (a *app) newCommand() *cobra.Command {
 		Short: "Scaffold a preset: a folder with one battery, or a single .yaml file",
 		Example: `  loadout new preset house
   loadout new preset presets/api.yaml`,
-		Args: cobra.ExactArgs(1),
+		Args: exactlyOne("give the path of the new preset"),
 		RunE: scaffold(func(_ context.Context, path string, _ project.Env) (*author.Scaffold, error) {
 			return author.NewPreset(path)
 		}),

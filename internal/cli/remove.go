@@ -12,13 +12,13 @@ func (a *app) removeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "remove BATTERY...",
 		Short: "Take batteries out of this repo",
-		Long: `Take out what the batteries put in, and the batteries that came only for them.
+		Long: `Take out what the batteries put in, and the batteries that were added only because they need them.
 
 Files and entries that you edited stay, and are listed. Tables, data and the keys
 in .env.local are never dropped.`,
 		Example: `  loadout remove sentry
   loadout remove stripe --dry-run`,
-		Args:              cobra.MinimumNArgs(1),
+		Args:              required("name the batteries to remove"),
 		ValidArgsFunction: a.complete(installedNames),
 	}
 	w := a.writer(cmd)

@@ -33,7 +33,7 @@ const (
 	exitCancelled = 130
 )
 
-// app is what every command shares.
+// app holds the global flags and the output streams.
 type app struct {
 	ui        *ui.UI
 	dir       string
@@ -62,8 +62,8 @@ func Main(args []string) int {
 	case errors.Is(err, errReported):
 		return exitFailed
 	case errors.Is(err, context.Canceled):
-		_, wayOn, _ := strings.Cut(err.Error(), "\n")
-		a.ui.Err.Line("%s", strings.TrimSpace("Cancelled. "+wayOn))
+		_, howToResume, _ := strings.Cut(err.Error(), "\n")
+		a.ui.Err.Line("%s", strings.TrimSpace("Cancelled. "+howToResume))
 		return exitCancelled
 	case !a.started:
 		a.ui.Error(fmt.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath()))
@@ -76,10 +76,10 @@ func Main(args []string) int {
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "loadout",
-		Short: "Create a working app with the Claude Code layer that fits it",
-		Long: `Loadout creates a working app together with its Claude Code layer: agents, rules,
-skills, hooks and MCP servers. Each battery brings both, and can be added to a
-repo that exists.`,
+		Short: "Set up a repo, new or old, for its coding agents",
+		Long: `Loadout gives a repo the layer that its coding agents need: instructions, agents, rules,
+skills, hooks and MCP servers. init reads a repo that you have, and create makes a new app.
+Each choice, such as stripe or codex, is a battery, which brings its part of the layer and the app.`,
 		Example: `  loadout create my-app
   loadout init
   loadout show indie-saas
@@ -136,12 +136,12 @@ func (a *app) env() (project.Env, error) {
 	return project.Env{Dir: dir, Home: home, Catalog: cat, Tell: a.ui.Progress}, err
 }
 
-// print gives a result as JSON if that is asked for, and otherwise calls forPeople.
-func (a *app) print(result any, forPeople func()) error {
+// print prints a result as JSON with --json, and otherwise calls printText.
+func (a *app) print(result any, printText func()) error {
 	if a.json {
 		return a.ui.JSON(result)
 	}
-	forPeople()
+	printText()
 	return nil
 }
 

@@ -20,7 +20,7 @@ func (a *app) showCommand() *cobra.Command {
 		Short: "Show what a battery or a preset brings, and why",
 		Example: `  loadout show indie-saas
   loadout show posthog`,
-		Args:              cobra.ExactArgs(1),
+		Args:              exactlyOne("name a battery or a preset"),
 		ValidArgsFunction: a.complete(presetNames, batteryNames),
 		RunE: a.run(func(_ context.Context, env project.Env, args []string) error {
 			name, cat := strings.ToLower(args[0]), env.Catalog

@@ -15,7 +15,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "List this repo's batteries, your edits and waiting updates",
 		Example: `  loadout status
   loadout status --check`,
-		Args:              cobra.NoArgs,
+		Args:              atMost(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
 			status, err := p.Status(ctx)
@@ -29,6 +29,6 @@ func (a *app) statusCommand() *cobra.Command {
 			return err
 		}),
 	}
-	cmd.Flags().BoolVar(&check, "check", false, "exit 1 if an update, a conflict or a slot's wiring is waiting, or if something enforced is edited; other edits do not count")
+	cmd.Flags().BoolVar(&check, "check", false, "exit 1 if there is an update, a conflict or lines to paste, or an edit to a file that a battery enforces")
 	return cmd
 }

@@ -7,7 +7,7 @@ func (a *app) versionCommand() *cobra.Command {
 		Use:               "version",
 		Short:             "Print Loadout's version",
 		Example:           "  loadout version",
-		Args:              cobra.NoArgs,
+		Args:              atMost(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.started = true

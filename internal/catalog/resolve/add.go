@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"loadout/internal/catalog"
 	"loadout/internal/catalog/source"
 )
 
@@ -91,6 +92,9 @@ func (a *adding) include(ref string) error {
 			a.sel.Members = append(a.sel.Members, rival)
 		case a.Replace:
 			a.needs.dropped = append(a.needs.dropped, rival)
+		case m.Satisfies(catalog.Stack) && rival.Satisfies(catalog.Stack):
+			return fmt.Errorf("%s and the installed %s %s\nFor a repo in two languages, run `loadout add %s --layer-only`. To swap them, use --replace",
+				m.Name, rival.Name, why, source.Shown(ref))
 		default:
 			return fmt.Errorf("%s and the installed %s %s\nTo swap them, run `loadout add %s --replace`",
 				m.Name, rival.Name, why, source.Shown(ref))

@@ -143,21 +143,27 @@ func provider(cat *catalog.Catalog, by Member, need string) (*catalog.Battery, e
 func (n needs) checkDropped(members []Member) error {
 	for _, dropped := range n.dropped {
 		var names, causes []string
+		namesByCause := map[string][]string{}
 		for _, m := range members {
 			if slices.ContainsFunc(m.Needs, func(need string) bool { return dropped.Satisfies(need) && !n.isMet(members, m, need) }) {
 				names = append(names, m.Name)
-				causes = append(causes, m.String())
+				if namesByCause[m.Cause] = append(namesByCause[m.Cause], m.Name); !slices.Contains(causes, m.Cause) {
+					causes = append(causes, m.Cause)
+				}
 			}
 		}
 		if len(names) == 0 {
 			continue
 		}
+		for i, cause := range causes {
+			causes[i] = strings.Join(namesByCause[cause], ", ") + " (" + cause + ")"
+		}
 		keep := "Keep " + dropped.Name
 		if i := slices.IndexFunc(members, func(m Member) bool { return m.Rivalry(dropped) != "" }); i >= 0 {
-			keep += " and leave out its rival " + members[i].Name
+			keep += " and leave out " + members[i].Name
 		}
 		return fmt.Errorf("cannot drop %s: it is needed by %s\n%s, or drop %s as well",
-			dropped.Name, strings.Join(causes, ", "), keep, strings.Join(names, ", "))
+			dropped.Name, strings.Join(causes, "; "), keep, strings.Join(names, ", "))
 	}
 	return nil
 }

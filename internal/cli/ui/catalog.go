@@ -36,13 +36,14 @@ func (u *UI) Battery(b *catalog.Battery, c render.Contents) {
 	if b.Description != "" {
 		out.Line("\n%s", out.wrapped(b.Description, 0))
 	}
-	u.facts("Place", [][2]string{
+	u.section("How it fits with others", [][2]string{
 		{"category", b.Category},
 		{"provides", strings.Join(b.Provides, ", ")},
 		{"rules out", strings.Join(b.Conflicts, ", ")},
 		{"requires", strings.Join(b.Requires, ", ")},
 		{"its app code requires", strings.Join(b.App.Requires, ", ")},
 		{"adapts to", strings.Join(b.Uses, ", ")},
+		{"adds to the slots", strings.Join(slices.Sorted(maps.Keys(b.App.Slots)), ", ")},
 	})
 	var options [][2]string
 	for _, name := range slices.Sorted(maps.Keys(b.Options)) {
@@ -56,10 +57,9 @@ func (u *UI) Battery(b *catalog.Battery, c render.Contents) {
 			o.Prompt + " " + fallback,
 		})
 	}
-	u.facts("Options", options)
+	u.section("Options", options)
 	u.contents(c)
-	u.items("Slots that it offers", c.Slots)
-	u.facts("Slots that it fills", [][2]string{{"slots", strings.Join(slices.Sorted(maps.Keys(b.App.Slots)), ", ")}})
+	u.items("Slots that other batteries can add to", c.Slots)
 	if len(c.Files) > 0 {
 		out.heading("Other files")
 		out.Line("  %s", strings.Join(c.Files, "\n  "))
@@ -73,7 +73,7 @@ func (u *UI) Preset(p *catalog.Preset, d *project.Draft) {
 	for _, m := range d.Resolved.Changes {
 		rows = append(rows, [2]string{m.Name, batteryRow(m)[1]})
 	}
-	u.facts("Batteries", rows)
+	u.section("Batteries", rows)
 	c := render.ContentsOf(d.Rendered.Batteries, true)
 	u.contents(c)
 	u.Out.Line("\n`loadout create my-app --preset %s` makes one.", p.Ref())
@@ -87,12 +87,12 @@ func (u *UI) contents(c render.Contents) {
 	if c.Permissions > 0 {
 		permissions = count(c.Permissions, "rule", "rules")
 	}
-	u.facts("Settings", [][2]string{
+	u.section("Settings", [][2]string{
 		{"MCP servers", strings.Join(c.Servers, ", ")},
 		{"hooks", strings.Join(c.Hooks, ", ")},
 		{"permissions", permissions},
 	})
-	u.facts("App", [][2]string{
+	u.section("App", [][2]string{
 		{"packages", strings.Join(c.Dependencies, ", ")},
 		{"scripts", strings.Join(c.Scripts, ", ")},
 	})
@@ -100,7 +100,7 @@ func (u *UI) contents(c render.Contents) {
 	for _, key := range c.Keys {
 		keys = append(keys, [2]string{key.Name, strings.ReplaceAll(key.Need, "`", "")})
 	}
-	u.facts("Environment keys of a deployed app", keys)
+	u.section("Environment keys of a deployed app", keys)
 }
 
 func (u *UI) items(heading string, items []render.Item) {
@@ -108,11 +108,11 @@ func (u *UI) items(heading string, items []render.Item) {
 	for _, item := range items {
 		rows = append(rows, [2]string{item.Name, item.About + " "})
 	}
-	u.facts(heading, rows)
+	u.section(heading, rows)
 }
 
-// facts prints the rows that have something to say, under a heading.
-func (u *UI) facts(heading string, rows [][2]string) {
+// section prints a table under a heading, without the rows that are empty.
+func (u *UI) section(heading string, rows [][2]string) {
 	if rows = slices.DeleteFunc(rows, func(row [2]string) bool { return row[1] == "" }); len(rows) > 0 {
 		u.Out.heading(heading)
 		u.Out.table(rows)
@@ -131,8 +131,8 @@ func (u *UI) Offers(offers []resolve.Offer) {
 		fitting = append(fitting, [2]string{o.Name, o.Summary + " (found " + o.Found + ")"})
 		names = append(names, o.Name)
 	}
-	u.facts("These fit this repo", fitting)
-	u.facts("Not installed", others)
+	u.section("These fit this repo", fitting)
+	u.section("Not installed", others)
 	switch {
 	case len(offers) == 0:
 		u.Out.Line("Every battery in the catalog is installed.")

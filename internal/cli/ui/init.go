@@ -14,13 +14,8 @@ func (u *UI) Found(f *project.Found) {
 	for _, name := range slices.Concat(f.Repo.Languages, f.Repo.Technologies) {
 		rows = append(rows, [2]string{name, f.Evidence[name]})
 	}
-	if managers := f.Repo.PackageManagers; len(managers) > 0 {
-		rows = append(rows, [2]string{"managed by", strings.Join(managers, ", ")})
-	}
-	if len(rows) > 0 {
-		u.Out.heading("Found")
-		u.Out.table(rows)
-	}
+	rows = append(rows, [2]string{"package manager", strings.Join(f.Repo.PackageManagers, ", ")})
+	u.section("Found", rows)
 	rows = nil
 	for _, c := range f.Repo.Commands {
 		from := c.From
@@ -29,10 +24,7 @@ func (u *UI) Found(f *project.Found) {
 		}
 		rows = append(rows, [2]string{c.Role, c.Line() + " (" + from + ")"})
 	}
-	if len(rows) > 0 {
-		u.Out.heading("Commands")
-		u.Out.table(rows)
-	}
+	u.section("Commands", rows)
 }
 
 // Summary prints doctor's totals, and how many of the errors the repo had before.

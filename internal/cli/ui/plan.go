@@ -60,7 +60,7 @@ func (u *UI) Plan(p *plan.Plan, notices []string, files bool) {
 	for _, note := range p.Notes {
 		notes = append(notes, place(note.Path, note.Entry)+": "+note.Message)
 	}
-	out.bullets("Yours", notes)
+	out.bullets("Your own files and edits", notes)
 	out.bullets("Ignored by git, so each teammate gets these with `loadout update`", p.Ignored)
 	out.bullets("Notes", notices)
 }
@@ -155,9 +155,9 @@ func (u *UI) Diffs(p *plan.Plan) {
 func (u *UI) Wires(wires []host.Wire) {
 	for _, w := range wires {
 		if w.New {
-			u.Out.heading("To wire the slot " + w.Slot + ", create " + w.File + " with:")
+			u.Out.heading("To connect " + w.Module + ", create " + w.File + " with:")
 		} else {
-			u.Out.heading("To wire the slot " + w.Slot + ", paste into " + w.File + ":")
+			u.Out.heading("To connect " + w.Module + ", paste into " + w.File + ":")
 		}
 		u.Out.Line("    %s", strings.ReplaceAll(strings.TrimSpace(w.Lines), "\n", "\n    "))
 	}

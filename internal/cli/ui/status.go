@@ -8,7 +8,7 @@ import (
 	"loadout/internal/project"
 )
 
-// Status prints how a project stands.
+// Status prints a project's batteries, the user's edits and what an update would do.
 func (u *UI) Status(s *project.Status) {
 	if len(s.Batteries) == 0 {
 		u.Out.Line("No battery is installed in %s. `loadout add` offers those that fit.", s.Root)
@@ -34,7 +34,7 @@ func (u *UI) Status(s *project.Status) {
 	for _, c := range s.Conflicts {
 		conflicts = append(conflicts, place(c.Path, c.Entry))
 	}
-	u.facts("Batteries", rows)
+	u.section("Batteries", rows)
 	u.Out.bullets("Your changes", edits)
 	if deleted {
 		u.Out.Line("  `loadout update --restore` brings back what is deleted, for example by a git merge.")
