@@ -105,7 +105,10 @@ func TestAnAddWaitsUntilCreateHasInstalledAndCommitted(t *testing.T) {
 	progress, err := create.StderrPipe()
 	testrepo.Must(t, err)
 	testrepo.Must(t, create.Start())
-	for lines := bufio.NewScanner(progress); lines.Scan() && lines.Text() != "ran npm install"; {
+	for lines := bufio.NewScanner(progress); lines.Scan(); {
+		if lines.Text() == "ran npm install" {
+			break
+		}
 	}
 	defer func() { _, _ = create.Process.Signal(os.Interrupt), create.Wait() }() // it ends as cancelled
 	add := loadout(t, filepath.Join(dir, "shop"), "add", "sentry", "--yes", "--no-install")

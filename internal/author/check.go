@@ -49,7 +49,7 @@ func (r *Report) add(findings ...Finding) {
 	}
 }
 
-func fault(subject string, err error) Finding {
+func errorFinding(subject string, err error) Finding {
 	return Finding{Subject: subject, Severity: doctor.Error, Message: err.Error()}
 }
 
@@ -94,7 +94,7 @@ func Check(ctx context.Context, env project.Env, ref string, deep io.Writer) (*R
 		c.report.Presets = append(c.report.Presets, p.Name)
 		trials = append(trials, c.presetTrials(p)...)
 	}
-	c.run(ctx, trials)
+	c.runTrials(ctx, trials)
 	return c.report, ctx.Err()
 }
 
@@ -111,14 +111,14 @@ func (c *checker) load(at source.Location) (presets []*catalog.Preset, err error
 	folders = slices.DeleteFunc(folders, func(folder source.Location) bool {
 		_, err := c.env.Catalog.Load(folder)
 		if err != nil {
-			c.report.add(fault(folder.String(), err))
+			c.report.add(errorFinding(folder.String(), err))
 		}
 		return err != nil
 	})
 	for _, file := range files {
 		p, err := c.env.Catalog.LoadPreset(file)
 		if err != nil {
-			c.report.add(fault(file.String(), err))
+			c.report.add(errorFinding(file.String(), err))
 			continue
 		}
 		named, _ := c.env.Catalog.Batteries(p.Batteries) // the preset's trials report what cannot be read
@@ -142,21 +142,21 @@ func (c *checker) checkNames(b *catalog.Battery) (findings []Finding) {
 	all, err := c.env.Catalog.All()
 	content, contentErr := b.Content()
 	if err := errors.Join(err, contentErr); err != nil {
-		return []Finding{fault(b.Name, err)}
+		return []Finding{errorFinding(b.Name, err)}
 	}
 	offered, slots := slices.Collect(maps.Keys(b.Links)), []string{}
 	linked, _ := c.env.Catalog.Batteries(slices.Collect(maps.Values(b.Links))) // the trials report what cannot be read
-	for _, other := range append(all, linked...) {
+	all = append(all, linked...)
+	for _, other := range all {
 		offered = append(offered, other.Name)
 		offered = append(offered, other.Provides...)
 		slots = slices.AppendSeq(slots, maps.Keys(other.App.Defines))
 	}
-	var files, targets []string
+	var files []string
 	for _, file := range content.Files {
-		target, _ := catalog.Target(file.Path)
 		files = append(files, file.Path)
-		targets = append(targets, target)
 	}
+	targets := targetsOf(content)
 	check := func(severity doctor.Severity, kind string, names, valid []string, keys ...string) {
 		valid = slices.Compact(slices.Sorted(slices.Values(valid)))
 		for _, name := range names {
@@ -178,16 +178,26 @@ func (c *checker) checkNames(b *catalog.Battery) (findings []Finding) {
 	}
 	check(doctor.Error, "file", b.Shared, targets, "shared")
 	check(doctor.Error, "file", slices.Sorted(maps.Keys(b.Delimiters)), files, "delimiters")
-	return append(findings, mistakes(b, content, append(all, linked...))...)
+	return append(findings, likelyMistakes(b, content, all)...)
 }
 
-func (c *checker) run(ctx context.Context, trials []trial) {
+// targetsOf returns the paths that a battery's files get in a repo.
+func targetsOf(content catalog.Content) (targets []string) {
+	for _, file := range content.Files {
+		target, _ := catalog.Target(file.Path)
+		targets = append(targets, target)
+	}
+	return targets
+}
+
+// runTrials runs the trials that install packages last, one at a time, and only while nothing has failed.
+func (c *checker) runTrials(ctx context.Context, trials []trial) {
 	results := make([][]Finding, len(trials))
 	var running errgroup.Group
 	running.SetLimit(runtime.GOMAXPROCS(0))
 	for i, t := range trials {
 		if !t.deep {
-			running.Go(func() error { results[i] = c.try(ctx, t, i); return nil })
+			running.Go(func() error { results[i] = c.runTrial(ctx, t, i); return nil })
 		}
 	}
 	_ = running.Wait() // a trial's failure is a finding
@@ -198,7 +208,7 @@ func (c *checker) run(ctx context.Context, trials []trial) {
 		}
 		c.report.Trials++
 		if t.deep {
-			c.report.add(c.try(ctx, t, i)...)
+			c.report.add(c.runTrial(ctx, t, i)...)
 		}
 	}
 }

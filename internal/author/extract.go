@@ -137,7 +137,7 @@ func (e *extraction) redact(name, content string) string {
 	return doctor.Redact(strings.Replace(content, head, strings.Join(lines, ""), 1))
 }
 
-// dropIgnored leaves out what git ignores in a folder that it otherwise tracks: that is someone's own state.
+// dropIgnored leaves out a file that git ignores, since it is personal, unless git ignores its whole folder.
 func (e *extraction) dropIgnored(ctx context.Context, repo string) {
 	sibling := func(name string) string { return strings.Join(strings.SplitN(name, "/", 3)[:2], "/") + "/any.md" }
 	asked := slices.Clone(e.names)

@@ -15,8 +15,8 @@ import (
 	"loadout/internal/text"
 )
 
-// mistakes finds what renders without an error but is probably not what the author meant.
-func mistakes(b *catalog.Battery, content catalog.Content, others []*catalog.Battery) (findings []Finding) {
+// likelyMistakes finds what renders without an error but is probably not what the author meant.
+func likelyMistakes(b *catalog.Battery, content catalog.Content, others []*catalog.Battery) (findings []Finding) {
 	add := func(severity doctor.Severity, err error) {
 		findings = append(findings, Finding{Subject: b.Name, Severity: severity, Message: err.Error()})
 	}
@@ -45,10 +45,8 @@ func mistakes(b *catalog.Battery, content catalog.Content, others []*catalog.Bat
 		for _, entry := range b.App.Slots[slot] {
 			from, _ := entry["from"].(string)
 			module, aliased := strings.CutPrefix(from, "@/")
-			if aliased && !strings.Contains(from, "{{") &&
-				!ships(others, host.OwnSrc+module) {
-				add(doctor.Error, b.Fault(fmt.Errorf("no battery ships %s; add it as app/%s%s.ts", from, host.OwnSrc, module), "app",
-					"slots", slot))
+			if aliased && !strings.Contains(from, "{{") && !ships(others, host.OwnSrc+module) {
+				add(doctor.Error, b.Fault(fmt.Errorf("no battery ships %s; add it as app/%s%s.ts", from, host.OwnSrc, module), "app", "slots", slot))
 			}
 		}
 	}
@@ -58,12 +56,7 @@ func mistakes(b *catalog.Battery, content catalog.Content, others []*catalog.Bat
 func ships(batteries []*catalog.Battery, module string) bool {
 	for _, b := range batteries {
 		content, _ := b.Content() // one that cannot be read is reported by itself
-		targets := slices.Collect(maps.Keys(b.Moved))
-		for _, file := range content.Files {
-			target, _ := catalog.Target(file.Path)
-			targets = append(targets, target)
-		}
-		for _, target := range targets {
+		for _, target := range slices.AppendSeq(targetsOf(content), maps.Keys(b.Moved)) {
 			if target == module || strings.HasPrefix(target, module+".") || strings.HasPrefix(target, module+"/index.") {
 				return true
 			}

@@ -12,7 +12,7 @@ import (
 const secretName = `(?i:[\w.-]*(?:key|token|secret|pass|pwd|auth|credential|cookie|session|_pat\b|dsn)[\w.-]*)`
 
 // secrets finds what may be a secret in a setting or a command. It suspects more than
-// doctor does: a false alarm costs the author a line, and a miss gets published.
+// doctor does: after a false alarm the author restores one line, but a missed secret gets published.
 type secrets struct {
 	name  *regexp.Regexp
 	forms []*regexp.Regexp // each has the secret as its first group

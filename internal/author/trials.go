@@ -40,9 +40,9 @@ func optionSets(b *catalog.Battery) []map[string]string {
 }
 
 func (c *checker) batteryTrials(b *catalog.Battery) (trials []trial) {
-	places := c.places(b)
+	repos := c.repos(b)
 	for _, set := range optionSets(b) {
-		for _, t := range places {
+		for _, t := range repos {
 			for key, value := range set {
 				t.about += ", with " + key + "=" + value
 			}
@@ -50,16 +50,16 @@ func (c *checker) batteryTrials(b *catalog.Battery) (trials []trial) {
 			trials = append(trials, t)
 		}
 	}
-	if i := slices.IndexFunc(places, func(t trial) bool { return t.recipe.Preset != nil }); c.deepOutput != nil && b.HasApp() && i >= 0 {
-		recipe := places[i].recipe
+	if i := slices.IndexFunc(repos, func(t trial) bool { return t.recipe.Preset != nil }); c.deepOutput != nil && b.HasApp() && i >= 0 {
+		recipe := repos[i].recipe
 		recipe.With = []string{b.Name}
 		trials = append(trials, trial{subject: b.Name, about: "installed", recipe: recipe, deep: true})
 	}
 	return trials
 }
 
-// places returns the repos that a battery can go into: new projects where it fits, and repos that Loadout did not create.
-func (c *checker) places(b *catalog.Battery) (trials []trial) {
+// repos returns the repos that a battery can go into: new projects where it fits, and repos that Loadout did not create.
+func (c *checker) repos(b *catalog.Battery) (trials []trial) {
 	cat, with := c.env.Catalog, []string{b.Name}
 	for _, name := range []string{presets.Smallest, presets.Default} {
 		preset, err := cat.Preset(name)
@@ -82,11 +82,11 @@ func (c *checker) places(b *catalog.Battery) (trials []trial) {
 	if _, err := resolve.Preset(cat, alone, nil, nil); !errors.Is(err, resolve.ErrAmbiguous) || len(trials) == 0 {
 		trials = append(trials, trial{about: "alone", recipe: resolve.Recipe{Preset: alone}})
 	}
-	theirs := map[string]string{
+	existing := map[string]string{
 		"AGENTS.md":             "Ours.\r\n",
 		".claude/settings.json": "{\n\t\"permissions\": {\"deny\": [\"Read(secret)\"]}\n}",
 	}
-	trials = append(trials, trial{about: "added to a repo without an app", files: theirs, add: b.Name})
+	trials = append(trials, trial{about: "added to a repo without an app", files: existing, add: b.Name})
 	stacks, _ := cat.Providers(catalog.Stack) // checkNames has reported what cannot be read
 	for _, stack := range stacks {
 		if app := appOf(stack); app != nil {

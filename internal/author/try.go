@@ -20,11 +20,11 @@ import (
 	"loadout/internal/project"
 )
 
-// try runs one trial. Its repo gets a parent folder of its own, since a create locks the parent.
-func (c *checker) try(ctx context.Context, t trial, number int) []Finding {
-	findings, err := c.attempt(ctx, t, filepath.Join(c.scratch, strconv.Itoa(number)))
+// runTrial runs one trial. Its repo gets a parent folder of its own, since a create locks the parent.
+func (c *checker) runTrial(ctx context.Context, t trial, number int) []Finding {
+	findings, err := c.addAndRemove(ctx, t, filepath.Join(c.scratch, strconv.Itoa(number)))
 	if err != nil {
-		findings = append(findings, fault(t.subject, err))
+		findings = append(findings, errorFinding(t.subject, err))
 	}
 	for i := range findings {
 		findings[i].When = t.about
@@ -32,7 +32,8 @@ func (c *checker) try(ctx context.Context, t trial, number int) []Finding {
 	return findings
 }
 
-func (c *checker) attempt(ctx context.Context, t trial, parent string) ([]Finding, error) {
+// addAndRemove makes the repo and, if the trial names a battery, adds it and checks that removing it restores the repo.
+func (c *checker) addAndRemove(ctx context.Context, t trial, parent string) ([]Finding, error) {
 	if err := os.Mkdir(parent, 0o700); err != nil {
 		return nil, err
 	}

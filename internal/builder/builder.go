@@ -43,7 +43,7 @@ func New(env project.Env, sources []string) (*Builder, error) {
 	return &Builder{choices: available, env: env, manager: host.DefaultManager(), menu: menu}, err
 }
 
-// answer is the reply to a request for a preview. It holds one of the three.
+// answer is the reply to a request for a preview. Only one of its fields is set.
 type answer struct {
 	Preview  *preview  `json:"preview,omitempty"`
 	Conflict *conflict `json:"conflict,omitempty"`
@@ -74,7 +74,7 @@ func (b *Builder) route(w http.ResponseWriter, r *http.Request) {
 		err = serve(w, r, query)
 	}
 	if refusal, is := errors.AsType[*render.Refusal](err); is {
-		err = errors.New(refusal.Message) // its place in a template is for the battery's author
+		err = errors.New(refusal.Message) // without the template's file and line, which only a battery's author needs
 	}
 	if err != nil {
 		writeJSON(w, http.StatusBadRequest, answer{Error: err.Error()})

@@ -14,7 +14,7 @@ import (
 const (
 	maxTokens         = 400
 	maxTokenBytes     = 1500
-	maxReferenceDepth = 16 // of var() within var(), which also ends a circle
+	maxReferenceDepth = 16 // of var() within var(), which also stops a circular reference
 )
 
 // What a token's value may hold.

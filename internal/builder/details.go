@@ -61,21 +61,21 @@ func (d *draft) servers() []mcpServer {
 				Battery:  battery.Record.Name,
 				Address:  cmp.Or(c.URL, strings.Join(append([]string{c.Command}, c.Args...), " ")),
 				ReadOnly: d.report.IsReadOnly(name),
-				Agents:   d.usersOf(claude.ServerID(name)),
+				Agents:   d.agentsUsing(claude.ServerID(name)),
 			})
 		}
 	}
 	return servers
 }
 
-func (d *draft) usersOf(serverID string) []string {
+func (d *draft) agentsUsing(serverID string) []string {
 	names := []string{}
-	isServers := func(tool string) bool {
+	isOfServer := func(tool string) bool {
 		id, _, isMCP := claude.SplitMCP(tool)
 		return isMCP && id == serverID
 	}
 	for _, agent := range d.report.Agents {
-		if slices.ContainsFunc(agent.Tools, isServers) {
+		if slices.ContainsFunc(agent.Tools, isOfServer) {
 			names = append(names, agent.Name)
 		}
 	}

@@ -114,10 +114,8 @@ func (b *Builder) preview(ctx context.Context, s selection, open string) (*previ
 		p.Manager = string(s.manager)
 	}
 	isFolder := func(at source.Location) bool { return !at.IsBuiltin() && at.Commit == "" }
-	for _, m := range s.members {
-		if isFolder(m.Battery.Location) || isFolder(s.preset.Location) {
-			p.RunIn = b.env.Dir
-		}
+	if isFolder(s.preset.Location) || slices.ContainsFunc(s.members, func(m resolve.Member) bool { return isFolder(m.Battery.Location) }) {
+		p.RunIn = b.env.Dir
 	}
 	for _, r := range d.Plan.Records {
 		for name, value := range r.Options {

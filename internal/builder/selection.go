@@ -57,7 +57,7 @@ func (b *Builder) parse(query url.Values) (s selection, err error) {
 	}
 	var dropped []string
 	for _, battery := range without {
-		dropped = append(dropped, battery.Name) // which stands for the preset's own
+		dropped = append(dropped, battery.Name) // by name, so that it drops the preset's battery of that name from any source
 	}
 	members, err := resolve.Preset(b.env.Catalog, s.preset, refs(with), dropped)
 	if err != nil {

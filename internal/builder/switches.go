@@ -10,7 +10,7 @@ import (
 	"loadout/internal/text"
 )
 
-// switchState is where one battery's switch stands, and what flipping it involves.
+// switchState says whether a battery is on, and what switching it would add or remove.
 type switchState struct {
 	On   bool   `json:"on"`
 	Hint string `json:"hint"`
@@ -85,33 +85,33 @@ func (b *Builder) flip(s selection, id string, on bool) (selection, *conflict, e
 
 // whyGone explains why adding a battery removes others: which are its rivals, and which only came with those.
 func whyGone(added *catalog.Battery, next, gone []resolve.Member) string {
-	var sentences, losers, rest []string
+	var sentences, replaced, rest []string
 	for _, old := range gone {
 		i := slices.IndexFunc(next, old.Excludes)
 		if i < 0 {
 			rest = append(rest, old.Name)
 			continue
 		}
-		winner, why := next[i], next[i].Rivalry(old)
+		rival, why := next[i], next[i].Rivalry(old)
 		if why == "" {
 			why = "have the same name"
 		}
-		if !winner.Is(added) {
-			sentences = append(sentences, fmt.Sprintf("%s needs %s.", added.Name, winner.Name))
+		if !rival.Is(added) {
+			sentences = append(sentences, fmt.Sprintf("%s needs %s.", added.Name, rival.Name))
 		}
-		sentences = append(sentences, fmt.Sprintf("%s and %s %s, and a project has only one.", winner.Name, old.Name, why))
-		losers = append(losers, old.Name)
+		sentences = append(sentences, fmt.Sprintf("%s and %s %s, and a project has only one.", rival.Name, old.Name, why))
+		replaced = append(replaced, old.Name)
 	}
 	switch {
-	case len(rest) > 0 && len(losers) > 0:
-		sentences = append(sentences, fmt.Sprintf("These would leave with %s: %s.", joinWithAnd(losers), joinWithAnd(rest)))
+	case len(rest) > 0 && len(replaced) > 0:
+		sentences = append(sentences, fmt.Sprintf("These would leave with %s: %s.", joinWithAnd(replaced), joinWithAnd(rest)))
 	case len(rest) > 0:
 		sentences = append(sentences, fmt.Sprintf("%s cannot be installed together with %s.", joinWithAnd(rest), added.Name))
 	}
 	return strings.Join(sentences, " ")
 }
 
-// dependants names the members with a need that the battery meets, except those that are only there because it needs them.
+// dependants names the members that require the battery, except those that are only selected because it requires them.
 func dependants(members []resolve.Member, battery *catalog.Battery) (list []string) {
 	for _, m := range resolve.DropUnneeded(slices.DeleteFunc(slices.Clone(members), func(m resolve.Member) bool { return m.Is(battery) })) {
 		if slices.ContainsFunc(m.Needs, func(need string) bool {

@@ -19,7 +19,7 @@ import (
 	"loadout/presets"
 )
 
-// creation is the choices of a create, from flags and then from answers.
+// creation holds the choices for one run of create, from its flags and then from the answers.
 type creation struct {
 	*writer
 	folder, name, preset, manager string
@@ -65,7 +65,7 @@ DIR may exist and hold other files; a file of yours is never overwritten.`,
 }
 
 func (c *creation) create(ctx context.Context, env project.Env) error {
-	// A wrong name or folder is refused before any other question is answered in vain.
+	// A wrong name or folder is refused now, so that nobody answers the questions for nothing.
 	preset, err := env.Catalog.Preset(cmp.Or(c.preset, presets.Default))
 	if err != nil {
 		return err

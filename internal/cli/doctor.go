@@ -106,17 +106,12 @@ func (o *doctorOptions) runFix(ctx context.Context, p *project.Project) (*fixRes
 	if err != nil {
 		return nil, err
 	}
+	shown := ui.Redacted(draft.Plan)
 	result := &fixResult{
 		Written:  !o.dryRun && len(fixes.Files) > 0,
 		Repaired: orEmpty(fixes.Repaired),
 		Withheld: orEmpty(fixes.Withheld),
-		Changes:  []change{},
-	}
-	shown := ui.Redacted(draft.Plan)
-	for _, c := range shown.Changes {
-		if !c.IsLock() {
-			result.Changes = append(result.Changes, change{Path: c.Path, Action: ui.Action(c), Diff: ui.Diff(c)})
-		}
+		Changes:  changesOf(shown, true),
 	}
 	if o.format == "text" {
 		o.ui.Fixes(fixes)
@@ -125,10 +120,8 @@ func (o *doctorOptions) runFix(ctx context.Context, p *project.Project) (*fixRes
 		}
 	}
 	if o.format == "text" && o.asks() && result.Written {
-		if proceed, err := o.prompter().Confirm("Go ahead?", true); err != nil {
+		if err := o.prompter().Proceed("Go ahead?", true); err != nil {
 			return nil, err
-		} else if !proceed {
-			return nil, context.Canceled
 		}
 	}
 	if result.Written {

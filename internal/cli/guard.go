@@ -19,7 +19,7 @@ import (
 )
 
 func (a *app) guardCommand() *cobra.Command {
-	var agent, sender string
+	var agent, clientName string
 	cmd := &cobra.Command{
 		Use:   "guard",
 		Short: "Judge a coding agent's tool call (run by hooks)",
@@ -32,12 +32,12 @@ A call that may go on gets no answer; any other is answered in JSON. The exit co
 			if err := os.Chdir(env.Dir); err != nil {
 				return err
 			}
-			return hook.Run(hook.Options{Agent: agent, Client: sender}, os.Stdin, os.Stdout)
+			return hook.Run(hook.Options{Agent: agent, Client: clientName}, os.Stdin, os.Stdout)
 		}),
 	}
 	cmd.PersistentFlags().StringVar(&agent, "agent", "", "judge as the agent `NAME`")
-	cmd.Flags().StringVar(&sender, "client", "",
-		"answer as `NAME` expects: "+strings.Join(client.Names(), ", ")+" (default: told from the payload)")
+	cmd.Flags().StringVar(&clientName, "client", "",
+		"answer as `NAME` expects: "+strings.Join(client.Names(), ", ")+" (default: recognised from the payload)")
 	completeFlag(cmd, "agent", a.complete(func(env project.Env) []string { return hook.OpenGuard(env.Dir).Policy.Agents() }))
 	cmd.AddCommand(a.explainCommand(&agent))
 	return cmd

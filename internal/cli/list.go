@@ -46,7 +46,7 @@ func batteryJSONOf(b *catalog.Battery) batteryJSON {
 	}
 }
 
-// presetJSONOf lists the batteries that a preset comes to, with those that they need.
+// presetJSONOf lists a preset's batteries, with those that they require.
 func presetJSONOf(env project.Env, p *catalog.Preset) (presetJSON, error) {
 	out := presetJSON{p.Name, p.Summary, []string{}}
 	members, err := resolve.Preset(env.Catalog, p, nil, nil)

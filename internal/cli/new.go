@@ -24,7 +24,7 @@ func (a *app) newCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.scaffolded(s, args[0], dryRun)
+			return a.printScaffold(s, args[0], dryRun)
 		})
 	}
 	battery := &cobra.Command{
@@ -74,7 +74,7 @@ func absolute(env project.Env, path string) string {
 	return filepath.Join(env.Dir, path)
 }
 
-func (a *app) scaffolded(s *author.Scaffold, typed string, dryRun bool) error {
+func (a *app) printScaffold(s *author.Scaffold, typed string, dryRun bool) error {
 	if a.json {
 		files := []string{}
 		for _, c := range s.Plan.Changes {
@@ -84,8 +84,7 @@ func (a *app) scaffolded(s *author.Scaffold, typed string, dryRun bool) error {
 	}
 	a.ui.Plan(s.Plan, s.Notices, true)
 	if dryRun {
-		a.ui.Diffs(s.Plan)
-		a.ui.Out.Line("A dry run: nothing was written.")
+		a.ui.DryRun(s.Plan)
 	} else {
 		a.ui.Out.Line("\nCreated %s. Edit it, then try it out with: loadout check %s", s.Name, quote.Path(typed))
 	}

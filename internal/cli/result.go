@@ -39,24 +39,28 @@ type change struct {
 // orEmpty makes a nil slice encode as [], and not as null.
 func orEmpty[T any](items []T) []T { return append([]T{}, items...) }
 
-func (w *writer) resultOf(p *project.Project, d *project.Draft, written bool, todo []string) result {
+func changesOf(p *plan.Plan, withDiffs bool) []change {
 	changes := []change{}
-	for _, c := range d.Plan.Changes {
+	for _, c := range p.Changes {
 		if c.IsLock() {
 			continue
 		}
 		listed := change{Path: c.Path, Action: ui.Action(c)}
-		if w.dryRun {
+		if withDiffs {
 			listed.Diff = ui.Diff(c)
 		}
 		changes = append(changes, listed)
 	}
+	return changes
+}
+
+func (w *writer) resultOf(p *project.Project, d *project.Draft, written bool, todo []string) result {
 	return result{
 		Root:      p.Root,
 		Written:   written,
 		Repo:      w.repo,
 		Batteries: orEmpty(d.Resolved.Changes),
-		Changes:   changes,
+		Changes:   changesOf(d.Plan, w.dryRun),
 		Kept:      orEmpty(d.Plan.Notes),
 		Conflicts: orEmpty(d.Plan.Conflicts),
 		Ignored:   orEmpty(d.Plan.Ignored),

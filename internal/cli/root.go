@@ -55,7 +55,7 @@ func Main(args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
-	err = cmp.Or(err, a.ui.Lost())
+	err = cmp.Or(err, a.ui.OutputError())
 	switch {
 	case err == nil:
 		return 0

@@ -42,7 +42,7 @@ func (w *writer) choices() project.Choices {
 	return project.Choices{Set: w.set, Answers: plan.Answers{Default: plan.Side(w.conflict)}}
 }
 
-// applyOptions is for a draft that present has passed, so any consent has been given.
+// applyOptions sets Trusted because present has already refused a draft that lacks consent.
 func (w *writer) applyOptions() project.ApplyOptions {
 	o := project.ApplyOptions{Trusted: true, KeepGuard: true}
 	if !w.noInstall {
@@ -60,7 +60,7 @@ func (w *writer) change(ctx context.Context, p *project.Project, d *project.Draf
 	}
 	if proceed, err := w.present(p, d, true, "Go ahead?"); !proceed {
 		if err == nil && !w.dryRun {
-			p.KeepGuard(ctx) // in a teammate's clone, this is all that an update has to do
+			p.KeepGuard(ctx) // a teammate's fresh clone has no file to change, but needs the guard's binary
 		}
 		return err
 	}
@@ -80,7 +80,7 @@ func (w *writer) change(ctx context.Context, p *project.Project, d *project.Draf
 }
 
 // present shows a draft, and reports whether it is to be applied.
-func (w *writer) present(p *project.Project, d *project.Draft, listFiles bool, question string) (proceed bool, err error) {
+func (w *writer) present(p *project.Project, d *project.Draft, listNew bool, question string) (proceed bool, err error) {
 	if d.Review.Refusal != nil {
 		return false, d.Review.Refusal
 	}
@@ -92,11 +92,10 @@ func (w *writer) present(p *project.Project, d *project.Draft, listFiles bool, q
 		}
 		return proceed, err
 	}
-	w.ui.Draft(d, listFiles)
+	w.ui.Draft(d, listNew)
 	w.ui.Consent(d.Review.Consent)
 	if w.dryRun && !d.Plan.Empty() {
-		w.ui.Diffs(d.Plan)
-		w.ui.Out.Line("A dry run: nothing was written.")
+		w.ui.DryRun(d.Plan)
 	}
 	for _, conflict := range d.Plan.Conflicts {
 		w.ui.Conflict(conflict)
@@ -110,9 +109,8 @@ func (w *writer) present(p *project.Project, d *project.Draft, listFiles bool, q
 		if !trusted {
 			question = "Trust these parts, and go ahead?"
 		}
-		if proceed, err = w.prompter().Confirm(question, trusted); err == nil && !proceed {
-			err = context.Canceled
-		}
+		err = w.prompter().Proceed(question, trusted)
+		proceed = err == nil
 	}
 	return proceed, err
 }
@@ -141,7 +139,8 @@ func (w *writer) askConflicts(ctx context.Context, p *project.Project, d *projec
 
 // askAndChange asks for the options that a selection leaves open, and then goes on as change does.
 func (w *writer) askAndChange(ctx context.Context, p *project.Project, sel resolve.Selection) error {
-	asksAll := !sel.IsUpdate && w.repo == nil // init brings no app code, which is what most options are for
+	isInit := w.repo != nil
+	asksAll := !sel.IsUpdate && !isInit // most options are for app code, and init adds none
 	for _, m := range sel.Members {
 		if old := p.Repo.Lock.Record(m.Name); m.Battery != nil && w.asks() {
 			if err := w.askOptions(m.Battery, resolve.KeptOptions(sel.Project, old, m.Name), old == nil && asksAll); err != nil {

@@ -19,7 +19,7 @@ type Merge struct {
 	Branches [][]*lock.Record
 }
 
-// readCheckout asks git for the files that the disk does not show as they are committed.
+// readCheckout asks git for the files that a sparse checkout omits, and for links that are checked out as text.
 func (r *Repo) readCheckout(ctx context.Context) error {
 	if r.GitRoot == "" {
 		return nil
@@ -88,8 +88,8 @@ func (r *Repo) Ignored(ctx context.Context, paths []string) map[string]bool {
 	return git.Ignored(ctx, r.Root, r.forGit(paths))
 }
 
-// Unshared is Ignored without the files that were added to git all the same.
-// A folder that is no git repo yet goes by its .gitignore, which will hold once it is one.
+// Unshared returns the paths that a teammate's clone lacks: those that git ignores and does not track.
+// In a folder that is not a git repo yet, its .gitignore decides.
 func (r *Repo) Unshared(ctx context.Context, paths []string) map[string]bool {
 	switch {
 	case r.GitRoot != "":

@@ -37,7 +37,7 @@ func ReadPackage(fsys fs.FS, dir string) (*Package, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	// During a git merge, either side says what kind of repo this is.
+	// A file with conflict markers does not parse, but one side of the merge is enough to describe the repo.
 	if ours, _ := merge.Sides(data); json.Valid(text.Clean(ours)) {
 		data = ours
 	}

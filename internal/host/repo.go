@@ -1,4 +1,4 @@
-// Package host finds out what is true of the repo that a command works in: its root,
+// Package host describes the repo that a command works in: its root,
 // its lock, its app, its workspace and package manager, and what git knows about it.
 // It reads files and asks git. It never runs anything of the repo's.
 package host
@@ -56,7 +56,7 @@ func Read(ctx context.Context, root string, dirs Dirs, cat *catalog.Catalog) (*R
 	return read(ctx, root, dirs, cat, false)
 }
 
-// ReadForInit is Read, except that it passes over a package.json that does not parse. The survey tells of that.
+// ReadForInit is Read, except that it skips a package.json that does not parse, which the survey then reports.
 func ReadForInit(ctx context.Context, root string, dirs Dirs, cat *catalog.Catalog) (*Repo, error) {
 	return read(ctx, root, dirs, cat, true)
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // Survey returns what the repo is made of. The first call lists every file, which only
-// `init`, a repo that has run it, and an `add` with no names have a need for.
+// `init`, a repo that has run it, and an `add` with no names need.
 func (r *Repo) Survey() (*survey.Survey, error) { return r.survey() }
 
 func (r *Repo) readSurvey(ctx context.Context) (*survey.Survey, error) {

@@ -25,7 +25,8 @@ func (r *Repo) hasOlder(p *Package, dependency, oldest string) bool {
 	if installed := r.installedVersion(p.Dir, dependency); installed != nil && (!isRange || allowed.Check(installed)) {
 		return installed.LessThan(floor)
 	}
-	// A range that allows anything from the floor on allows the floor, or one of its own bounds, or what follows one.
+	// If the range allows any version from the floor up, then it allows one of these candidates:
+	// the floor, a version that the range names, or the next patch, minor or major after that one.
 	candidates := []*semver.Version{floor}
 	for _, bound := range regexp.MustCompile(`\d+(\.\d+){0,2}(-[\w.]+)?`).FindAllString(written, -1) {
 		if v, err := semver.NewVersion(bound); err == nil {

@@ -29,7 +29,7 @@ type surveyed struct {
 // DescribeRepo returns what a survey found, with the user's corrections to its commands.
 func DescribeRepo(repo *host.Repo, s *survey.Survey, corrections map[string]string) Repo {
 	commands := s.Commands(corrections)
-	return Repo{Known: true, Scripts: s.Scripts(), Commands: commands, Unsaid: survey.Unsaid(commands, repo.OwnInstructions()),
+	return Repo{Known: true, Scripts: s.Scripts(), Commands: commands, Unsaid: survey.Unmentioned(commands, repo.OwnInstructions()),
 		Languages: append([]string{}, s.Languages...), PackageManagers: append([]string{}, s.PackageManagers...),
 		Technologies: append([]string{}, s.Technologies...)}
 }

@@ -58,14 +58,9 @@ func pageSize() int {
 	return max(3, height-5)
 }
 
-// Input asks for a line of text, until check, if there is one, accepts it.
+// Input asks for a line of text, until check accepts it.
 func (Terminal) Input(question, fallback string, check func(string) error) (answer string, err error) {
-	err = ask(&survey.Input{Message: question, Default: fallback}, &answer, survey.WithValidator(func(v any) error {
-		if check == nil {
-			return nil
-		}
-		return check(fmt.Sprint(v))
-	}))
+	err = ask(&survey.Input{Message: question, Default: fallback}, &answer, survey.WithValidator(func(v any) error { return check(fmt.Sprint(v)) }))
 	return answer, err
 }
 
@@ -73,6 +68,15 @@ func (Terminal) Input(question, fallback string, check func(string) error) (answ
 func (Terminal) Confirm(question string, fallback bool) (answer bool, err error) {
 	err = ask(&survey.Confirm{Message: question, Default: fallback}, &answer)
 	return answer, err
+}
+
+// Proceed asks whether to go on. A no gives context.Canceled.
+func (t Terminal) Proceed(question string, fallback bool) error {
+	yes, err := t.Confirm(question, fallback)
+	if err == nil && !yes {
+		return context.Canceled
+	}
+	return err
 }
 
 // Select asks for one of the choices.

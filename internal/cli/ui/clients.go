@@ -1,13 +1,12 @@
 package ui
 
 import (
-	"slices"
 	"strings"
 
 	"loadout/internal/client"
 )
 
-// clients prints what becomes of each agent in the other clients, and what else they do not get as it is.
+// clients prints how each other client enforces the agents' limits, and what it cannot take over unchanged.
 func (u *UI) clients(translations []client.Translation) {
 	for _, t := range translations {
 		var lines []string
@@ -35,10 +34,6 @@ func (u *UI) clients(translations []client.Translation) {
 				lines = append(lines, a.Name+about[a.Hold]+a.Why+".")
 			}
 		}
-		lines = slices.Concat(lines, t.Notes)
-		for i := range lines {
-			lines[i] = visible(lines[i])
-		}
-		u.Out.bullets("In "+t.Title, lines)
+		u.Out.bullets("In "+t.Title, append(lines, t.Notes...))
 	}
 }

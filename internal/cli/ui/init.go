@@ -34,7 +34,7 @@ func (u *UI) Summary(before, now project.Health) {
 		line += " The repo had " + count(had, "error", "errors") + " before."
 	}
 	if now != (project.Health{}) {
-		line += " `loadout doctor` lists them."
+		line += " `loadout doctor` has the details."
 	}
 	u.Out.heading("Doctor")
 	u.Out.Line("  %s", line)

@@ -28,27 +28,24 @@ func Action(c plan.Change) string {
 	return "create"
 }
 
-// Draft prints what a draft would do. New files are listed only with files set.
-func (u *UI) Draft(d *project.Draft, files bool) {
+// Draft prints what a draft would do. Files that it creates are listed only if listNew is true.
+func (u *UI) Draft(d *project.Draft, listNew bool) {
 	var rows [][2]string
 	for _, change := range d.Resolved.Changes {
 		rows = append(rows, batteryRow(change))
 	}
-	if len(rows) > 0 {
-		u.Out.heading("Batteries")
-		u.Out.table(rows)
-	}
-	u.Plan(d.Plan, slices.Concat(d.Notices, d.Offered()), files)
+	u.section("Batteries", rows)
+	u.Plan(d.Plan, slices.Concat(d.Notices, d.Offered()), listNew)
 	u.clients(d.ClientNews())
 }
 
 // Plan prints the files that a plan changes, those that stay as the user has them, and notices.
-func (u *UI) Plan(p *plan.Plan, notices []string, files bool) {
+func (u *UI) Plan(p *plan.Plan, notices []string, listNew bool) {
 	out := u.Out
 	var lines strings.Builder
 	signs := map[string]string{"create": out.paint(green, "+"), "change": out.paint(yellow, "~"), "delete": out.paint(red, "-")}
 	for _, c := range p.Changes {
-		if !c.IsLock() && (files || c.Existed) {
+		if !c.IsLock() && (listNew || c.Existed) {
 			lines.WriteString("  " + signs[Action(c)] + " " + c.Path + "\n")
 		}
 	}
@@ -149,6 +146,12 @@ func (u *UI) Diffs(p *plan.Plan) {
 		}
 	}
 	u.Out.Line("\n%s", out.String())
+}
+
+// DryRun prints what a plan would write.
+func (u *UI) DryRun(p *plan.Plan) {
+	u.Diffs(p)
+	u.Out.Line("A dry run: nothing was written.")
 }
 
 // Wires prints the lines that the user pastes into their own code.

@@ -8,7 +8,7 @@ import (
 	"loadout/internal/trust"
 )
 
-// visible spells out the characters with which text could hide part of itself on a terminal.
+// visible escapes control and direction characters, which could hide part of the text in a terminal.
 func visible(text string) string {
 	var out strings.Builder
 	for _, r := range strings.ToValidUTF8(strings.ReplaceAll(text, "\r\n", "\n"), "\uFFFD") {

@@ -18,25 +18,25 @@ import (
 // UI is a command's two streams.
 type UI struct {
 	Out, Err Stream
-	results  *results
+	results  *resultWriter
 }
 
-// results remembers a write that failed, so that printing never stops a change halfway.
-type results struct {
+// resultWriter remembers a failed write instead of returning it, so that printing never stops a change halfway.
+type resultWriter struct {
 	io.Writer
 	err error
 }
 
-func (r *results) Write(data []byte) (int, error) {
-	// A reader that has left, as head does, has had all that it wanted.
+func (r *resultWriter) Write(data []byte) (int, error) {
+	// A closed pipe is no error: the reader, such as head, has all that it wants.
 	if _, err := r.Writer.Write(data); !errors.Is(err, syscall.EPIPE) {
 		r.err = cmp.Or(r.err, err)
 	}
 	return len(data), nil
 }
 
-// Lost returns an error if some of the results could not be printed.
-func (u *UI) Lost() error {
+// OutputError returns an error if some of the results could not be printed.
+func (u *UI) OutputError() error {
 	if u.results.err == nil {
 		return nil
 	}
@@ -53,12 +53,12 @@ type Stream struct {
 
 // New wraps the streams. Colour is for terminals only, and NO_COLOR turns it off.
 func New(out, errOut io.Writer) *UI {
-	u := &UI{wrap(out), wrap(errOut), &results{Writer: out}}
+	u := &UI{newStream(out), newStream(errOut), &resultWriter{Writer: out}}
 	u.Out.Writer = u.results
 	return u
 }
 
-func wrap(w io.Writer) Stream {
+func newStream(w io.Writer) Stream {
 	s := Stream{Writer: w, width: 100}
 	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
 		s.Terminal = true
@@ -113,10 +113,10 @@ func (s Stream) wrapped(text string, indent int) string {
 	return out.String()
 }
 
-// narrowest is the least width at which a column of text is worth having.
-const narrowest = 30
+// minColumnWidth is the least width at which a column of text is readable.
+const minColumnWidth = 30
 
-// table prints names in one column and wraps what is said of them in another, or below them where there is no room.
+// table prints names in one column and their descriptions in another. In a narrow terminal, each description goes below its name.
 func (s Stream) table(rows [][2]string) {
 	width := 0
 	for _, row := range rows {
@@ -124,7 +124,7 @@ func (s Stream) table(rows [][2]string) {
 	}
 	var out strings.Builder
 	for _, row := range rows {
-		if s.width < width+4+narrowest && row[1] != "" {
+		if s.width < width+4+minColumnWidth && row[1] != "" {
 			out.WriteString("  " + s.paint(cyan, row[0]) + "\n    " + s.wrapped(row[1], 4) + "\n")
 			continue
 		}

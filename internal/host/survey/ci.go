@@ -52,15 +52,15 @@ func (s *Survey) isUsualFor(t *toolchain, c Command, role string) bool {
 	isExtra := func(word string) bool {
 		return slices.Contains(t.Flags, word) || (word[0] != '-' && s.files.has(path.Join(c.Dir, strings.TrimSuffix(word, "..."))))
 	}
-	// essence leaves the program, and the words that say what it does.
-	essence := func(line string) []string {
+	// keyWords drops the flags and paths that do not change what a command is for.
+	keyWords := func(line string) []string {
 		words := strings.Fields(line)
 		return append(words[:1:1], slices.DeleteFunc(words[1:], func(word string) bool { return word == "{file}" || isExtra(word) })...)
 	}
 	for _, d := range t.Commands {
 		usual := strings.TrimSpace(strings.ReplaceAll(d.Run, "{exec}", manager.Exec))
 		if d.Role == role && usual != "" && cmp.Or(d.Manager, manager.Name) == manager.Name &&
-			strings.HasPrefix(c.Run+" ", strings.Fields(usual)[0]+" ") && slices.Equal(essence(c.Run), essence(usual)) {
+			strings.HasPrefix(c.Run+" ", strings.Fields(usual)[0]+" ") && slices.Equal(keyWords(c.Run), keyWords(usual)) {
 			return true
 		}
 	}

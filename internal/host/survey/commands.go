@@ -42,7 +42,7 @@ func (c Command) Line() string {
 	return "cd " + shellquote.Join(c.Dir) + " && " + c.Run
 }
 
-// HasTrap reports whether a check does what its name does not lead one to expect.
+// HasTrap reports whether a check keeps running or rewrites files, which nobody expects of a check.
 func (c Command) HasTrap() bool { return c.Watches || (isCheck(c.Role) && c.Writes) }
 
 // isCheck reports whether nobody expects a role's command to change files.
@@ -75,13 +75,13 @@ func (s *Survey) Commands(corrections map[string]string) []Command {
 	return all
 }
 
-// commandsFor takes the task at the root if there is one, and asks each language's projects for what that does not cover.
+// commandsFor returns the root's task for a role, if it has one, and a command for each project that this task does not cover.
 func (s *Survey) commandsFor(role string) (all []Command) {
 	root, hasRootTask := s.byTask(nil, ".", role)
 	if hasRootTask {
 		all = append(all, root)
 	}
-	ask := func(t *toolchain) {
+	addCommands := func(t *toolchain) {
 		dirs := outermost(t.dirs())
 		if hasRootTask && (slices.Contains(dirs, ".") || s.reaches(root, dirs)) {
 			return
@@ -90,16 +90,16 @@ func (s *Survey) commandsFor(role string) (all []Command) {
 	}
 	for _, t := range s.toolchains {
 		if t.isMain {
-			ask(t)
+			addCommands(t)
 		}
 	}
 	for _, t := range s.toolchains {
 		if !t.isMain && (len(all) == 0 || role == catalog.Install) {
-			ask(t)
+			addCommands(t)
 		}
 	}
 	for _, t := range s.toolchains {
-		if len(all) == 0 && t.isLastResort() {
+		if len(all) == 0 && t.isFallback() {
 			all = s.inProject(t, ".", role)
 		}
 	}
@@ -225,9 +225,9 @@ func (s *Survey) withEffects(c Command) Command {
 	}
 	c.Watches = watches(result)
 	c.ReadOnly = result.Effect == tasks.ReadOnly && !c.Watches
-	// The checks of one package of a workspace must not pass for those of all.
-	isSpread := slices.ContainsFunc(result.Programs, func(p *shell.Command) bool { return p.Dir != result.Programs[0].Dir })
-	if !c.ReadOnly && !isSpread {
+	// Do not offer one package's checks in place of a command that checks the whole workspace.
+	inSeveralFolders := slices.ContainsFunc(result.Programs, func(p *shell.Command) bool { return p.Dir != result.Programs[0].Dir })
+	if !c.ReadOnly && !inSeveralFolders {
 		checks := slices.DeleteFunc(slices.Clone(result.Programs), func(p *shell.Command) bool {
 			return s.tasks.LacksLockfile(p) || (!isCheck(s.roleOf(p)) && !s.isFixer(p))
 		})
@@ -258,8 +258,8 @@ func (s *Survey) rewrites(result tasks.Result) bool {
 
 // isFixer reports whether a program changes the code, and does not only install, build or tidy up.
 func (s *Survey) isFixer(p *shell.Command) bool {
-	const housekeeping = "rm|rmdir|rimraf|del|del-cli|mkdir|cp|mv|ln|touch|tee|chmod|tsc|tsgo|vue-tsc"
-	if policy.Word(housekeeping, p.Name) || (len(p.Args) > 0 && policy.Word("install|i|ci|sync|generate", p.Args[0].Text)) {
+	const notFixers = "rm|rmdir|rimraf|del|del-cli|mkdir|cp|mv|ln|touch|tee|chmod|tsc|tsgo|vue-tsc"
+	if policy.Word(notFixers, p.Name) || (len(p.Args) > 0 && policy.Word("install|i|ci|sync|generate", p.Args[0].Text)) {
 		return false
 	}
 	effect, _ := s.tasks.Program(p)
@@ -280,7 +280,7 @@ func watches(result tasks.Result) bool {
 // roleOf returns what a program is for, or "".
 func (s *Survey) roleOf(program *shell.Command) string {
 	for _, t := range s.toolchains {
-		if t.isLastResort() && s.knowsLanguage() { // shellcheck is not how a Rust repo is linted
+		if t.isFallback() && s.knowsLanguage() { // shellcheck is not how a Rust repo is linted
 			continue
 		}
 		for _, role := range catalog.Roles() {

@@ -17,9 +17,9 @@ import (
 
 const maxFileSize = 2 << 20
 
-// isForeign reports whether a folder holds what is not the repo's own product: fixtures, examples or vendored code.
+// isNotProduct reports whether a folder holds what is not the repo's own product: fixtures, examples or vendored code.
 // Below src, a name such as "example" is usually part of a package's name, as in com/example.
-func isForeign(name string, belowSrc bool) bool {
+func isNotProduct(name string, belowSrc bool) bool {
 	switch strings.ToLower(strings.Trim(name, "_")) {
 	case "node_modules", "bower_components", "vendor", "vendors", "vendored", "third_party", "third-party", "thirdparty", "3rdparty",
 		"fixture", "fixtures", "test-fixtures", "test_fixtures", "testdata", "test-data", "test_data", "snapshots", "mocks",
@@ -37,10 +37,10 @@ func configFolders() []string {
 	return []string{".github", ".circleci", ".vercel", ".docker", ".k8s", ".helm", ".config", ".codex", ".cursor", ".gemini", ".opencode"}
 }
 
-func inForeignFolder(dir string) bool {
+func outsideProduct(dir string) bool {
 	belowSrc := false
 	for name := range strings.SplitSeq(dir, "/") {
-		if name != "" && isForeign(name, belowSrc) {
+		if name != "" && isNotProduct(name, belowSrc) {
 			return true
 		}
 		belowSrc = belowSrc || name == "src"
@@ -55,7 +55,7 @@ func Walk(fsys fs.FS) (names []string) {
 		case err != nil || name == ".":
 		case !entry.IsDir():
 			names = append(names, name)
-		case inForeignFolder(name) || slices.Contains([]string{"dist", "target", "_build", "obj"}, entry.Name()):
+		case outsideProduct(name) || slices.Contains([]string{"dist", "target", "_build", "obj"}, entry.Name()):
 			return fs.SkipDir
 		}
 		return nil
@@ -75,13 +75,13 @@ type files struct {
 
 func newFiles(fsys fs.FS, names []string) *files {
 	f := &files{fsys: fsys, names: names, byExtension: map[string][]int32{}, texts: map[string][]byte{}}
-	lastDir, foreign := "", false
+	lastDir, skipped := "", false
 	for i, name := range names {
 		dir, base := path.Split(name)
 		if dir != lastDir {
-			lastDir, foreign = dir, inForeignFolder(dir)
+			lastDir, skipped = dir, outsideProduct(dir)
 		}
-		if !foreign && base != "" {
+		if !skipped && base != "" {
 			extension := path.Ext(base)
 			f.byInitial[base[0]] = append(f.byInitial[base[0]], int32(i))
 			f.byExtension[extension] = append(f.byExtension[extension], int32(i))

@@ -34,8 +34,8 @@ func mentions(markdown string) (all []mention) {
 	return all
 }
 
-// sameSpelling makes `pnpm run test` and `pnpm test` equal. `bun test` is a program of its own.
-func sameSpelling(line string) string {
+// normalCommand makes `pnpm run test` and `pnpm test` equal. `bun test` is a program of its own.
+func normalCommand(line string) string {
 	line = strings.Join(strings.Fields(line), " ")
 	if line == "bun test" {
 		return line
@@ -43,11 +43,11 @@ func sameSpelling(line string) string {
 	return strings.NewReplacer("npm run ", "npm ", "yarn run ", "yarn ", "bun run ", "bun ", "composer run ", "composer ").Replace(line)
 }
 
-// Unsaid returns the commands that instructions do not have yet. A trap is always worth saying.
-func Unsaid(commands []Command, instructions string) []Command {
-	said := map[string]bool{}
+// Unmentioned returns the commands that instructions do not have yet, and every check that keeps running or rewrites files.
+func Unmentioned(commands []Command, instructions string) []Command {
+	mentioned := map[string]bool{}
 	for _, m := range mentions(instructions) {
-		said[sameSpelling(m.code)] = true
+		mentioned[normalCommand(m.code)] = true
 	}
 	// In plain prose a command counts where nothing that could be an argument follows it.
 	inProse := func(line string) bool {
@@ -56,11 +56,11 @@ func Unsaid(commands []Command, instructions string) []Command {
 		})
 	}
 	return slices.DeleteFunc(slices.Clone(commands), func(c Command) bool {
-		return !c.HasTrap() && (said[sameSpelling(c.Line())] || said[sameSpelling(c.Run)] || inProse(c.Line()))
+		return !c.HasTrap() && (mentioned[normalCommand(c.Line())] || mentioned[normalCommand(c.Run)] || inProse(c.Line()))
 	})
 }
 
-// Gone is something that instructions name, and the repo does not have.
+// Gone is a script, target or path that the instructions name and the repo does not have.
 type Gone struct {
 	Line int
 	Code string // as it is written
@@ -86,9 +86,9 @@ func (s *Survey) Gone(instructions string) (all []Gone) {
 				}
 			case name != "" && !s.hasTask(dirs, runner, name) && (runner != "" || words[1] == "run" || !s.isProgram(name)):
 				gone.What = map[string]string{"": "script", "composer": "script", "make": "target", "just": "recipe", "task": "task"}[runner] + " " + name
-			case m.inSpan && len(words) == 1 && s.isGonePath(dirs, words[0]):
+			case m.inSpan && len(words) == 1 && s.isMissingPath(dirs, words[0]):
 				gone.What, gone.Path = "path "+words[0], path.Clean(words[0])
-			case len(words) > 1 && policy.Word("bash|sh|python|python3|node", words[0]) && s.isGonePath(dirs, words[1]):
+			case len(words) > 1 && policy.Word("bash|sh|python|python3|node", words[0]) && s.isMissingPath(dirs, words[1]):
 				gone.What, gone.Path = "file "+words[1], path.Clean(words[1])
 			}
 			if gone.What != "" {
@@ -133,8 +133,8 @@ func (s *Survey) isProgram(name string) bool {
 	})
 }
 
-// isGonePath takes for a path only what has a folder, and ends in a slash or an extension, or starts with "./".
-func (s *Survey) isGonePath(dirs []string, word string) bool {
+// isMissingPath treats a word as a path only if it starts with "./", ends in a slash, or has a folder and an extension.
+func (s *Survey) isMissingPath(dirs []string, word string) bool {
 	name := path.Clean(word)
 	first, _, nested := strings.Cut(name, "/")
 	looksLikePath := strings.HasPrefix(word, "./") || strings.HasSuffix(word, "/") || (nested && path.Ext(name) != "")

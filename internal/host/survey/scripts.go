@@ -12,7 +12,7 @@ import (
 	"loadout/internal/host/tasks"
 )
 
-// taskNames returns the names that say a task's role, the best first, and a pattern for names that hint at it.
+// taskNames returns the usual names of a role's task, the best first, and a pattern for names that only hint at the role.
 // A task with such a hint has the role only if the programs that it runs do.
 func taskNames(role string) (names, hints string) {
 	switch role {
@@ -106,13 +106,13 @@ func (s *Survey) byTask(t *toolchain, dir, role string) (Command, bool) {
 	slices.SortStableFunc(named, func(a, b Command) int { return rank[a.Run] - rank[b.Run] })
 	slices.SortFunc(hinted, shortest)
 	named = slices.DeleteFunc(named, s.isPlaceholder)
-	if i := slices.IndexFunc(named, func(c Command) bool { return !s.hasFlaw(c, role) }); i >= 0 {
+	if i := slices.IndexFunc(named, func(c Command) bool { return !s.isPoorFit(c, role) }); i >= 0 {
 		return named[i], true
 	}
 	if len(named) > 0 && role != catalog.FormatAll {
 		return named[0], true
 	}
-	if i := slices.IndexFunc(hinted, func(c Command) bool { return s.isFor(c, role) && !s.hasFlaw(c, role) }); i >= 0 {
+	if i := slices.IndexFunc(hinted, func(c Command) bool { return s.isFor(c, role) && !s.isPoorFit(c, role) }); i >= 0 {
 		return hinted[i], true
 	}
 	return Command{}, false
@@ -126,8 +126,8 @@ func (s *Survey) isPlaceholder(c Command) bool {
 	})
 }
 
-// hasFlaw reports whether another task for the role would serve better, if there is one.
-func (s *Survey) hasFlaw(c Command, role string) bool {
+// isPoorFit reports whether a task should be chosen only if the role has no other, such as a lint that rewrites files.
+func (s *Survey) isPoorFit(c Command, role string) bool {
 	result := s.check(c.Dir, c.Run)
 	switch role {
 	case catalog.FormatAll:

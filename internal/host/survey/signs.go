@@ -31,7 +31,7 @@ type hit struct {
 	dependency, through string
 }
 
-func (s *Survey) look(signs catalog.Signs) (hits []hit) {
+func (s *Survey) findSigns(signs catalog.Signs) (hits []hit) {
 	for _, t := range s.toolchains {
 		for _, m := range t.manifests {
 			names := signs.Packages[t.battery]
@@ -67,7 +67,7 @@ func (s *Survey) matches(pattern string) []string {
 }
 
 func (s *Survey) findTechnology(name string, signs catalog.Signs) {
-	if hits := s.look(signs); len(hits) > 0 {
+	if hits := s.findSigns(signs); len(hits) > 0 {
 		s.Technologies = append(s.Technologies, name)
 		s.Evidence[name] = strings.TrimPrefix(hits[0].dependency+" in "+hits[0].path, " in ")
 	}
@@ -83,12 +83,12 @@ func (s *Survey) Find(b *catalog.Battery) Found {
 		return found
 	}
 	for name, signs := range b.Detect.Facts {
-		for _, h := range s.look(signs) {
+		for _, h := range s.findSigns(signs) {
 			found.Facts[name] = sorted(append(found.Facts[name], h.path))
 		}
 	}
 	var dirs []string
-	for _, h := range s.look(b.Detect.Signs()) {
+	for _, h := range s.findSigns(b.Detect.Signs()) {
 		if dirs = append(dirs, path.Dir(h.path)); h.dependency == "" {
 			found.Files = append(found.Files, h.path)
 		} else {

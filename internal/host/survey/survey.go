@@ -99,7 +99,7 @@ func (s *Survey) isDocumentation(dir string) bool {
 	return policy.Word("doc|docs|documentation|website|site", first) && !tasks.Includes(s.tasks.WorkspacePatterns("."), dir)
 }
 
-// readManifests leaves out those of tests and tools, and that of a documentation site unless the repo is nothing else.
+// readManifests skips the manifests of tests and tools, and a documentation site's unless the repo holds nothing else.
 func (s *Survey) readManifests() {
 	names, hasProduct := map[*toolchain][]string{}, false
 	for _, t := range s.toolchains {
@@ -142,10 +142,10 @@ func (s *Survey) countSources() (counts map[string]int, total int) {
 	return counts, total
 }
 
-// findLanguages takes a language that has a manifest, unless it is a sliver of another language's project,
-// and one that is much of the code.
+// findLanguages counts a language if it has a manifest, unless it is only a few files in another language's project.
+// Without a manifest, it counts if it has a large share of the source files.
 func (s *Survey) findLanguages() {
-	const enoughFiles, sliverPercent, muchPercent, mostPercent = 25, 10, 20, 50
+	const enoughFiles, minorPercent, muchPercent, mostPercent = 25, 10, 20, 50
 	counts, total := s.countSources()
 	slices.SortStableFunc(s.toolchains, func(a, b *toolchain) int { return b.sources - a.sources })
 	for _, t := range s.toolchains {
@@ -153,16 +153,16 @@ func (s *Survey) findLanguages() {
 		slices.SortStableFunc(languages, func(a, b string) int { return counts[b] - counts[a] })
 		for i, language := range languages {
 			n := counts[language]
-			isSliver := total >= enoughFiles && n < enoughFiles && n*100 < total*sliverPercent && (n == 0 || !s.hasOwnFolder(t))
+			isMinor := total >= enoughFiles && n < enoughFiles && n*100 < total*minorPercent && (n == 0 || !s.hasOwnFolder(t))
 			switch {
-			case len(t.manifests) > 0 && !isSliver && (n > 0 || i == 0):
+			case len(t.manifests) > 0 && !isMinor && (n > 0 || i == 0):
 				s.Evidence[language] = t.manifests[0].file
-			case n*100 > total*mostPercent, n > 2 && n*100 >= total*muchPercent && !t.isLastResort():
+			case n*100 > total*mostPercent, n > 2 && n*100 >= total*muchPercent && !t.isFallback():
 				s.Evidence[language] = fmt.Sprintf("%d of %d source files", n, total)
 			default:
 				continue
 			}
-			if s.Languages = append(s.Languages, language); !t.isLastResort() {
+			if s.Languages = append(s.Languages, language); !t.isFallback() {
 				s.Evidence[t.battery], t.isMain = s.Evidence[language], true
 			}
 		}
@@ -174,7 +174,7 @@ func (s *Survey) findLanguages() {
 	}
 }
 
-// hasOwnFolder reports whether one of a language's projects is in a folder that no more used language has a manifest in.
+// hasOwnFolder reports whether one of a language's projects is in a folder where no language with more files has a manifest.
 func (s *Survey) hasOwnFolder(t *toolchain) bool {
 	return slices.ContainsFunc(outermost(t.dirs()), func(dir string) bool {
 		return !slices.ContainsFunc(s.toolchains, func(other *toolchain) bool {
@@ -183,8 +183,8 @@ func (s *Survey) hasOwnFolder(t *toolchain) bool {
 	})
 }
 
-// isLastResort reports whether the toolchain is for what no language's battery knows.
-func (t *toolchain) isLastResort() bool { return len(t.Manifests) == 0 }
+// isFallback reports whether this is the toolchain for languages that have no battery.
+func (t *toolchain) isFallback() bool { return len(t.Manifests) == 0 }
 
 // knowsLanguage reports whether the repo is in a language that has a battery.
 func (s *Survey) knowsLanguage() bool {

@@ -107,7 +107,7 @@ func TestWhatInstructionsSayIsNotRepeated(t *testing.T) {
 	}
 	var roles []string
 	instructions := "Use `pnpm test`, `pnpm build:docs` and `pnpm lint`.\nAlways run make types before a push.\n```sh\n$ make run # port 80\n```\n"
-	for _, c := range survey.Unsaid(commands, instructions) {
+	for _, c := range survey.Unmentioned(commands, instructions) {
 		roles = append(roles, c.Role)
 	}
 	if want := []string{"build", "lint"}; !slices.Equal(roles, want) {

@@ -142,7 +142,7 @@ func (j *justfile) declaration(file string, t, importers []string) bool {
 		place = shell.Resolve(path.Dir(file), place)
 		j.modules[name] = cmp.Or(j.find(path.Dir(place), path.Base(place)+".just"), j.find(place, append(justNames(), "mod.just")...), place)
 	case t[0] != "set" && t[0] != "unexport":
-		j.unseen("a statement in %s", j.shown(file))
+		j.unseen("a statement in %s", j.Relative(file))
 	}
 	return true
 }
@@ -154,7 +154,7 @@ func (j *justfile) header(recipe *justRecipe, t []string) {
 	}
 	colon := slices.Index(t, ":")
 	if colon < 1 {
-		j.unseen("line %d of %s", recipe.at.Line, j.shown(recipe.at.File))
+		j.unseen("line %d of %s", recipe.at.Line, j.Relative(recipe.at.File))
 		return
 	}
 	recipe.at.Task, recipe.dependencies = t[0], t[colon+1:]

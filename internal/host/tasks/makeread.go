@@ -198,7 +198,7 @@ func (m *makefile) statement(line, whole string) *[]shell.Step {
 	case isRule:
 		return m.rule(strings.Fields(m.expand(strings.TrimSuffix(targets, "&"))), strings.TrimPrefix(after, ":"), whole)
 	case strings.TrimSpace(m.expand(line)) != "":
-		m.unseen("line %d of %s", m.at.Line, m.shown(m.at.File))
+		m.unseen("line %d of %s", m.at.Line, m.Relative(m.at.File))
 	}
 	return nil
 }

@@ -61,7 +61,7 @@ func (r *Repo) Program(c *shell.Command) (effect Effect, reason string) {
 			return Writes, "would write " + files
 		}
 		if file := r.findSetting(c.Dir, strings.Fields(files), settings); hasSettings && file != "" {
-			return Writes, "can change files, by a setting in " + r.shown(file)
+			return Writes, "can change files, by a setting in " + r.Relative(file)
 		}
 	}
 	return ReadOnly, ""

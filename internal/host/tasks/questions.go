@@ -7,9 +7,6 @@ import (
 	"loadout/internal/guard/shell"
 )
 
-// Relative returns one of a command's folders from the repo's root.
-func (r *Repo) Relative(dir string) string { return r.shown(dir) }
-
 // WorkspacePatterns returns the folders, as patterns from dir, that dir lists as the packages of its workspace.
 func (r *Repo) WorkspacePatterns(dir string) []string {
 	patterns, _ := r.workspacePatterns(shell.Resolve(r.root, dir))

@@ -94,7 +94,7 @@ func (p *plan) knowsFolder(dir string) bool {
 }
 
 func (p *plan) add(step shell.Step) {
-	step.File = p.shown(step.File)
+	step.File = p.Relative(step.File)
 	step.Task, step.Code = withSubstitutions(step.Task), withSubstitutions(step.Code)
 	p.steps = append(p.steps, step)
 }
@@ -111,7 +111,7 @@ func (p *plan) unseen(format string, args ...any) {
 }
 
 func (p *plan) unreadable(file string, err error) {
-	p.unseen("%s, which cannot be read (%v)", p.shown(file), err)
+	p.unseen("%s, which cannot be read (%v)", p.Relative(file), err)
 }
 
 // firstVisit reports whether this is the first call with this key.

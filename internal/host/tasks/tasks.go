@@ -98,14 +98,14 @@ func (r *Repo) List(dir string) []Task {
 	p := r.newPlan(&shell.Command{Dir: dir})
 	all := slices.Concat(p.scriptTasks(dir), p.makeTasks(dir), p.justTasks(dir), p.taskfileTasks(dir), p.composerTasks(dir))
 	for i := range all {
-		all[i].File = r.shown(all[i].File)
+		all[i].File = r.Relative(all[i].File)
 	}
 	slices.SortStableFunc(all, func(a, b Task) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	return all
 }
 
-// shown returns a path from the repo's root, if it is inside.
-func (r *Repo) shown(name string) string {
+// Relative returns a path from the repo's root, if it is inside.
+func (r *Repo) Relative(name string) string {
 	if name == r.root {
 		return "."
 	}
