@@ -14,6 +14,7 @@ import (
 	"loadout/internal/client"
 	"loadout/internal/client/hook"
 	"loadout/internal/dev/testrepo"
+	"loadout/internal/guard/policy"
 )
 
 type object = map[string]any
@@ -188,14 +189,61 @@ func TestCopilotsMainThreadIsHeldAsTheAgentThatTheUserChose(t *testing.T) {
 	}
 }
 
+// shimAnswer runs guard.sh as a client does, with a script in the binary's place unless that is empty.
+func shimAnswer(t *testing.T, repo, binary string, call [5]string) string {
+	t.Helper()
+	bin := testrepo.Dir(t, nil)
+	if binary != "" {
+		testrepo.Write(t, bin, map[string]string{"loadout": "#!/bin/sh\n" + binary})
+		testrepo.Must(t, os.Chmod(filepath.Join(bin, "loadout"), 0o700))
+	}
+	shim := exec.CommandContext(t.Context(), "sh", repo+"/.claude/hooks/guard.sh", "--client", call[0])
+	shim.Env = []string{"PATH=" + bin}
+	if call[0] == "copilot" || call[0] == "cursor" {
+		shim.Args, shim.Env = shim.Args[:2], append(shim.Env, strings.ToUpper(call[0])+"_PROJECT_DIR="+repo)
+	}
+	shim.Stdin = strings.NewReader(payloadFor(call[0], repo, call[1], call[2], json.RawMessage(call[3])))
+	answer, err := shim.CombinedOutput()
+	testrepo.Must(t, err)
+	return ruleIn(t, call[0], string(answer))
+}
+
+func TestCodexsAgentsAreHeldWhereLinksAreText(t *testing.T) {
+	const head = "---\ndescription: Mine\nname: "
+	repo := added(t, map[string]string{
+		"shared/a.md": head + "My Scout\ntools: Read\n---\n", "shared/b.md": head + "free\n---\n", ".claude/agents/team": "-> ../../shared",
+	}, "codex")
+	testrepo.Must(t, os.Remove(repo+"/.claude/agents/team"))
+	testrepo.Write(t, repo, map[string]string{".claude/agents/team": "../../shared"})
+	t.Chdir(repo)
+	for agent, denied := range map[string]bool{"My Scout": true, "free": false, "worker": false} {
+		withBinary := verdictIn(t, "codex", payloadFor("codex", repo, agent, "Bash", object{"command": "touch a"}))
+		without := shimAnswer(t, repo, "", [5]string{"codex", agent, "Bash", `{"command": "touch a"}`})
+		if strings.HasPrefix(withBinary, "deny") != denied || strings.HasPrefix(without, "deny") != denied {
+			t.Errorf("%s: %s, and without the binary %s", agent, withBinary, without)
+		}
+	}
+}
+
+// The binary would let the call through in the end, as a client does that has waited long enough.
+func TestTheShimAnswersForABinaryThatHangs(t *testing.T) {
+	repo := teamRepo(t)
+	testrepo.Write(t, repo, map[string]string{policy.Shim: strings.Replace(testrepo.Read(t, repo, policy.Shim), "sleep 6", "sleep 0.2", 1)})
+	for _, c := range [][5]string{
+		{"codex", "pr-reviewer", "Bash", `{"command": "touch a"}`, "deny no-binary"},
+		{"copilot", "pr-reviewer", "Bash", `{"command": "touch a"}`, "deny no-binary"},
+		{"cursor", "", "Task", `{"subagent_type": "documentarian"}`, "deny no-binary"},
+		{"copilot", "", "Bash", `{"command": "touch a"}`, "pass"},
+	} {
+		if got := shimAnswer(t, repo, "command -p sleep 5", c); got != c[4] {
+			t.Errorf("%v: %s", c, got)
+		}
+	}
+}
+
 func TestTheShimAnswersEachClientWhenTheBinaryCannot(t *testing.T) {
 	repo := teamRepo(t)
 	for about, binary := range map[string]string{"missing": "", "crashes": "exit 1", "prints junk": "echo junk"} {
-		bin := testrepo.Dir(t, nil)
-		if binary != "" {
-			testrepo.Write(t, bin, map[string]string{"loadout": "#!/bin/sh\n" + binary})
-			testrepo.Must(t, os.Chmod(filepath.Join(bin, "loadout"), 0o700))
-		}
 		for _, c := range [][5]string{
 			{"codex", "pr-reviewer", "Bash", `{"command": "touch a"}`, "deny no-binary"},
 			{"codex", "", "spawn_agent", `{"agent_type": "pr-reviewer"}`},
@@ -213,16 +261,8 @@ func TestTheShimAnswersEachClientWhenTheBinaryCannot(t *testing.T) {
 			{"cursor", "", "Task", `{"subagent_type": "documentarian"}`, "deny no-binary"},
 			{"cursor", "", "Task", `{"subagent_type": "pr-reviewer"}`},
 		} {
-			shim := exec.CommandContext(t.Context(), "sh", ".claude/hooks/guard.sh", "--client", c[0])
-			shim.Env = []string{"PATH=" + bin}
-			if c[0] == "copilot" || c[0] == "cursor" {
-				shim.Args, shim.Env = shim.Args[:2], append(shim.Env, strings.ToUpper(c[0])+"_PROJECT_DIR="+repo)
-			}
-			payload := payloadFor(c[0], repo, c[1], c[2], json.RawMessage(c[3]))
-			shim.Stdin = strings.NewReader(payload)
-			answer, err := shim.Output()
-			if got := ruleIn(t, c[0], string(answer)); err != nil || got != cmp.Or(c[4], "pass") {
-				t.Errorf("%s, %v: %s %v", about, c, answer, err)
+			if got := shimAnswer(t, repo, binary, c); got != cmp.Or(c[4], "pass") {
+				t.Errorf("%s, %v: %s", about, c, got)
 			}
 		}
 	}

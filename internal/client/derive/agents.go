@@ -43,7 +43,7 @@ func (l *layer) readAgents() {
 		}
 		a.prompt = cmp.Or(strings.TrimSpace(d.Body), a.description)
 		for _, entry := range claude.NameList(d.Fields.Get("skills")) {
-			a.prompt += "\n\nBefore you start, read `" + claude.SkillDir + "/" + entry.Text + "/" + claude.SkillFile + "`."
+			a.prompt += "\n\nBefore you start, read `" + l.target(claude.SkillDir+"/"+entry.Text+"/"+claude.SkillFile) + "`."
 		}
 		for _, entry := range claude.NameList(d.Fields.Get("disallowedTools")) {
 			a.disallowed = append(a.disallowed, claude.ToolOf(entry.Text))

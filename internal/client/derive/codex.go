@@ -46,9 +46,13 @@ func forCodex(j *job) {
 			return client.LeftOut, "it may read only some files, and Codex reads through its shell"
 		}
 		out := &tomlText{}
-		source, _ := j.Files.Resolve(a.path) // the guard reads its limits there, even where links are checked out as text
-		out.WriteString("# " + client.DerivedFrom(source) + "\n")
-		out.set("name", a.name).set("description", a.description)
+		// The guard reads the limits in the source. Without the binary, guard.sh goes by the comment after the name.
+		out.WriteString("# " + client.DerivedFrom(j.target(a.path)) + "\nname = " + merge.TOMLString(a.name))
+		if !a.isUnlimited() {
+			out.WriteString(" # has limits, which only the guard enforces")
+		}
+		out.WriteString("\n")
+		out.set("description", a.description)
 		if !a.has("WebSearch") || (a.policy != nil && !policy.Names(a.policy.Tools, "WebSearch")) { // no hook sees a search
 			out.set("web_search", "disabled")
 		}

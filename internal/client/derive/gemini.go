@@ -92,11 +92,11 @@ func withoutImports(markdown string) string {
 
 // geminiCommand points at the skill and does not quote it, since a command's own text can run programs and read files.
 func (j *job) geminiCommand(s skill) {
-	if !isPlainName(strings.ReplaceAll(s.source, "/", "")) {
+	source, out := j.target(s.source), &tomlText{}
+	if !isPlainName(strings.ReplaceAll(source+s.folder, "/", "")) {
 		j.note("The skill %s is left out: only the user may start it, and its name cannot be a command's.", s.name)
 		return
 	}
-	source, out := s.source, &tomlText{}
 	out.WriteString("# " + client.DerivedFrom(source) + "\n")
 	out.set("description", s.description).set("prompt", "Read "+source+" and carry it out. Its $ARGUMENTS are: {{args}}")
 	j.write(path.Join(".gemini/commands", s.folder+".toml"), out.String())

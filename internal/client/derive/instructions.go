@@ -67,7 +67,7 @@ func (l *layer) withImports(follows func(text, path string) bool, names ...strin
 
 // document reads one file, and has no text if that is absent.
 func (l *layer) document(name string) document {
-	target, _ := l.Files.Resolve(name) // nothing can be read at an empty path
+	target := l.target(name)
 	return document{target, strings.TrimSpace(claude.ReadDocument(l.read(target)).Body)}
 }
 
@@ -118,7 +118,7 @@ func (l *layer) ruleIndex() []string {
 	}
 	index := "# Rules by path\n\nBefore you change or review a file that matches one of these patterns, read its rules and follow them.\n"
 	for _, r := range l.scoped {
-		index += "\n- `" + r.path + "`: `" + strings.Join(r.patterns, "`, `") + "`"
+		index += "\n- `" + l.target(r.path) + "`: `" + strings.Join(r.patterns, "`, `") + "`"
 	}
 	return []string{index}
 }

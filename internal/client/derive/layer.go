@@ -75,6 +75,12 @@ func (l *layer) read(name string) []byte {
 	return text.Clean(data)
 }
 
+// target returns a file's path with links followed. A derived file points there, since git may check a link out as text.
+func (l *layer) target(name string) string {
+	target, _ := l.Files.Resolve(name) // links that lead in a circle give an empty path, where nothing can be read
+	return target
+}
+
 // isShared reports whether everyone who clones the repo has a file. Only then may its text go into one that is committed.
 func (l *layer) isShared(name string) bool {
 	target, err := l.Files.Resolve(name)

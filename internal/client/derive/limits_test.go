@@ -59,3 +59,19 @@ func TestIgnoredInstructionsStayOutOfCodexsOverrideFile(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestADerivedFilePointsPastLinks(t *testing.T) {
+	layer := files{".claude/agents": "-> ../ai/agents", ".claude/rules": "-> ../ai/rules", ".claude/skills": "-> ../ai/skills",
+		"ai/agents/a.md": "---\nname: a\ndescription: A\nskills: [s]\n---\n", "ai/rules/r.md": "---\npaths: [src]\n---\nRule",
+		"ai/skills/s/SKILL.md": "---\ndisable-model-invocation: true\n---\nShip"}
+	for _, c := range [][3]string{
+		{client.OpenCode, client.OpenCodeConfig, "{file:./ai/agents/a.md}"},
+		{client.Codex, client.CodexConfig, "`ai/rules/r.md`"},
+		{client.Codex, ".codex/agents/a.toml", "read `ai/skills/s/SKILL.md`"},
+		{client.Gemini, ".gemini/commands/s.toml", "Read ai/skills/s/SKILL.md"},
+	} {
+		if got := translate(t, c[0], layer).files[c[1]]; !strings.Contains(got, c[2]) {
+			t.Errorf("%s lacks %s:\n%s", c[1], c[2], got)
+		}
+	}
+}

@@ -52,13 +52,13 @@ func forOpenCode(j *job) {
 		switch {
 		case users("agent").Get(a.name) != nil || j.Files.Has(strings.Replace(file, "/agents/", "/agent/", 1)):
 			return client.UsersOwn, "you have set up an agent of that name"
-		case strings.ContainsAny(a.name+a.path, "{}"):
+		case strings.ContainsAny(a.name+j.target(a.path), "{}"):
 			return client.LeftOut, "OpenCode would take the braces in its name for a variable"
 		case a.nothingLeft() != "":
 			return client.LeftOut, a.nothingLeft()
 		}
 		agents[a.name] = object{"mode": "subagent", "description": json.RawMessage(`"` + openCodeText(a.description) + `"`),
-			"prompt": "{file:./" + a.path + "}", "permission": noLooserThan(configs, j.openCodePermission(a))}
+			"prompt": "{file:./" + j.target(a.path) + "}", "permission": noLooserThan(configs, j.openCodePermission(a))}
 		return a.holder(), ""
 	})
 	// OpenCode writes $schema into a config that lacks it.

@@ -46,7 +46,7 @@ func (l *layer) readSkills() {
 			file, isInside := strings.CutPrefix(other, s.path(claude.SkillDir, ""))
 			// Through a link, a file that was derived for this skill can be in the skill's own folder.
 			if copied := s.path(client.SkillDir, file); isInside && other != name && l.isShared(other) &&
-				(file != client.SkillPolicyFile || l.Earlier.Files[copied] == "" || !l.isSameFile(other, copied)) {
+				(file != client.SkillPolicyFile || l.Earlier.Files[copied] == "" || l.target(other) != l.target(copied)) {
 				s.others = append(s.others, file)
 			}
 		}
@@ -59,12 +59,6 @@ func (l *layer) readSkills() {
 			l.skills, isTaken[folder] = append(l.skills, parseSkill(name, folder, l.read(name))), true
 		}
 	}
-}
-
-func (l *layer) isSameFile(a, b string) bool {
-	first, _ := l.Files.Resolve(a) // the plan reports links that lead in a circle
-	second, _ := l.Files.Resolve(b)
-	return first == second
 }
 
 func parseSkill(source, folder string, data []byte) skill {
@@ -92,7 +86,7 @@ func parseSkill(source, folder string, data []byte) skill {
 func (j *job) copySkills(skills []skill) (found []skill) {
 	for _, s := range skills {
 		target := s.path(client.SkillDir, claude.SkillFile)
-		if j.isSameFile(s.source, target) {
+		if j.target(s.source) == j.target(target) {
 			found = append(found, s)
 			continue
 		}
