@@ -23,6 +23,7 @@ import (
 // Each archive is a small repo, after lines of "pass COMMAND" or "deny COMMAND" for its reviewer. The lines are
 // model-labelled, and they are data: they go to the guard, never to a shell.
 func TestAReviewerRunsOnlyChecksThatWriteNothing(t *testing.T) {
+	standIns(t, "", "") // every lockfile is current
 	names, _ := filepath.Glob("testdata/checks/*.txtar")
 	if len(names) == 0 {
 		t.Fatal("no cases")

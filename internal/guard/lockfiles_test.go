@@ -7,18 +7,20 @@ import (
 	"testing"
 
 	"loadout/internal/dev/testrepo"
+	"loadout/internal/git"
 )
 
-// The stand-ins answer in the words of cargo and uv, by what the lockfile says.
-func TestAReviewersCheckLeavesAnOutdatedLockfileAlone(t *testing.T) {
-	bin := testrepo.Dir(t, map[string]string{
-		"cargo": "#!/bin/sh\ngrep -q current Cargo.lock || { echo 'error: cannot update the lock file because --locked was passed' >&2; exit 101; }\n",
-		"uv":    "#!/bin/sh\ngrep -q current uv.lock || { echo 'The lockfile needs to be updated, but `--check` was provided' >&2; exit 1; }\n",
-	})
+// standIns puts two scripts on PATH, as cargo and uv.
+func standIns(t *testing.T, cargo, uv string) {
+	bin := testrepo.Dir(t, map[string]string{"cargo": "#!/bin/sh\n" + cargo, "uv": "#!/bin/sh\n" + uv})
 	for _, name := range []string{"cargo", "uv"} {
 		testrepo.Must(t, os.Chmod(filepath.Join(bin, name), 0o700))
 	}
 	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+}
+
+func TestAReviewersCheckLeavesAnOutdatedLockfileAlone(t *testing.T) {
+	standIns(t, `grep -q current "${6%.toml}.lock"`, "grep -q current uv.lock")
 	repo := added(t, map[string]string{
 		"Cargo.toml": "", "pyproject.toml": "", "Makefile": "lint:\n\tuv run ruff check\nclippy:\n\tcargo clippy -- -D warnings\n",
 	}, "core")
@@ -40,17 +42,23 @@ func TestAReviewersCheckLeavesAnOutdatedLockfileAlone(t *testing.T) {
 	}
 }
 
-func TestUvIsNotAskedWhereItWouldRunTheReposCode(t *testing.T) {
-	bin := testrepo.Dir(t, map[string]string{"uv": "#!/bin/sh\n: >asked\n"})
-	testrepo.Must(t, os.Chmod(filepath.Join(bin, "uv"), 0o700))
-	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
-	for manifest, builds := range map[string]bool{"[project]\nname = 'a'\n": false, "[project]\ndynamic = ['dependencies']\n": true, "": true} {
-		repo := added(t, map[string]string{
-			"pyproject.toml": manifest, "uv.lock": "[[package]]\nsource = { editable = \".\" }\n", "Makefile": "lint:\n\tuv run ruff check\n",
-		}, "core")
-		v := open(repo).Judge(t.Context(), as("pr-reviewer", bash("make lint")))
-		if _, err := os.Stat(filepath.Join(repo, "asked")); (v.Rule == "agent-lockfile") != builds || (err == nil) == builds {
-			t.Errorf("%q: rule %q, and looking for uv's mark gives %v", manifest, v.Rule, err)
+// The stand-ins call the lockfile current, and leave a mark if they are where a real one would find a program of the repo's.
+func TestThePackageManagerIsAskedWhereItCannotRunTheReposCode(t *testing.T) {
+	standIns(t, "if [ -e .cargo ]; then : >mark; fi; [ -f \"$6\" ]",
+		"if [ -e .venv ] || [ -e new/build.py ]; then : >mark; fi; [ -f new/pyproject.toml ] && [ -f uv.lock ]")
+	repo := added(t, map[string]string{
+		"Cargo.toml": "", "Cargo.lock": "", ".cargo/config.toml": "build.rustc-wrapper = './wrap'", "src/lib.rs": "",
+		"pyproject.toml": "[project]", "uv.lock": "", ".venv/bin/python": "", "new/pyproject.toml": "", "new/build.py": "", "Makefile": "lint:\n\tuv run ruff check\n",
+	}, "core")
+	testrepo.Must(t, git.Init(t.Context(), repo))
+	for _, line := range []string{"cargo check", "cd src && cargo test", "make lint"} {
+		v := open(repo).Judge(t.Context(), as("pr-reviewer", bash(line)))
+		if _, err := os.Stat(filepath.Join(repo, "mark")); v.Rule != "" || err == nil {
+			t.Errorf("%s: %+v, and looking for the mark gives %v", line, v, err)
 		}
+	}
+	testrepo.Write(t, repo, map[string]string{".cargo/config.toml": "[patch.crates-io]\nserde.path = '../serde'"})
+	if v := open(repo).Judge(t.Context(), as("pr-reviewer", bash("cd src && cargo test"))); v.Rule != "agent-lockfile" {
+		t.Errorf("with a patch that Cargo was not shown: %+v", v)
 	}
 }

@@ -28,14 +28,14 @@ type progress struct {
 	status      map[string][]git.Change // by the path that git was asked about; these paths are absolute
 	worktrees   []string                // nil until they are needed
 	realFolders map[string]string
-	lockfiles   map[string]bool // that their package manager was asked about
+	askedIn     map[string]bool // a package manager, and the folder whose lockfile it was asked about
 	gitCalls    int
 	followed    int // scripts and launched commands
 }
 
 func newProgress() progress {
 	return progress{
-		lockfiles:   map[string]bool{},
+		askedIn:     map[string]bool{},
 		written:     map[string]shell.Value{},
 		copied:      map[string]bool{},
 		tested:      map[string]bool{},
