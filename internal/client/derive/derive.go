@@ -95,7 +95,9 @@ func (j *job) usersConfig(name string) *tree.Node {
 	if err != nil {
 		return nil
 	}
-	merge.RemoveAll(doc, slices.Collect(maps.Keys(earlier.Entries)))
+	for _, id := range slices.Sorted(maps.Keys(earlier.Entries)) {
+		doc.Remove(id)
+	}
 	if name == client.CodexConfig {
 		root, _ := merge.ReadTOML(name, doc.Bytes()) // it has just been opened
 		return root

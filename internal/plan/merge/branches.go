@@ -147,7 +147,7 @@ func (b Branches) align(versions [3]version) (added []Entry, ok bool) {
 		for _, v := range versions {
 			if was.ID == "" || winner.ID == "" {
 				v.Remove(e.ID)
-			} else if v.Put(winner, nil) != nil {
+			} else if v.Put(winner, func(string) bool { return false }) != nil {
 				return nil, false
 			}
 		}

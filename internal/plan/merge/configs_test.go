@@ -153,6 +153,51 @@ func TestAnyLayoutOfTOMLOnlyGainsBytesAndGetsThemBack(t *testing.T) {
 	}
 }
 
+// editServers adds, changes and removes servers in a random order. With reopens, the file is parsed after every step.
+func editServers(t *testing.T, before string, seed uint64, servers int, reopens bool) string {
+	r := rand.New(rand.NewPCG(seed, 4))
+	doc, err := merge.Open(codex, []byte(before), nil)
+	testrepo.Must(t, err)
+	for step := range 3 * servers {
+		n := step % servers
+		if seed%2 == 1 {
+			n = r.IntN(servers)
+		}
+		entries, err := merge.Entries(codex, "", fmt.Appendf(nil, "[mcp_servers.s%04d]\nurl = 'u'\nargs = [%d]\n", n, step))
+		testrepo.Must(t, err)
+		if e := entries[0]; step >= 2*servers || (seed%2 == 1 && r.IntN(3) == 0) {
+			doc.Remove(e.ID)
+		} else {
+			testrepo.Must(t, doc.Put(e, func(id string) bool { return strings.HasPrefix(id, "/mcp_servers/s") && id > e.ID }))
+		}
+		if reopens {
+			doc, err = merge.Open(codex, doc.Bytes(), nil)
+			testrepo.Must(t, err)
+		}
+	}
+	return string(doc.Bytes())
+}
+
+func TestManyEditsToTOMLGiveWhatOneAtATimeDoes(t *testing.T) {
+	for seed := range uint64(400) {
+		before := randomTOML(rand.New(rand.NewPCG(seed, 1))) + "\n"
+		if got, want := editServers(t, before, seed, 5, false), editServers(t, before, seed, 5, true); got != want || (seed%2 == 0 && got != before) {
+			t.Fatalf("seed %d, from %q:\n got %q\nwant %q", seed, before, got, want)
+		}
+	}
+}
+
+func TestTheWorkOnTOMLGrowsWithItsServers(t *testing.T) {
+	for _, before := range []string{"model = 'a'\n", "mcp_servers = {}\n"} {
+		work := func(servers int) float64 {
+			return testing.AllocsPerRun(1, func() { editServers(t, before, 2, servers, false) })
+		}
+		if few, many := work(20), work(200); many > 12*few {
+			t.Errorf("%q: %.0f allocations for 20 servers, and %.0f for 200", before, few, many)
+		}
+	}
+}
+
 func FuzzTOMLGetsItsBytesBack(f *testing.F) {
 	for seed := range uint64(20) {
 		f.Add(randomTOML(rand.New(rand.NewPCG(seed, 2))))

@@ -17,16 +17,19 @@ type tomlEntry struct {
 	isTable bool
 }
 
-// tomlDocument is edited as text, and parsed again after each edit.
+// tomlDocument is edited as text. A file can have any number of servers, so edits to them are collected, and it is parsed again once.
 type tomlDocument struct {
 	name  string
 	style text.Style
 	// source has no BOM, and always ends in a line break. addedEnding is set if the file itself does not.
 	source, addedEnding string
-	values              map[string]any
-	statements          []statement
 	// madeFeatures means that the header of that table is ours, and goes with its last key.
 	madeFeatures bool
+
+	values     map[string]any
+	statements []statement
+	byID       map[string][]int // indexes of statements
+	tomlEdits
 }
 
 func openTOML(name string, data []byte, shapes []Shape) (*tomlDocument, error) {
@@ -36,15 +39,19 @@ func openTOML(name string, data []byte, shapes []Shape) (*tomlDocument, error) {
 	if d.source != "" && !strings.HasSuffix(d.source, "\n") {
 		d.addedEnding = d.style.EOL
 	}
-	return d, d.splice(len(d.source), len(d.source), d.addedEnding)
+	return d, d.parse(d.source + d.addedEnding)
 }
 
-func (d *tomlDocument) splice(start, end int, with string) (err error) {
-	d.source = d.source[:start] + with + d.source[end:]
-	if d.values, err = DecodeTOML(d.name, []byte(d.source)); err == nil {
-		d.statements = statements(d.source)
+func (d *tomlDocument) parse(source string) (err error) {
+	d.source, d.byID, d.tomlEdits = source, map[string][]int{}, tomlEdits{edited: map[string]bool{}}
+	if d.values, err = DecodeTOML(d.name, []byte(source)); err != nil {
+		return err
 	}
-	return err
+	d.statements = statements(source)
+	for i, s := range d.statements {
+		d.byID[s.id] = append(d.byID[s.id], i)
+	}
+	return nil
 }
 
 func tomlEntries(name string, fragment []byte) (entries []Entry, err error) {
@@ -52,32 +59,33 @@ func tomlEntries(name string, fragment []byte) (entries []Entry, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range d.statements {
+	for i, s := range d.statements {
 		switch {
 		case s.isHeader && s.id == "/"+featureTable:
-			continue
 		case s.isSplitTable() || (s.isInSplitTable() && !s.inTable):
 			return nil, fmt.Errorf("%s:%d: write features under [%s], and each server under [%s.NAME]",
 				name, text.LineAt([]byte(d.source), s.start), featureTable, serverTable)
-		}
-		i := slices.IndexFunc(entries, func(e Entry) bool { return e.ID == s.id })
-		if i < 0 {
+		case d.find(s.id) == i:
+			e := &tomlEntry{keys: s.entryKeys(), isTable: s.isHeader}
+			for _, part := range d.byID[s.id] {
+				e.lines = append(e.lines, d.source[d.statements[part].start:d.statements[part].end])
+			}
 			value, _ := d.Value(s.id)
-			i, entries = len(entries), append(entries, Entry{ID: s.id, Value: value, toml: &tomlEntry{keys: s.entryKeys(), isTable: s.isHeader}})
+			entries = append(entries, Entry{ID: s.id, Value: value, toml: e})
 		}
-		entries[i].toml.lines = append(entries[i].toml.lines, d.source[s.start:s.end])
 	}
 	return entries, nil
 }
 
 // Value ends in the comments that are inside the entry's values, so that writing one counts as an edit.
 func (d *tomlDocument) Value(id string) (string, bool) {
+	if d.edited[id] {
+		d.flush()
+	}
 	var value any
 	comments := ""
-	for _, s := range d.statements {
-		if s.id != id {
-			continue
-		}
+	for _, i := range d.byID[id] {
+		s := d.statements[i]
 		value, comments = d.values[s.keys[0]], comments+s.comments
 		if table, isTable := value.(map[string]any); isTable && len(s.entryKeys()) == 2 {
 			value = table[s.keys[1]]
@@ -91,100 +99,138 @@ func (d *tomlDocument) Value(id string) (string, bool) {
 }
 
 func (d *tomlDocument) Put(entry Entry, follows func(id string) bool) error {
-	e := entry.toml
-	written := strings.ReplaceAll(strings.Join(e.lines, "\n"), "\n", d.style.EOL)
-	if old := d.find(entry.ID); old >= 0 {
-		if s := d.statements[old]; (s.isHeader && e.isTable) || (!s.inTable && len(e.keys) == 1 && !e.isTable) {
-			d.removeFrom(old+1, entry.ID)
-			return d.splice(s.start, s.end, written)
+	e, isServer := entry.toml, entry.toml.keys[0] == serverTable
+	if !isServer || d.isRemoving || d.edited[entry.ID] {
+		d.flush()
+	}
+	if !d.replace(entry) {
+		if d.find(entry.ID) >= 0 {
+			d.flush()
+			d.cut(d.byID[entry.ID])
 		}
-		d.removeFrom(0, entry.ID)
+		if d.isRemoving || (d.lastAdded != "" && follows(d.lastAdded)) {
+			d.flush()
+		}
+		if err := d.add(e, follows); err != nil {
+			return err
+		}
+		d.lastAdded = entry.ID
 	}
-	if len(e.keys) == 1 {
-		return d.putLines(written, e.isTable, follows)
+	if d.edited[entry.ID] = true; isServer {
+		return nil
 	}
-	table := e.keys[0]
+	return d.parse(d.editedSource())
+}
+
+func (d *tomlDocument) written(e *tomlEntry, inBraces bool) string {
+	if inBraces && e.isTable {
+		return TOMLKey(e.keys[1]) + " = { " + strings.Join(e.lines[1:], ", ") + " }"
+	}
+	return strings.ReplaceAll(strings.Join(e.lines, "\n"), "\n", d.style.EOL)
+}
+
+// replace writes an entry where it is, and reports whether the file has it in a form that allows that.
+func (d *tomlDocument) replace(entry Entry) bool {
+	e, old := entry.toml, d.byID[entry.ID]
+	if old == nil {
+		return false
+	}
+	s := d.statements[old[0]]
+	fits := (s.isHeader && e.isTable) || (s.inBraces && len(old) == 1) || (!s.inTable && len(e.keys) == 1 && !e.isTable)
+	if fits {
+		d.splice(s.start, s.end, d.written(e, s.inBraces))
+		d.removed = append(d.removed, old[1:]...)
+	}
+	return fits
+}
+
+func (d *tomlDocument) add(e *tomlEntry, follows func(id string) bool) error {
+	written, table := d.written(e, false), e.keys[0]
 	made := d.find("/" + table)
 	_, isTable := d.values[table].(map[string]any)
 	switch {
+	case len(e.keys) == 1:
+		d.addLines(written, e.isTable, follows)
 	case made >= 0 && !isTable:
 		return fmt.Errorf("%s:%d: %s must be a table\nChange it and run the command again",
 			d.name, text.LineAt([]byte(d.source), d.statements[made].start), table)
 	case made >= 0 && !d.statements[made].isHeader: // an inline table cannot be added to from outside
-		if e.isTable {
-			written = TOMLKey(e.keys[1]) + " = { " + strings.Join(e.lines[1:], ", ") + " }"
-		}
-		return d.putInBraces(written, d.statements[made], follows)
+		d.addInBraces(d.written(e, true), made, follows)
 	case e.isTable:
-		return d.putLines(written, true, follows)
+		d.addLines(written, true, follows)
 	case made >= 0:
-		at := d.lineEnd(d.statements[d.lastUnder(made)].end)
-		return d.splice(at, at, written+d.style.EOL)
+		at := d.endOfLinesAbove(d.next(made+1, func(s statement) bool { return s.isHeader }))
+		d.splice(at, at, written+d.style.EOL)
 	case slices.ContainsFunc(d.statements, func(s statement) bool { return s.keys[0] == table && !s.inTable }): // dotted keys forbid a header
-		return d.putLines(table+"."+written, false, follows)
+		d.addLines(table+"."+written, false, follows)
+	default:
+		d.madeFeatures = true
+		d.addLines("["+table+"]"+d.style.EOL+written, true, follows)
 	}
-	d.madeFeatures = true
-	return d.putLines("["+table+"]"+d.style.EOL+written, true, follows)
+	return nil
 }
 
 func (d *tomlDocument) find(id string) int {
-	return slices.IndexFunc(d.statements, func(s statement) bool { return s.id == id })
-}
-
-// lastUnder returns the last statement under a header, or the header itself if it has none.
-func (d *tomlDocument) lastUnder(header int) int {
-	for header+1 < len(d.statements) && !d.statements[header+1].isHeader {
-		header++
+	if all := d.byID[id]; all != nil {
+		return all[0]
 	}
-	return header
+	return -1
 }
 
-// putLines adds a table, with a blank line above it, or else top-level keys.
-func (d *tomlDocument) putLines(written string, isTable bool, follows func(id string) bool) error {
-	next := slices.IndexFunc(d.statements, func(s statement) bool {
+// next returns the index of the first statement from an index on that passes a test, or their number if none does.
+func (d *tomlDocument) next(from int, test func(statement) bool) int {
+	for from < len(d.statements) && !test(d.statements[from]) {
+		from++
+	}
+	return from
+}
+
+// addLines adds a table, with a blank line above it, or else top-level keys.
+func (d *tomlDocument) addLines(written string, isTable bool, follows func(id string) bool) {
+	d.place = d.next(d.place, func(s statement) bool {
 		return s.isHeader == isTable && s.inTable == isTable && !s.inBraces && follows(s.id)
 	})
 	at := len(d.source)
-	switch {
-	case next >= 0 && isTable:
-		at = d.withBlankLineAbove(d.above(d.statements[next].start, isComment))
-	case next >= 0:
-		at = d.above(d.statements[next].start, isComment)
+	switch hasNext := d.place < len(d.statements); {
+	case hasNext && isTable:
+		at = d.withBlankLineAbove(d.commentAbove(d.place))
+	case hasNext:
+		at = d.commentAbove(d.place)
 	case !isTable:
 		at = d.endOfTopLevel()
 	}
 	if isTable {
 		written = d.style.EOL + written
 	}
-	return d.splice(at, at, written+d.style.EOL)
+	d.splice(at, at, written+d.style.EOL)
 }
 
-func (d *tomlDocument) putInBraces(member string, table statement, follows func(id string) bool) error {
-	at, separator := table.end-1, ""
-	for _, s := range d.statements {
-		switch {
-		case !s.inBraces || s.keys[0] != table.keys[0]:
-		case follows(s.id):
-			return d.splice(s.start, s.start, member+", ")
-		default:
-			at, separator = s.end, ", "
-		}
+func (d *tomlDocument) addInBraces(member string, table int, follows func(id string) bool) {
+	d.place = d.next(max(d.place, table+1), func(s statement) bool { return !s.inBraces || follows(s.id) })
+	at := d.statements[d.place-1].end
+	switch {
+	case d.place < len(d.statements) && d.statements[d.place].inBraces:
+		at, member = d.statements[d.place].start, member+", "
+	case d.place > table+1:
+		member = ", " + member
+	case d.lastAdded != "":
+		at, member = at-1, ", "+member
+	default:
+		at--
 	}
-	return d.splice(at, at, separator+member)
+	d.splice(at, at, member)
 }
 
 // endOfTopLevel returns where a new top-level key goes: after the last one, or else above the first table and its comment.
 func (d *tomlDocument) endOfTopLevel() int {
-	at := len(d.source)
-	for _, s := range slices.Backward(d.statements) {
-		switch {
-		case s.isHeader:
-			at = d.above(s.start, isComment)
-		case !s.inTable && !s.inBraces:
-			return d.lineEnd(s.end)
-		}
+	header, at := d.next(0, func(s statement) bool { return s.isHeader }), len(d.source)
+	if header > 0 {
+		return d.endOfLinesAbove(header)
 	}
-	return d.above(at, func(line string) bool { return strings.TrimSpace(line) == "" })
+	if len(d.statements) > 0 {
+		at = d.commentAbove(0)
+	}
+	return d.above(at, 0, func(line string) bool { return strings.TrimSpace(line) == "" })
 }
 
 // isComment leaves out the directive that names a file's schema, which has to stay at the top.
@@ -195,14 +241,23 @@ func isComment(line string) bool {
 func (d *tomlDocument) lineStart(at int) int { return strings.LastIndexByte(d.source[:at], '\n') + 1 }
 func (d *tomlDocument) lineEnd(at int) int   { return at + strings.IndexByte(d.source[at:], '\n') + 1 }
 
-// above returns the start of the line that holds at, or of the lines right above it that pass a test.
-func (d *tomlDocument) above(at int, test func(line string) bool) int {
-	floor := 0 // the last line of a string can look like a comment
-	for _, s := range d.statements {
-		if s.end < at {
-			floor = max(floor, d.lineEnd(s.end))
+// endOfLinesAbove returns the end of the line on which the statements before an index end.
+func (d *tomlDocument) endOfLinesAbove(index int) int {
+	for _, s := range slices.Backward(d.statements[:index]) {
+		if !s.inBraces {
+			return d.lineEnd(s.end)
 		}
 	}
+	return 0
+}
+
+// commentAbove returns where a statement starts, with the comment above it. The last line of a string can look like one.
+func (d *tomlDocument) commentAbove(index int) int {
+	return d.above(d.statements[index].start, d.endOfLinesAbove(index), isComment)
+}
+
+// above returns the start of the line that holds at, or of the lines right above it that pass a test, up to floor.
+func (d *tomlDocument) above(at, floor int, test func(line string) bool) int {
 	for at = d.lineStart(at); at > floor && test(d.source[d.lineStart(at-1):at]); {
 		at = d.lineStart(at - 1)
 	}
@@ -216,47 +271,21 @@ func (d *tomlDocument) withBlankLineAbove(at int) int {
 	return at
 }
 
-// RemoveAll removes entries from a document. TOML is then parsed again once, and not for each of them.
-func RemoveAll(doc Document, ids []string) {
-	if d, isTOML := doc.(*tomlDocument); isTOML {
-		d.remove(ids...)
+func (d *tomlDocument) Remove(id string) {
+	if !d.isRemoving {
+		d.flush()
+	}
+	d.cut(d.byID[id])
+	d.edited[id] = true
+	if strings.HasPrefix(id, "/"+serverTable+"/") {
 		return
 	}
-	for _, id := range ids {
-		doc.Remove(id)
+	d.flush()
+	if header := d.find("/" + featureTable); d.madeFeatures && header >= 0 && d.statements[header].isHeader &&
+		d.next(header+1, func(s statement) bool { return s.isHeader }) == header+1 {
+		d.cut([]int{header})
+		d.flush()
 	}
-}
-
-func (d *tomlDocument) Remove(id string) { d.remove(id) }
-
-func (d *tomlDocument) remove(ids ...string) {
-	d.removeFrom(0, ids...)
-	if header := d.find("/" + featureTable); d.madeFeatures && header >= 0 && d.statements[header].isHeader && d.lastUnder(header) == header {
-		d.removeFrom(0, "/"+featureTable)
-	}
-}
-
-// removeFrom takes out the entries' statements, from the one at an index on. The comments around them stay.
-func (d *tomlDocument) removeFrom(first int, ids ...string) {
-	for _, s := range slices.Backward(d.statements[first:]) {
-		if !slices.Contains(ids, s.id) {
-			continue
-		}
-		before, after := strings.TrimRight(d.source[:s.start], " \t"), strings.TrimLeft(d.source[s.end:], " \t")
-		switch {
-		case s.inBraces && strings.HasSuffix(before, ","):
-			d.source = before[:len(before)-1] + d.source[s.end:]
-		case s.inBraces && after[0] == ',':
-			d.source = d.source[:s.start] + strings.TrimPrefix(after[1:], " ")
-		case s.inBraces || after[0] == '#':
-			d.source = d.source[:s.start] + after
-		case s.isHeader:
-			d.source = d.source[:d.withBlankLineAbove(s.start)] + d.source[d.lineEnd(s.end):]
-		default:
-			d.source = before + d.source[d.lineEnd(s.end):]
-		}
-	}
-	_ = d.splice(0, 0, "") // without whole entries, TOML is still valid
 }
 
 func (d *tomlDocument) Shape([]Entry) (shape Shape) {
@@ -268,9 +297,9 @@ func (d *tomlDocument) Shape([]Entry) (shape Shape) {
 
 func (d *tomlDocument) Bytes() []byte {
 	if d.addedEnding != "" {
-		return []byte(d.style.BOM + chomp(d.source))
+		return []byte(d.style.BOM + chomp(d.editedSource()))
 	}
-	return []byte(d.style.BOM + d.source)
+	return []byte(d.style.BOM + d.editedSource())
 }
 
 // TOMLKey writes a key, in quotes unless it needs none.
