@@ -3,11 +3,11 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { setUpDatabase } from "./setup";
-import { syncDatabase } from "./sync";
+import type { syncDatabase } from "./sync";
 
-vi.mock("./sync", () => ({ syncDatabase: vi.fn() }));
+const sync = vi.hoisted(() => vi.fn<typeof syncDatabase>());
+vi.mock("tsx/cjs/api", () => ({ require: () => ({ syncDatabase: sync }) }));
 
-const sync = vi.mocked(syncDatabase);
 const home = process.cwd();
 let project: string;
 

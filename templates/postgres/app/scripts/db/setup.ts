@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
 import { build } from "esbuild";
+import { require as requireTypeScript } from "tsx/cjs/api";
 import { type Target, targetFrom } from "@/lib/db/target";
 import { explainError } from "./explain-error";
 
@@ -18,7 +19,8 @@ export async function setUpDatabase(): Promise<void> {
     const last = fs.existsSync(stamp) && fs.readFileSync(stamp, "utf8");
     if (code && last === fingerprint(code, target)) return;
 
-    const { syncDatabase } = await import("./sync");
+    // Required, as drizzle-kit does with the schema. Node.js 24 takes five times as long to import Drizzle.
+    const { syncDatabase }: typeof import("./sync") = requireTypeScript("./sync", import.meta.url);
     let hasWarned = false;
     await syncDatabase(target, (message) => {
       hasWarned = true;
