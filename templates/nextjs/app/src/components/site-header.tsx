@@ -1,15 +1,10 @@
 import { Menu } from "lucide-react";
 import Link from "next/link";
+import { HeaderMenu } from "@/components/header-menu";
 import { Logo } from "@/components/logo";
 import { siteLinks } from "@/components/site-links";
 import { ThemeToggle } from "@/components/theme-toggle";
 import { Button } from "@/components/ui/button";
-import {
-  DropdownMenu,
-  DropdownMenuContent,
-  DropdownMenuItem,
-  DropdownMenuTrigger,
-} from "@/components/ui/dropdown-menu";
 import { HeaderActions } from "@/generated/header-actions";
 
 export function SiteHeader() {
@@ -27,20 +22,13 @@ export function SiteHeader() {
         <div className="ml-auto flex shrink-0 items-center gap-1 md:gap-2">
           <ThemeToggle />
           <HeaderActions />
-          <DropdownMenu modal={false}>
-            <DropdownMenuTrigger asChild>
-              <Button variant="ghost" size="icon-sm" aria-label="Menu" className="lg:hidden">
-                <Menu />
-              </Button>
-            </DropdownMenuTrigger>
-            <DropdownMenuContent align="end">
-              {siteLinks.map(({ label, href }) => (
-                <DropdownMenuItem key={href} asChild>
-                  <Link href={href}>{label}</Link>
-                </DropdownMenuItem>
-              ))}
-            </DropdownMenuContent>
-          </DropdownMenu>
+          <HeaderMenu label="Menu" icon={<Menu />} className="lg:hidden">
+            {siteLinks.map(({ label, href }) => (
+              <Link key={href} href={href} role="menuitem">
+                {label}
+              </Link>
+            ))}
+          </HeaderMenu>
         </div>
       </div>
     </header>

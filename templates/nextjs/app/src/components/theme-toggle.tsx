@@ -1,15 +1,8 @@
 "use client";
 
-import { Monitor, Moon, Sun } from "lucide-react";
+import { Check, Monitor, Moon, Sun } from "lucide-react";
 import { useSyncExternalStore } from "react";
-import { Button } from "@/components/ui/button";
-import {
-  DropdownMenu,
-  DropdownMenuContent,
-  DropdownMenuRadioGroup,
-  DropdownMenuRadioItem,
-  DropdownMenuTrigger,
-} from "@/components/ui/dropdown-menu";
+import { HeaderMenu } from "@/components/header-menu";
 import { chooseTheme, readTheme, watchTheme } from "@/lib/theme";
 
 const choices = [
@@ -21,25 +14,29 @@ const choices = [
 export function ThemeToggle() {
   const theme = useSyncExternalStore(watchTheme, readTheme, () => "system");
 
+  // CSS picks the icon, because the server cannot know the mode.
+  const icon = (
+    <>
+      <Sun className="dark:hidden" />
+      <Moon className="hidden dark:block" />
+    </>
+  );
+
   return (
-    <DropdownMenu>
-      <DropdownMenuTrigger asChild>
-        <Button variant="ghost" size="icon-sm" aria-label="Change theme">
-          {/* CSS picks the icon, because the server cannot know the mode. */}
-          <Sun className="dark:hidden" />
-          <Moon className="hidden dark:block" />
-        </Button>
-      </DropdownMenuTrigger>
-      <DropdownMenuContent align="end">
-        <DropdownMenuRadioGroup value={theme}>
-          {choices.map(({ value, label, Icon }) => (
-            <DropdownMenuRadioItem key={value} value={value} onSelect={() => chooseTheme(value)}>
-              <Icon />
-              {label}
-            </DropdownMenuRadioItem>
-          ))}
-        </DropdownMenuRadioGroup>
-      </DropdownMenuContent>
-    </DropdownMenu>
+    <HeaderMenu label="Change theme" icon={icon}>
+      {choices.map(({ value, label, Icon }) => (
+        <button
+          key={value}
+          type="button"
+          role="menuitemradio"
+          aria-checked={value === theme}
+          onClick={() => chooseTheme(value)}
+        >
+          <Icon />
+          {label}
+          {value === theme && <Check className="ml-auto" />}
+        </button>
+      ))}
+    </HeaderMenu>
   );
 }
