@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -132,6 +133,7 @@ func daemon(t *testing.T, cmd *exec.Cmd, quit syscall.Signal, ready func() bool)
 	t.Helper()
 	log := &transcript{}
 	cmd.Stdout, cmd.Stderr = log, log
+	cmd.Cancel, cmd.WaitDelay = nil, 0 // the limit on a command's time is not for a server, which a long test needs to its end
 	testrepo.Must(t, cmd.Start())
 	ended := make(chan struct{})
 	go func() {
@@ -148,8 +150,12 @@ func daemon(t *testing.T, cmd *exec.Cmd, quit syscall.Signal, ready func() bool)
 			t.Logf("%s:\n%s", cmd, log)
 		}
 	})
+	starting, cancel := context.WithTimeout(machine.running, patience)
+	defer cancel()
 	for !ready() {
 		select {
+		case <-starting.Done():
+			t.Fatalf("%s never became ready", cmd)
 		case <-ended:
 			t.Fatalf("%s ended before it was ready", cmd)
 		case <-time.After(50 * time.Millisecond):

@@ -6,6 +6,9 @@ import (
 	"image/png"
 	"net/http"
 	"strings"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // siteFlow asks for what a monitor, a crawler and a careful visitor do. The app was built for another address.
@@ -29,4 +32,19 @@ func siteFlow(v visit) {
 		v.reach(path, title)
 		v.reach(path, "Draft: replace this page")
 	}
+}
+
+// themeFlow works the header's menu by keyboard.
+func themeFlow(v visit) {
+	const button = `[aria-label="Change theme"]`
+	v.goTo("/")
+	v.waitUntil("the menu works", isLive(button))
+	v.click(button)
+	for _, step := range []struct{ key, focused string }{{"", "Light"}, {kb.ArrowUp, "System"}, {kb.ArrowUp, "Dark"}} {
+		v.do("pressing a key", chromedp.KeyEvent(step.key))
+		v.waitUntil(step.focused+" has the focus", `document.activeElement.textContent === "`+step.focused+`"`)
+	}
+	v.do("choosing it", chromedp.KeyEvent(kb.Enter))
+	v.waitUntil("the page is dark, and the menu has closed",
+		`document.querySelector("html.dark") && !document.querySelector(":popover-open") && document.activeElement.matches('`+button+`')`)
 }

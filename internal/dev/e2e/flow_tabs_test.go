@@ -96,16 +96,17 @@ func (v visit) toFront() {
 	testrepo.Must(v.t, err)
 }
 
-const (
-	accountMenu = `button[aria-label="Account menu"]`
-	// React marks each element that it has taken over.
-	menuIsLive = `Object.keys(document.querySelector('` + accountMenu + `')).some((key) => key.startsWith("__react"))`
-)
+const accountMenu = `button[aria-label="Account menu"]`
+
+// isLive is the condition that React has taken over an element, which it then marks.
+func isLive(selector string) string {
+	return `Object.keys(document.querySelector('` + selector + `')).some((key) => key.startsWith("__react"))`
+}
 
 // settle waits until a signed-in page that has just loaded works, and has checked its session.
 func (v visit) settle() {
 	v.t.Helper()
-	v.waitUntil("the tab has checked its session", menuIsLive+` && performance.getEntriesByType("resource").some((r) => r.name.endsWith("/get-session"))`)
+	v.waitUntil("the tab has checked its session", isLive(accountMenu)+` && performance.getEntriesByType("resource").some((r) => r.name.endsWith("/get-session"))`)
 }
 
 // reloadsAfter does something, and waits for the full page load that it must cause.
@@ -118,7 +119,7 @@ func (v visit) reloadsAfter(step func()) {
 
 func (v visit) signOut() {
 	v.t.Helper()
-	v.waitUntil("the account menu works", menuIsLive)
+	v.waitUntil("the account menu works", isLive(accountMenu))
 	v.click(accountMenu)
 	const lastItem = `document.querySelector('[role="menuitem"]:last-child')`
 	v.waitUntil("the account menu is open", lastItem)

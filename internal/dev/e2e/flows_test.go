@@ -23,7 +23,7 @@ func flows() map[string]func(visit) {
 		"example":        exampleFlow,
 		"jobs":           jobsFlow,
 		"magic-link":     magicLinkFlow,
-		"nextjs":         func(v visit) { landingFlow(v); siteFlow(v) },
+		"nextjs":         func(v visit) { landingFlow(v); siteFlow(v); themeFlow(v) },
 		"passkeys":       passkeysFlow,
 		"payments-base":  billingFlow,
 		"playwright":     browserTestsFlow,
