@@ -109,7 +109,7 @@ func (p *Project) lockfile(d *Draft) *apply.Lockfile {
 }
 
 // steps returns the install and the setup, where the draft calls for them. A script that the repo had before is never run.
-func (p *Project) steps(d *Draft) (steps []apply.Step) {
+func (p *Project) steps(d *Draft, lockfile *apply.Lockfile) (steps []apply.Step) {
 	manager, files, created := d.Manager(), p.Repo.Files, d.Resolved.Project.Preset != ""
 	changesApp := slices.ContainsFunc(d.Plan.Changes, func(c plan.Change) bool {
 		return !c.IsLock() && !client.IsLayer(c.Path) && !strings.HasPrefix(c.Path, ".git")
@@ -122,7 +122,7 @@ func (p *Project) steps(d *Draft) (steps []apply.Step) {
 	case manager == "" && created && changesApp && d.Rendered.Facts.Commands["install"] != "":
 		steps = append(steps, p.Script(d, "install"))
 	case manager != "" && (changesPackages || (needsSetup && !files.Has(path.Join(p.Repo.InstallDir, "node_modules")))):
-		steps = append(steps, apply.Install(p.Repo, manager, created, p.lockfile(d)))
+		steps = append(steps, apply.Install(p.Repo, manager, created, lockfile))
 	}
 	if needsSetup {
 		steps = append(steps, p.Script(d, "setup"))

@@ -58,8 +58,9 @@ func (p *Project) Settle(ctx context.Context, rendered *Draft, answers plan.Answ
 	var unwired []string
 	d.Wires, unwired = p.wireChanges(d)
 	d.Notices = slices.Concat(p.surveyNotices(d), d.Resolved.Notices, unwired, p.placeNotices(d), d.Review.Warnings)
-	d.Steps, d.ToDo = p.steps(d), p.toDo(d)
-	if lockfile := p.lockfile(d); lockfile != nil {
+	lockfile := p.lockfile(d)
+	d.Steps, d.ToDo = p.steps(d, lockfile), p.toDo(d)
+	if lockfile != nil {
 		d.Plan = lockfile.AddTo(d.Plan)
 	}
 	return d, nil

@@ -34,7 +34,7 @@ func StyleOf(data []byte) Style {
 
 // Apply saves clean text in this style.
 func (s Style) Apply(clean []byte) []byte {
-	if IsBinary(clean) {
+	if s == (Style{EOL: "\n"}) || IsBinary(clean) {
 		return clean
 	}
 	return append([]byte(s.BOM), bytes.ReplaceAll(clean, []byte("\n"), []byte(s.EOL))...)

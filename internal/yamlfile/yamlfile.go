@@ -89,7 +89,7 @@ func Loose(data []byte, v any) error {
 const MaxKeys = 2000
 
 func checkSize(data []byte) (err error) {
-	if len(data) < 8*MaxKeys { // too short for the comparisons to matter
+	if bytes.Count(data, []byte(":"))+bytes.Count(data, []byte("?"))+bytes.Count(data, []byte(",")) < MaxKeys { // each key has one of these
 		return nil
 	}
 	var document yaml.Node

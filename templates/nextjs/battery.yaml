@@ -331,7 +331,7 @@ app:
     lintPlugins:
       summary: GritQL files that `lint` runs. `files` is globs with spaces between, by default the code in src/ that is not for tests
       file: src/generated/lint-plugins.json
-      fields: {path: string, files: string?}
+      fields: {path: string, files: "string?"}
       # Biome's other settings are here too, since a change to biome.json can conflict with the user's edits.
       template: |
         {
