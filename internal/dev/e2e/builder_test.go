@@ -202,6 +202,26 @@ func TestBuilderTakesEachChoiceOnce(t *testing.T) {
 	sameSet(t, "required keys", strings.Split(required, ","), slices.Collect(maps.Keys(requiredKeys(t, "ai-app", ""))))
 }
 
+func TestBuilderPicture(t *testing.T) {
+	if !*pictures {
+		t.Skip("-pictures is not set")
+	}
+	p := openBuilder(t, nil)
+	p.do("sizing the window", chromedp.EmulateViewport(1440, 1100))
+	p.load("?name=Field+Notes&pm=pnpm#agents")
+	p.waitUntil("loading the fonts", `document.fonts.status === "loaded"`)
+	shot, err := chromedp.Run(p.tab, chromedp.CaptureScreenshot())
+	testrepo.Must(t, err)
+	testrepo.Write(t, p.dir, map[string]string{"shot.png": string(shot)})
+	picture, err := filepath.Abs("../../../docs/images/builder.png")
+	testrepo.Must(t, err)
+	// Next.js installs sharp, whose palette makes the file a third of the size.
+	const compress = `require("sharp")(process.argv[1]).png({ palette: true, dither: 0.6 }).toFile(process.argv[2])`
+	dir := create(t, "--preset=minimal", "--pm=bun")
+	run(t, dir, "bun", "install")
+	run(t, dir, "node", "-e", compress, filepath.Join(p.dir, "shot.png"), picture)
+}
+
 func TestBuilderByKeyboardOnAPhoneWithAnOutsideBattery(t *testing.T) {
 	t.Parallel()
 	const markup = "<img src=x>"

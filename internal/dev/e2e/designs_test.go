@@ -152,7 +152,7 @@ func showOwnPage(t *testing.T, a app) (face string) {
 	return face
 }
 
-var pictures = flag.Bool("pictures", false, "write docs/images/design-NAME.png")
+var pictures = flag.Bool("pictures", false, "write the pictures in docs/images")
 
 // Next.js brings sharp. A palette keeps the picture small.
 const joinPictures = `
