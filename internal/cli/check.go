@@ -15,9 +15,9 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check PATH",
 		Short: "Try out a battery, a preset, or a folder of them",
-		Long: `Validate manifests, and render each option value alone, on the presets, and in repos
-that Loadout did not create. Each result goes through doctor, and adding then removing
-must restore every byte. Nothing of the battery's is run, unless with --deep.`,
+		Long: `Validate manifests. For each option value, try each battery alone, in two presets, and
+in repos that Loadout did not create. Each result goes through doctor, and adding then
+removing must restore every byte. Nothing of the battery's is run, unless with --deep.`,
 		Example: `  loadout check house-rules
   loadout check . --deep`,
 		Args: exactlyOne("give the path of a battery, a preset, or a folder of them"),
