@@ -24,6 +24,7 @@ export function HeaderMenu({ label, icon, className, children }: Props) {
       >
         {icon}
       </Button>
+      {/* Waive UI-1: the browser handles Escape and returns the focus, and moveFocus has the keys. */}
       <div
         id={id}
         popover="auto"
