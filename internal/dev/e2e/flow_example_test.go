@@ -2,7 +2,11 @@
 
 package e2e
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/chromedp/chromedp"
+)
 
 // exampleFlow uses the worked example, and through it the form components that every feature shares.
 func exampleFlow(v visit) {
@@ -39,6 +43,7 @@ func exampleFlow(v visit) {
 }
 
 // formKeepsWhatWasTyped adds the project Garden at the third try: after a field's error and a failed request.
+// That try is held up, to type the next name meanwhile.
 func formKeepsWhatWasTyped(v visit) {
 	const description = `document.querySelector("form [name=description]").value`
 	v.submit(map[string]string{"name": " ", "description": "Dig"})
@@ -53,7 +58,13 @@ func formKeepsWhatWasTyped(v visit) {
 	})
 	v.waitUntil("the description is kept", description+` === "Dig"`)
 
+	v.evaluate(`(send => { window.fetch = (...request) =>
+		new Promise(go => { window.letGo = go; window.fetch = send }).then(() => send(...request)) })(window.fetch), ""`)
 	v.submit(nil)
+	v.waitUntil("the request is held", `"letGo" in window`)
+	v.do("typing while it is under way", chromedp.SendKeys(chromedp.CSS(`form [name="name"]`), " shed"))
+	v.evaluate(`letGo(), ""`)
 	v.reach("/example", "Garden")
-	v.waitUntil("the form is empty again", description+` === ""`)
+	v.waitUntil("what was sent is gone", description+` === ""`)
+	v.waitUntil("what was typed since is kept", `(({ value, form }) => form && value.includes(" shed"))(document.activeElement)`)
 }

@@ -14,7 +14,7 @@ import { useHydrated } from "./use-hydrated";
 export type ActionFormProps = {
   action(data: FormData): Promise<Outcome>;
   onSuccess?(form: HTMLFormElement): void;
-  /** Empties the fields after a success. After an error they always keep what was typed. */
+  /** Empties the fields after a success. After an error, or if edited in the meantime, they keep what was typed. */
   reset?: boolean;
   label: ReactNode;
   pendingLabel?: string;
@@ -34,6 +34,7 @@ export function ActionForm(props: ActionFormProps) {
   const [outcome, setOutcome] = useState<Outcome>({});
   const [fieldsShowError, setFieldsShowError] = useState(false);
   const ref = useRef<HTMLFormElement>(null);
+  const editedSinceSubmit = useRef(new Set<EventTarget>());
   const hydrated = useHydrated();
 
   // The form shows the error itself unless a field does, which a hidden input cannot.
@@ -47,6 +48,7 @@ export function ActionForm(props: ActionFormProps) {
   function submit(form: HTMLFormElement) {
     if (pending) return;
     const data = new FormData(form);
+    editedSinceSubmit.current.clear();
     setOutcome({});
     startTransition(async () => {
       const answer: Outcome = (await tryAction(() => props.action(data))) ?? {};
@@ -54,7 +56,7 @@ export function ActionForm(props: ActionFormProps) {
       startTransition(() => {
         setOutcome(answer);
         if (answer.error || answer.fieldErrors) return;
-        if (props.reset) form.reset();
+        if (props.reset) resetExcept(form, editedSinceSubmit.current);
         props.onSuccess?.(form);
       });
     });
@@ -67,6 +69,7 @@ export function ActionForm(props: ActionFormProps) {
       ref={ref}
       method="post"
       className={cn("grid gap-4", props.className)}
+      onInput={({ target }) => editedSinceSubmit.current.add(target)}
       onSubmit={(event) => {
         event.preventDefault();
         submit(event.currentTarget);
@@ -91,6 +94,14 @@ export function ActionForm(props: ActionFormProps) {
       </div>
     </form>
   );
+}
+
+/** Takes `kept` out of the form for the reset. Putting their values back would move the caret. */
+function resetExcept(form: HTMLFormElement, kept: Set<EventTarget>): void {
+  const fields = [...form.elements].filter((field) => kept.has(field));
+  for (const field of fields) field.setAttribute("form", "");
+  form.reset();
+  for (const field of fields) field.removeAttribute("form");
 }
 
 function Message({

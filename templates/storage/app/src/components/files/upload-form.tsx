@@ -14,6 +14,7 @@ export function UploadForm() {
 
   async function upload(form: FormData): Promise<Outcome> {
     const files = form.getAll("files").filter((file) => file instanceof File);
+    const firstChosen = input.current?.files?.[0];
     const failed: string[] = [];
     let upgrade: Outcome["upgrade"];
     for (const [index, file] of files.entries()) {
@@ -24,8 +25,8 @@ export function UploadForm() {
     }
     setProgress(undefined);
     const done = files.length - failed.length;
-    // If none went, the same choice can be sent again.
-    if (done > 0) input.current?.form?.reset();
+    // If none went, the same choice can be sent again. One that was made meanwhile stays too.
+    if (done > 0 && input.current?.files?.[0] === firstChosen) input.current?.form?.reset();
     const sent = `Uploaded ${done} ${done === 1 ? "file" : "files"}.`;
     if (failed.length === 0) return { success: sent };
     const heading = done > 0 ? `${sent} Not uploaded:` : "Not uploaded:";
