@@ -14,8 +14,9 @@ app:
   requires: [nextjs, ui, database, better-auth]
   removal: >-
     Like any battery's table, example_project stays until you drop it, and does no harm. `setup` says how to drop it.
-    The limit "projects" stays in src/lib/plan-limits/names.ts and in any plans, so a pricing page goes on listing it: use it or delete it.
+    A pricing page no longer lists the limit "projects". If your own code enforces it, name it in src/lib/plan-limits/names.ts.
   slots:
     schema: [{from: "@/lib/example/schema", order: 90}]
     guardedLinks: [{label: Example, href: /example, import: showsExample, from: "@/lib/example/local-only", order: 90}]
+    limitsInUse: [{name: projects}]
     events: [{import: exampleEvents, from: "@/lib/example/events"}]

@@ -2,6 +2,7 @@ import { type appFeatures, appLimits } from "./names";
 
 /** Named whether or not their battery is installed, so that plans.ts compiles when one is removed. */
 export const batteryLimits = {
+  projects: { one: "project", many: "projects" },
   files: { one: "file", many: "files" },
   chatMessagesPerDay: { one: "chat message a day", many: "chat messages a day" },
   apiKeys: { one: "API key", many: "API keys" },

@@ -1,9 +1,13 @@
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
+import { appLimits } from "@/lib/plan-limits/names";
 import { formatMoney } from "./money";
 import type { PaidPlan } from "./plan-types";
 import { freePlan, paidPlans } from "./plans";
 import { planProblems } from "./prices";
 import * as examples from "./test-plans";
+import { describeLimits } from "./wording";
+
+vi.mock("@/generated/limits-in-use", () => ({ limitsInUse: ["files"] }));
 
 it("finds no mistake in plans.ts", () => {
   expect(planProblems(freePlan, paidPlans)).toEqual([]);
@@ -29,4 +33,9 @@ it.each([
   [120000, "huf", "HUF\u00a01,200"],
 ])("shows %i %s as %s", (amount, currency, text) => {
   expect(formatMoney(amount, currency)).toBe(text);
+});
+
+it("lists a battery's limit only while the battery is installed", () => {
+  const lines = describeLimits({ ...examples.freePlan, limits: { files: 2, projects: 3 } });
+  expect(lines).toEqual("projects" in appLimits ? ["2 files", "3 projects"] : ["2 files"]);
 });
