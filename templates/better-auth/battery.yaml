@@ -77,9 +77,9 @@ app:
       file: src/generated/deletion-blockers.ts
       list: "(userId: string) => Promise<string | undefined>"
     resetCleanups:
-      summary: Server functions that run after a password reset, or once an address's owner has taken over its account, to end what the old password gave access to
+      summary: Server functions that run after a password reset, or once an address's owner has taken over its account, to end what the old password gave access to. Each may name what it removed, for the email to the owner
       file: src/generated/reset-cleanups.ts
-      list: "(userId: string) => Promise<void>"
+      list: "(userId: string) => Promise<string | undefined> | Promise<void>"
     signInMethods:
       summary: Ways to sign in and second factors, each a Better Auth plugin with what Settings lists for it
       file: src/generated/sign-in-methods.ts

@@ -97,7 +97,9 @@ describe("creating and revoking", () => {
 
   it("ends a user's keys, and nobody else's, with a password reset or the account", async () => {
     const [reset, deleted, other] = [await userWithKey(), await userWithKey(), await userWithKey()];
-    for (const cleanup of resetCleanups) await cleanup(reset.userId);
+    const cleanUp = () => Promise.all(resetCleanups.map((cleanup) => cleanup(reset.userId)));
+    expect(await cleanUp()).toContain("API keys");
+    expect(await cleanUp()).not.toContain("API keys");
     await getDb().delete(user).where(eq(user.id, deleted.userId));
     expect(await call(reset.key)).toBe("401 invalid_key");
     expect(await call(deleted.key)).toBe("401 invalid_key");

@@ -65,10 +65,12 @@ export async function deleteKey(userId: UserId, id: string): Promise<boolean> {
 }
 
 /** After a password reset: whoever knew the old password could have made a key with it. */
-export async function deleteAllKeys(userId: string): Promise<void> {
-  await getDb()
+export async function deleteAllKeys(userId: string): Promise<string | undefined> {
+  const deleted = await getDb()
     .delete(apiKey)
-    .where(ownedBy(apiKey, storedUserId(userId)));
+    .where(ownedBy(apiKey, storedUserId(userId)))
+    .returning({ id: apiKey.id });
+  return deleted.length > 0 ? "API keys" : undefined;
 }
 
 /** The stored key and its owner, expired or not. */

@@ -14,7 +14,10 @@ export async function DevicesCard({ userId }: { userId: string }) {
         <CardTitle asChild>
           <h2>Devices</h2>
         </CardTitle>
-        <CardDescription>Where you are signed in now.</CardDescription>
+        <CardDescription>
+          Where you are signed in now. If a device is not yours, signing it out is not enough:
+          change your password, and remove any way to sign in that you did not add.
+        </CardDescription>
       </CardHeader>
       <CardContent className="grid gap-4">
         <ul className="grid gap-4">

@@ -41,8 +41,15 @@ export function ResetPasswordForm() {
   return <NewPasswordForm key={token} token={token} next={safeNext(link.get("next"))} />;
 }
 
+type ResetLink = {
+  isOpen: boolean;
+  unconfirmed?: Unconfirmed;
+  removes?: string[];
+  needsCode?: boolean;
+};
+
 function NewPasswordForm({ token, next }: { token: string; next: string }) {
-  const [link, setLink] = useState<{ isOpen: boolean; unconfirmed?: Unconfirmed }>();
+  const [link, setLink] = useState<ResetLink>();
   useEffect(() => {
     // If the check itself fails, the form is shown, and sending it gives the answer.
     authClient.checkResetLink({ token }).then(
@@ -80,8 +87,24 @@ function NewPasswordForm({ token, next }: { token: string; next: string }) {
       onSuccess={() => leave(`/sign-in?${query}`)}
     >
       {link.unconfirmed && <UnconfirmedAccountFields {...link.unconfirmed} />}
+      <Consequences {...link} />
       <NewPasswordField />
     </AuthForm>
+  );
+}
+
+function Consequences({ removes = [], needsCode }: ResetLink) {
+  const sentences = [
+    removes.length > 0 &&
+      `In case somebody else added them, this removes your other ways to sign in: ${removes.join(", ")}. You can add your own again in Settings.`,
+    needsCode &&
+      "Two-factor authentication stays on, so you will need your authenticator app or a backup code.",
+  ].filter(Boolean);
+  if (sentences.length === 0) return null;
+  return (
+    <Alert role="status">
+      <AlertDescription>{sentences.join(" ")}</AlertDescription>
+    </Alert>
   );
 }
 

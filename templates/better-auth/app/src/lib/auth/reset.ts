@@ -16,7 +16,9 @@ import { type Account, endLinks, findAccount } from "./email-links/store";
 import { describeUnconfirmed } from "./email-links/unconfirmed";
 import { authEvents } from "./events";
 import { limits, linkLifetimes } from "./limits";
-import { keepOnlyPassword } from "./methods/ways";
+import { findSecondFactor } from "./methods/admit";
+import { tellOwner } from "./methods/announce";
+import { endWaysAfterReset, labelsOf, waysEndedByReset } from "./methods/ways";
 import { nextParameter, safeNext, withNext } from "./redirects";
 import { resetEmail } from "./reset-email";
 import * as schema from "./schema";
@@ -66,14 +68,20 @@ async function findResetUserId({ context }: Context, token: unknown): Promise<st
   return found && found.expiresAt > new Date() ? found.value : undefined;
 }
 
-/** Lets the reset page say that a link is dead before its form is filled in. It uses nothing up. */
+/** Lets the reset page say that a link is dead, or what it will do. It uses nothing up. */
 const checkResetLink = createAuthEndpoint(
   "/check-reset-link",
   { method: "POST", body: z.object({ token: z.string() }) },
   async (ctx) => {
     const userId = await findResetUserId(ctx, ctx.body.token);
-    if (!userId) return { isOpen: false };
-    return { isOpen: true, unconfirmed: await describeUnconfirmed(userId) };
+    const owner = userId && (await findAccount({ id: userId }));
+    if (!owner) return { isOpen: false };
+    return {
+      isOpen: true,
+      unconfirmed: await describeUnconfirmed(owner.id),
+      removes: labelsOf(await waysEndedByReset(owner)),
+      needsCode: (await findSecondFactor(owner.id)) !== undefined,
+    };
   },
 );
 
@@ -89,11 +97,22 @@ export const resetLinks = {
   hooks: { before: [{ matcher: ({ path }) => path === "/reset-password", handler: saveName }] },
 } satisfies BetterAuthPlugin;
 
-/** Ends what the old password gave access to, other than its sessions. */
+/** Ends what the old password gave access to. A second factor stays: an inbox must not turn it off. */
 export async function afterPasswordReplaced({ id, email, emailVerified }: Owner): Promise<void> {
-  if (!emailVerified) await keepOnlyPassword(id);
-  for (const cleanup of resetCleanups) await cleanup(id);
+  const ways = await endWaysAfterReset(id, !emailVerified);
+  for (const { method } of ways) emit(authEvents, "sign_in_method_removed", id, { method });
+  const removed = labelsOf(ways);
+  for (const cleanup of resetCleanups) {
+    const label = await cleanup(id);
+    if (label) removed.push(label);
+  }
   await forgetGuesses(email);
+  if (removed.length > 0) {
+    await tellOwner(
+      id,
+      `Your account has a new password. In case somebody else added them, these were removed: ${removed.join(", ")}. Once you have signed in, you can add your own again.`,
+    );
+  }
   if (emailVerified) return;
   // A stranger may have had the account, and given a vendor their own address for its invoices.
   for (const observe of addressObservers) await observe(id);

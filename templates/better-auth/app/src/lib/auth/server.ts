@@ -3,6 +3,7 @@ import type { BetterAuthOptions } from "better-auth";
 import { drizzleAdapter } from "better-auth/adapters/drizzle";
 import { APIError, createAuthMiddleware, isAPIError } from "better-auth/api";
 import { betterAuth } from "better-auth/minimal";
+import { z } from "zod";
 import { accountCleanups } from "@/generated/account-cleanups";
 import { authLimitStores } from "@/generated/auth-limit-stores";
 import { deletionBlockers } from "@/generated/deletion-blockers";
@@ -17,7 +18,7 @@ import { reportServerError } from "@/lib/report-error";
 import { limitAttempts, rememberBrowser } from "./attempts";
 import type { Context } from "./context";
 import { emailLinks } from "./email-links/plugin";
-import { endLinks } from "./email-links/store";
+import { endLinks, findAccount } from "./email-links/store";
 import { authEvents } from "./events";
 import { lineOf } from "./input";
 import { limits } from "./limits";
@@ -179,6 +180,11 @@ const checkRequest = createAuthMiddleware(async (ctx) => {
   // It needs a session, which passed the second factor when it began.
   if (path === "/change-password") signInOf(ctx).hasSecondFactor = true;
   await limitAttempts(ctx);
+  if (path === "/sign-in/email" && z.email().safeParse(body?.email).success) {
+    const storedHash = async () => (await findAccount({ email: body.email }))?.passwordHash;
+    const before = await storedHash();
+    signInOf(ctx).isStillValid = async () => (await storedHash()) === before;
+  }
 });
 
 const afterRequest = createAuthMiddleware(async (ctx) => {

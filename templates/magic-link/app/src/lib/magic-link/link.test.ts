@@ -2,6 +2,7 @@ import { expect, it, vi } from "vitest";
 import { attemptLimits } from "@/lib/auth/limits";
 import {
   createTestBrowser,
+  resetPassword,
   setUpTestMethods,
   type TestBrowser,
   tokenIn,
@@ -143,4 +144,12 @@ it("can be removed and added, and counts as a way in only while mail can be sent
   await browser.post("/ways/add-magic-link", { password });
   await Promise.all([remove("password"), remove("magic-link")]);
   expect(await waysOf(id)).toHaveLength(1);
+});
+
+it("stays through a password reset, and stays removed through one", async () => {
+  const [kept, removed] = [await createTestUser(), await createTestUser()];
+  await createTestBrowser(removed.cookie).post("/ways/remove", { id: "magic-link", password });
+  for (const { email } of [kept, removed]) await resetPassword(app.mail, email, password);
+  expect(await waysOf(kept.id)).toMatchObject([{ id: "password" }, { id: "magic-link" }]);
+  expect(await waysOf(removed.id)).toMatchObject([{ id: "password" }]);
 });

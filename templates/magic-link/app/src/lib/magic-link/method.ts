@@ -67,7 +67,7 @@ export const magicLinkSignIn: SignInMethod = {
   async listWays(owner, db) {
     if (await wasRemoved(owner.id, METHOD, db)) return [];
     const remove: Way["remove"] = (tx) => rememberRemoval(tx, owner.id, METHOD);
-    const way = { id: METHOD, method: METHOD, label, remove };
+    const way = { id: METHOD, method: METHOD, label, needsInbox: true, remove };
     if (!canSendMail()) return [{ ...way, problem: "Not available at the moment." }];
     return [owner.emailVerified ? way : { ...way, problem: "Confirm your address first." }];
   },

@@ -36,10 +36,13 @@ const library = passkeyPlugin({
     }),
   },
   authentication: {
-    afterVerification({ ctx, verification }) {
+    afterVerification({ ctx, verification, clientData }) {
       // The flag is part of what the device signed. Without it, only possession is proved.
       const hasSecondFactor = verification.authenticationInfo.userVerified;
-      Object.assign(signInOf(ctx), { method: way.method, hasSecondFactor });
+      // All users: the passkey is what says who is signing in.
+      const isStillValid = async () =>
+        (await getDb().$count(passkey, eq(passkey.credentialID, clientData.id))) > 0;
+      Object.assign(signInOf(ctx), { method: way.method, hasSecondFactor, isStillValid });
     },
   },
 });

@@ -2,11 +2,13 @@ import { createHash, generateKeyPairSync, randomBytes, sign } from "node:crypto"
 import { expect, it, vi } from "vitest";
 import {
   createTestBrowser,
+  resetPassword,
   setUpTestMethods,
   type TestBrowser,
   waitSeconds,
   waysOf,
 } from "@/lib/auth/methods/testing";
+import { getAuth } from "@/lib/auth/server";
 import { createTestUser, testPassword as password } from "@/lib/auth/testing";
 import { appUrl } from "@/lib/env";
 import { passkeySignIn } from "./method";
@@ -139,6 +141,19 @@ it("stops working once removed, and is never removed as the last way in", async 
   expect((await second.browser.post("/ways/remove", { id })).code).toBe("LAST_WAY");
   expect((await second.browser.post("/passkey/delete-passkey", { id })).status).toBe(404);
   expect((await second.browser.post("/delete-user")).status).toBe(200);
+});
+
+it("stops working at a password reset, also in a sign-in that is under way", async () => {
+  const { email, signIn } = await withPasskey();
+  const { internalAdapter } = await getAuth().$context;
+  const { createSession } = internalAdapter;
+  vi.spyOn(internalAdapter, "createSession").mockImplementationOnce(async (...args) => {
+    await resetPassword(app.mail, email, password);
+    return createSession(...args);
+  });
+  const { status, browser } = await signIn();
+  expect([status, await browser.user()]).toEqual([401, undefined]);
+  expect((await signIn()).code).toBe("PASSKEY_NOT_FOUND");
 });
 
 it("is no way in after the app has moved to another domain", async () => {

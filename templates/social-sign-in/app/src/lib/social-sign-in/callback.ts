@@ -42,7 +42,12 @@ export function withChecks(ctx: Context, provider: OAuthProvider): OAuthProvider
 
       const accountId = String(await provider.accountSubject({ tokens, profile: info.data }));
       const key = { providerId: provider.id, accountId };
-      if (await ctx.context.internalAdapter.findAccountByKey(key)) return info;
+      const isConnected = async () =>
+        Boolean(await ctx.context.internalAdapter.findAccountByKey(key));
+      if (await isConnected()) {
+        signInOf(ctx).isStillValid = isConnected;
+        return info;
+      }
 
       const refuse = (error: string) => {
         const page = new URL(state.errorURL ?? "/sign-in", appUrl());

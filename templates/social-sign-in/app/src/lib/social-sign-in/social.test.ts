@@ -2,12 +2,14 @@ import { eq } from "drizzle-orm";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import {
   createTestBrowser,
+  resetPassword,
   setUpTestMethods,
   type TestBrowser,
   tokenIn,
   waysOf,
 } from "@/lib/auth/methods/testing";
 import { account } from "@/lib/auth/schema";
+import { getAuth } from "@/lib/auth/server";
 import { createTestUser, testPassword as password } from "@/lib/auth/testing";
 import { getDb } from "@/lib/db";
 import { timeLimit } from "./callback";
@@ -162,6 +164,32 @@ it("does not let a removed account back in when another is connected in its plac
   await go(browser, { email, id: "new" }, { path: "/link-social", password });
   expect(await go(createTestBrowser(), { email, id: "stolen" })).toContain("METHOD_REMOVED");
   expect(await go(createTestBrowser(), { email, id: "new" })).toBe("/dashboard");
+});
+
+describe("a password reset", () => {
+  it("cuts off a connected account, also in a sign-in that is under way", async () => {
+    const [{ email, cookie }, thief] = [await createTestUser(), createTestBrowser()];
+    await go(createTestBrowser(cookie), { email }, { path: "/link-social", password });
+    const { internalAdapter } = await getAuth().$context;
+    const { createSession } = internalAdapter;
+    vi.spyOn(internalAdapter, "createSession").mockImplementationOnce(async (...args) => {
+      await resetPassword(app.mail, email, password);
+      return createSession(...args);
+    });
+    await go(thief, { email });
+    expect(await thief.user()).toBeUndefined();
+    expect(await go(thief, { email })).toContain("METHOD_REMOVED");
+  });
+
+  it("ends a connection that was begun before it", async () => {
+    const { id, email, cookie } = await createTestUser();
+    const thief = createTestBrowser(cookie);
+    const { json } = await thief.post("/link-social", { provider: "google", password });
+    await resetPassword(app.mail, email, password);
+    person = { email: newAddress() };
+    await thief.get(`/callback/google${new URL(json.url).search}&code=c`);
+    expect(await waysOf(id)).toMatchObject([{ id: "password" }]);
+  });
 });
 
 it("leads only to this site, in the browser that began, and takes no bare ID token", async () => {

@@ -22,6 +22,8 @@ type SignIn = {
   isNewUser?: boolean;
   /** Set it only where no session can be created without that proof. */
   hasSecondFactor?: boolean;
+  /** Whether what was just proved still opens the account. A reset may have come in between. */
+  isStillValid?(): Promise<boolean>;
   /** The page that asks for the second factor, once the sign-in has been held for it. */
   heldAt?: string;
 };
@@ -58,11 +60,14 @@ async function check(ctx: Context | null, userId: string): Promise<void> {
 }
 
 /**
- * Runs once a session's row exists and before anybody has its token. So a lockout or a new second
- * factor at the same moment either is seen here, or finds the row to delete.
+ * Runs once a session's row exists and before anybody has its token. So a lockout, a reset or a new
+ * second factor at the same moment either is seen here, or finds the row to delete.
  */
 export async function admit(created: { id: string; userId: string }, ctx: Context | null) {
   try {
+    if (ctx && (await signInOf(ctx).isStillValid?.()) === false) {
+      throw new APIError("UNAUTHORIZED", { code: "UNAUTHORIZED", message: "Unauthorized" });
+    }
     await check(ctx, created.userId);
   } catch (error) {
     await getDb().delete(session).where(eq(session.id, created.id));

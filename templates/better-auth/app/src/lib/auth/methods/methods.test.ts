@@ -1,13 +1,20 @@
 import { createAuthEndpoint } from "better-auth/api";
 import { setSessionCookie } from "better-auth/cookies";
 import { eq } from "drizzle-orm";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { getDb } from "@/lib/db";
 import { listDevices } from "../devices";
 import { account } from "../schema";
 import { getAuth } from "../server";
 import { createTestUser, testPassword as password } from "../testing";
-import { createTestBrowser, setUpTestMethods, tokenIn, waitSeconds, waysOf } from "./testing";
+import {
+  createTestBrowser,
+  resetPassword,
+  setUpTestMethods,
+  tokenIn,
+  waitSeconds,
+  waysOf,
+} from "./testing";
 
 // A method that somebody adds later, and that knows nothing of second factors or lockouts.
 const signInByKey = createAuthEndpoint("/sign-in/key", { method: "POST" }, async (ctx) => {
@@ -167,6 +174,37 @@ describe("removing a way to sign in", () => {
     await owner.post("/reset-password", { token: lastToken(), newPassword: password });
     expect(await waysOf(id)).toMatchObject([{ id: "password" }]);
     expect(await getDb().$count(account, eq(account.userId, id))).toBe(1);
+  });
+});
+
+describe("a password reset", () => {
+  it.each([false, true])(
+    "removes the other ways, and says so before and after (second factor: %s)",
+    async (needsCode) => {
+      const { id, email } = await signedIn();
+      await Promise.all([addKey(id), addKey(id)]);
+      if (needsCode) app.withSecondFactor.push(id);
+      const owner = createTestBrowser();
+      await owner.post("/request-password-reset", { email });
+      const token = lastToken();
+      const { json } = await owner.post("/check-reset-link", { token });
+      expect(json).toEqual({ isOpen: true, removes: ["Key"], needsCode });
+      await owner.post("/reset-password", { token, newPassword: password });
+      expect(await waysOf(id)).toMatchObject([{ id: "password" }]);
+      expect(app.mail.at(-1)?.text).toContain("removed: Key.");
+      expect(app.events).toContain("sign_in_method_removed key");
+    },
+  );
+
+  it("refuses a sign-in whose old password was being checked at the time", async () => {
+    const { id, email } = await signedIn();
+    const hasher = (await getAuth().$context).password;
+    vi.spyOn(hasher, "verify").mockImplementationOnce(async () => {
+      await resetPassword(app.mail, email, "the owner's password");
+      return true;
+    });
+    const { status } = await createTestBrowser().post("/sign-in/email", { email, password });
+    expect([status, await listDevices(id)]).toEqual([401, []]);
   });
 });
 

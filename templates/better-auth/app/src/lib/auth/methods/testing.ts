@@ -101,4 +101,10 @@ export function waitSeconds(seconds = RECENT_SIGN_IN_SECONDS): void {
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + seconds * 1000 });
 }
 
+/** Does what an account's owner does with "Forgot your password?". */
+export async function resetPassword(mail: Mail[], email: string, newPassword: string) {
+  await postToAuth("/request-password-reset", { email });
+  return postToAuth("/reset-password", { token: tokenIn(mail.at(-1)?.text), newPassword });
+}
+
 export const tokenIn = (text = "") => text.match(/#token=(\w+)/)?.[1] ?? "";

@@ -18,6 +18,8 @@ export type Way = {
   addedAt?: Date;
   /** Why it lets nobody in at the moment. Such a way does not count as the user's last one. */
   problem?: string;
+  /** It lets in only somebody who can read the account's inbox, so a password reset leaves it. */
+  needsInbox?: boolean;
   remove(tx: Transaction): Promise<unknown>;
 };
 

@@ -59,16 +59,25 @@ export async function addPassword(userId: string, password: string): Promise<voi
   });
 }
 
-/** For an account that its address's owner has taken over: only their new password stays. */
-export async function keepOnlyPassword(userId: string): Promise<void> {
-  await changeWays(userId, async (tx, owner) => {
-    for (const way of await listWays(owner, tx)) if (way.id !== PASSWORD.id) await way.remove(tx);
+/** Whoever knew the old password may have added any of these, and nothing says which. */
+export async function waysEndedByReset(owner: Account, db: Reader = getDb()): Promise<Way[]> {
+  return (await listWays(owner, db)).filter((way) => way.id !== PASSWORD.id && !way.needsInbox);
+}
+
+export const labelsOf = (ways: Way[]) => [...new Set(ways.map(({ label }) => label))];
+
+/** Removes those ways, and returns them. After a takeover, what the former holder removed is back. */
+export function endWaysAfterReset(userId: string, isTakeover: boolean): Promise<Way[]> {
+  return changeWays(userId, async (tx, owner) => {
+    const ways = await waysEndedByReset(owner, tx);
+    for (const way of ways) await way.remove(tx);
     // Also those of a provider that is not installed now, and may be again.
     await tx
       .delete(account)
       .where(and(eq(account.userId, userId), ne(account.providerId, "credential")));
-    await tx.delete(removedSignIn).where(eq(removedSignIn.userId, userId));
+    if (isTakeover) await tx.delete(removedSignIn).where(eq(removedSignIn.userId, userId));
     await tx.delete(session).where(eq(session.userId, userId));
+    return ways;
   });
 }
 
