@@ -102,10 +102,13 @@ app:
       - {label: Pricing, href: /pricing, area: site}
       - {label: Billing, href: /billing, area: app}
     dashboardCards: [{import: PlanSummary, from: "@/components/billing/plan-summary"}]
-    deletionBlockers: [{import: stillBilledReason, from: "@/lib/billing/former-provider"}]
+    deletionBlockers:
+      - {import: stillBilledReason, from: "@/lib/billing/former-provider"}
+      - {import: removedTeamReason, from: "@/lib/billing/cancel"}
     accountCleanups: [{import: closeCustomer, from: "@/lib/billing/customers"}]
     addressObservers:
       - {import: updateBillingAddress, from: "@/lib/billing/address"}
+      - {import: carryTrialToAddress, from: "@/lib/billing/trial"}
       - {import: syncOwnedTeams, from: "@/lib/billing/team-sync"}
     lockoutLinks: [{label: "Paying for a plan? Cancel your subscription", href: /cancel-subscription}]
     accountBilling: [{import: billingForAdmins, from: "@/lib/billing/for-admins"}]

@@ -49,8 +49,9 @@ app:
     - src/lib/teams/notes
     - src/lib/teams/tables.ts
   removal: >-
-    In an app with payments, a team's subscription goes on being charged, and its members no longer get its plan. Cancel each at
-    the payment provider before you deploy: their customers are the rows with a for_team.
+    In an app with payments, a team's subscription goes on being charged, and its members no longer get its plan. Its owners are
+    told so on the billing page, and can cancel there. Better, cancel each at the payment provider before you deploy: "Removing teams" in
+    docs/onboard.md has the query that lists who is still charged.
   defines:
     teamTabs:
       summary: Tabs that other batteries add to a team's pages, each with its path below the team

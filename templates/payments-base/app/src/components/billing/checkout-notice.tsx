@@ -1,6 +1,7 @@
 import { Alert, AlertDescription } from "@/components/ui/alert";
 import { isAwaitingSubscription } from "@/lib/billing/checkout";
 import { currentSubscription, grantedPlan, isInGoodStanding } from "@/lib/billing/subscriptions";
+import { wasTrialRefused } from "@/lib/billing/trial";
 
 /**
  * For a user who is back from checkout. That address stays in their history, so it says nothing
@@ -19,11 +20,15 @@ export async function CheckoutNotice(props: { userId: string } | { teamId: strin
       </Alert>
     );
   }
-  if (subscription || !(await isAwaitingSubscription(account))) return null;
+  if (subscription) return null;
+  const isAwaiting = await isAwaitingSubscription(account);
+  if (!isAwaiting && !(await wasTrialRefused(account))) return null;
   return (
     <Alert role="status">
       <AlertDescription>
-        Your payment is not confirmed yet. Reload this page in a moment.
+        {isAwaiting
+          ? "Your payment is not confirmed yet. Reload this page in a moment."
+          : "You have had your free trial already, so this one was cancelled and you were not charged. Choose a plan to subscribe without one."}
       </AlertDescription>
     </Alert>
   );

@@ -7,17 +7,17 @@ import type { Interval, PaidPlan } from "@/lib/billing/plan-types";
 import { priceFor } from "@/lib/billing/prices";
 import { isBillingReady } from "@/lib/billing/ready";
 import { hasTeams } from "@/lib/billing/teams";
-import { describePrice } from "@/lib/billing/wording";
+import { describeOffer } from "@/lib/billing/wording";
 import { BillingButton } from "./billing-button";
 
 /** The plan that somebody picked on the pricing page, or was offered at a limit. */
 export async function ChosenPlan({ plan, interval }: { plan: PaidPlan; interval?: Interval }) {
-  const { paying, hasTrial, ownedTeams } = await buyerOf((await requireUser("/billing")).id);
+  const buyer = await buyerOf((await requireUser("/billing")).id);
+  const { paying, ownedTeams } = buyer;
   if (paying?.plan.id === plan.id) return null;
   const price = priceFor(plan, interval);
   const order = { plan: plan.id, interval: price.interval, disabled: !isBillingReady() };
   const ownsTeams = ownedTeams.length > 0;
-  const trial = hasTrial && plan.trialDays ? `, after a ${plan.trialDays}-day free trial` : "";
   const alone = paying ? "Change your plan" : "Continue to checkout";
 
   return (
@@ -26,8 +26,8 @@ export async function ChosenPlan({ plan, interval }: { plan: PaidPlan; interval?
         <div className="space-y-1.5">
           <h2 className="font-heading text-heading">You chose {plan.name}</h2>
           <p className="text-sm text-muted-foreground">
-            {describePrice(price)}
-            {trial}. {ownsTeams ? "Who is it for?" : "You confirm it on the next page."}
+            {describeOffer(plan, price, buyer)}{" "}
+            {ownsTeams ? "Who is it for?" : "You confirm it on the next page."}
           </p>
         </div>
         <div className="flex min-w-0 flex-wrap gap-2 *:w-auto *:max-w-full">

@@ -81,10 +81,14 @@ function ActionFor({ plan, buyer, interval, isCurrent }: ForInterval & { isCurre
   }
   if (!canPay) return null;
   const button = { teamId, disabled: !isBillingReady(), ...look };
-  // A subscriber changes or cancels their plan in the portal.
+  // A subscriber changes or cancels their plan in the portal. The server says so if that cannot do it.
   if (paying) {
     const target = otherInterval && price ? intervalNames[price.interval] : plan.name;
-    return <BillingButton {...button}>Switch to {target}</BillingButton>;
+    return (
+      <BillingButton plan={price && plan.id} interval={price?.interval} {...button}>
+        Switch to {target}
+      </BillingButton>
+    );
   }
   if (!price) return null;
   // The billing page asks whether it is for them or for a team.

@@ -1,13 +1,16 @@
 import Link from "next/link";
+import { ActionDialog } from "@/components/forms/action-dialog";
 import { Section } from "@/components/forms/section";
 import { Button } from "@/components/ui/button";
+import { cancelRemovedTeam } from "@/lib/billing/actions";
 import { billingPathOf } from "@/lib/billing/paths";
-import { teamPlans } from "@/lib/billing/subscriptions";
+import { removedTeamsOf, teamPlans } from "@/lib/billing/subscriptions";
+import { StandingCard } from "./subscription-bar";
 
 /** The user's teams, each with its plan and the way to its billing. Nothing if they have none. */
 export async function TeamPlans({ userId }: { userId: string }) {
   const teams = await teamPlans(userId);
-  if (teams.length === 0) return null;
+  if (teams.length === 0) return <RemovedTeams userId={userId} />;
   return (
     <Section title="Your teams" description="A team has its own billing. Its members get its plan.">
       <ul className="divide-y text-sm">
@@ -28,4 +31,23 @@ export async function TeamPlans({ userId }: { userId: string }) {
       </ul>
     </Section>
   );
+}
+
+async function RemovedTeams({ userId }: { userId: string }) {
+  return (await removedTeamsOf(userId)).map(({ teamId, planName }) => (
+    <StandingCard
+      key={teamId}
+      title="Your former team"
+      name={planName}
+      detail="We no longer have teams. This subscription gives nobody a plan, and is still being charged."
+    >
+      <ActionDialog
+        action={cancelRemovedTeam.bind(null, teamId)}
+        trigger="Cancel it"
+        title="Cancel the team's subscription?"
+        description="It will not renew."
+        label="Cancel subscription"
+      />
+    </StandingCard>
+  ));
 }

@@ -71,6 +71,7 @@ beforeEach(async () => {
     createdAt: new Date(),
     quantity: 1,
     perSeat: false,
+    trialFor: null,
   };
   fetchSubscriptions.mockImplementation(async () => [{ ...atProvider }]);
   cancelSubscription.mockImplementation(async (_, when) => {

@@ -11,12 +11,13 @@ import { requireUser, type User } from "@/lib/auth/session";
 import { isDeployed } from "@/lib/env";
 import type { Account } from "@/lib/plan-limits/types";
 import { reportServerError } from "@/lib/report-error";
-import { cancelRenewals } from "./cancel";
+import { cancelRenewals, cancelSubscriptions } from "./cancel";
 import { checkoutUrl, portalUrl, StillBilledError } from "./checkout";
 import { findCustomerId } from "./customers";
 import { formerProviderNotice } from "./former-provider";
 import { paidPlans } from "./plans";
 import { pricesOf } from "./prices";
+import { removedTeamsOf } from "./subscriptions";
 import { managesBilling } from "./teams";
 
 const notOwner = { error: "Only an owner of the team can manage its billing." };
@@ -63,19 +64,30 @@ export const cancelWhileLockedOut = defineAction({
     if (!user || user.id !== shownUserId) {
       return { error: "This page has expired, and nothing was cancelled. Try to sign in again." };
     }
-    try {
-      await cancelRenewals(user.id);
-    } catch (error) {
-      reportServerError(
-        error,
-        `The subscription of the suspended user ${user.id} was not cancelled.`,
-      );
-      return { error: "We could not confirm that your subscription is cancelled. Try again soon." };
-    }
-    refresh();
-    return {};
+    return confirmCancelled(cancelRenewals(user.id), `the suspended user ${user.id}`);
   },
 });
+
+export const cancelRemovedTeam = defineAction({
+  caller: () => requireUser("/billing"),
+  input: [rowId],
+  async run(user, teamId) {
+    const team = (await removedTeamsOf(user.id)).find((each) => each.teamId === teamId);
+    if (!team) return { error: "There is nothing left to cancel. Reload the page." };
+    return confirmCancelled(cancelSubscriptions(team, "at period end"), `the team ${teamId}`);
+  },
+});
+
+async function confirmCancelled(cancelling: Promise<void>, whose: string): Promise<Outcome> {
+  try {
+    await cancelling;
+  } catch (error) {
+    reportServerError(error, `The subscription of ${whose} was not cancelled.`);
+    return { error: "We could not confirm that your subscription is cancelled. Try again soon." };
+  }
+  refresh();
+  return {};
+}
 
 async function goToPortal(user: User, account: Account): Promise<Outcome> {
   if (!(await managesBilling(user.id, account))) return notOwner;

@@ -15,17 +15,21 @@ export type Buyer = {
   canPay: boolean;
   hasTrial: boolean;
   /** The teams for which this user could buy instead. */
-  ownedTeams: { id: string; name: string }[];
+  ownedTeams: { id: string; name: string; hasTrial: boolean }[];
 };
 
 export async function buyerOf(userId: string, teamId?: string): Promise<Buyer> {
   const account: Account = teamId ? { teamId } : userId;
   const own = await currentSubscription(account);
+  const ownedTeams: Buyer["ownedTeams"] = [];
+  for (const { id, name } of teamId ? [] : await teamsOwnedBy(userId)) {
+    ownedTeams.push({ id, name, hasTrial: await mayStartTrial(userId, { teamId: id }) });
+  }
   return {
     teamId,
     paying: own && grantedPlan(own) && findByKey(paidPlans, own.lookupKey),
     canPay: await managesBilling(userId, account),
     hasTrial: await mayStartTrial(userId, account),
-    ownedTeams: teamId ? [] : await teamsOwnedBy(userId),
+    ownedTeams,
   };
 }

@@ -12,6 +12,7 @@ import {
   mayChargeAgain,
   openSubscriptions,
   planOf,
+  removedTeamsOf,
 } from "./subscriptions";
 import { syncCustomer } from "./sync";
 import { findTeam, teamsOwnedBy } from "./teams";
@@ -43,7 +44,14 @@ async function accountsLeftTo(userId: string): Promise<{ account: Account; teamN
     if ((await findTeam(id))?.owners.length !== 1) continue;
     teams.push({ account: { teamId: id }, teamName: name });
   }
-  return [{ account: userId }, ...teams];
+  const removed = (await removedTeamsOf(userId)).map((account) => ({ account }));
+  return [{ account: userId }, ...teams, ...removed];
+}
+
+/** Deleting the account would not end these, and its owner could then no longer cancel them. */
+export async function removedTeamReason(userId: string): Promise<string | undefined> {
+  if ((await removedTeamsOf(userId)).length === 0) return undefined;
+  return "A team that you owned is still being charged. Cancel that on the Billing page first.";
 }
 
 /** For somebody who cannot open /billing. What they have paid for runs to its end. */

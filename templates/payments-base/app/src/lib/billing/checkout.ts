@@ -1,6 +1,7 @@
 import "server-only";
 import { appUrl } from "@/lib/env";
 import { emit } from "@/lib/events";
+import { formatDate } from "@/lib/format-date";
 import type { Account } from "@/lib/plan-limits/types";
 import { sendUnsentEmail } from "./address";
 import {
@@ -21,7 +22,7 @@ import { hasOpenSubscription, hasSubscribedBefore, isOpen, isStalled } from "./s
 import { forgetCustomer, syncCustomer } from "./sync";
 import { listAsContact } from "./team-sync";
 import { seatsOf, teamsOwnedBy } from "./teams";
-import { mayStartTrial } from "./trial";
+import { mayStartTrial, trialMarkOf } from "./trial";
 
 /** A second subscription would bill the user twice. The message is for them. */
 export class StillBilledError extends Error {}
@@ -46,7 +47,11 @@ export async function checkoutUrl(
   // First, because it forgets a customer that the provider no longer has.
   const subscriptions = await freshSubscriptions(account);
   const customer = await ensureCustomer(user, account);
-  if (subscriptions.some(isRunning)) return portalUrl(customer, user, account);
+  const running = subscriptions.find(isRunning);
+  if (running && provider.canSwitch?.(running, price) === false) {
+    throw new StillBilledError(howToSwitch(running, plan));
+  }
+  if (running) return portalUrl(customer, user, account);
   // Before a subscription that was never paid for is ended, after which it would count as one.
   const trialDays = await trialDaysFor(user.id, account, customer, plan);
   if (subscriptions.some(isStalled)) await endStalled(customer);
@@ -56,6 +61,7 @@ export async function checkoutUrl(
     price,
     quantity: price.perSeat ? await seatsOf(account) : 1,
     trialDays,
+    trialFor: trialDays ? await trialMarkOf(user.id) : undefined,
     successUrl: appUrl() + returnPath(account, "checkout"),
     cancelUrl: appUrl() + billingPathOf(account),
   });
@@ -63,6 +69,13 @@ export async function checkoutUrl(
   await updateCustomer(customer, { checkoutPending: true });
   emit(billingEvents, "checkout_started", user.id, { plan: plan.id });
   return url;
+}
+
+function howToSwitch(row: Subscription, to: PaidPlan): string {
+  const end = row.cancelAt ?? row.currentPeriodEnd;
+  const until = end ? formatDate(end) : "the end of its period";
+  const first = row.cancelAt ? "It runs" : "Cancel it with Manage billing. It then runs";
+  return `This subscription cannot be changed to ${to.name} directly. ${first} until ${until}, and after that you can choose ${to.name}.`;
 }
 
 export async function portalUrl(customer: string, user: { id: string }, account: Account) {

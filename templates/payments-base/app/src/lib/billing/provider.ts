@@ -31,6 +31,8 @@ export type PaymentProvider = {
   cancelSubscription(subscription: string, when: CancelTime): Promise<void>;
   /** For a vendor that would let a customer finish two checkouts, and pay twice. */
   closeCheckouts?(customer: string, options?: { keepNewest: boolean }): Promise<void>;
+  /** For a vendor whose portal refuses some changes of plan. */
+  canSwitch?(from: Subscription, to: Price): boolean;
   /** The address at which to pay. */
   openCheckout(customer: string, order: Order): Promise<string>;
   /** The address at which `visitor` manages billing. */
@@ -60,6 +62,8 @@ export type Order = {
   quantity: number;
   /** 0 for none, whatever the vendor's own product says. */
   trialDays: number;
+  /** Set with a trial. The vendor keeps it on the subscription, where it is read back as `trialFor`. */
+  trialFor?: string;
   successUrl: string;
   cancelUrl: string;
 };

@@ -31,6 +31,8 @@ function defineSubscriptions(name: string, customerId: () => AnyPgColumn) {
       quantity: integer("quantity").notNull().default(1),
       /** As the provider has it. A former price may be flat where the plan's current one is not. */
       perSeat: boolean("per_seat").notNull().default(false),
+      /** Whom our checkout offered a trial. Null for one that was given in the vendor's dashboard. */
+      trialFor: text("trial_for"),
     },
     (table) => [index(`${name}_customer_id_idx`).on(table.customerId)],
   );
@@ -80,16 +82,15 @@ export const { customer: standInCustomer, subscription: standInSubscription } = 
 /** What a real provider would keep on its own side. */
 export const standInRecord = defineSubscriptions("stand_in_record", () => standInCustomer.id);
 
-/** Who has had a trial. It outlives a team, so that a new team does not earn another. */
+/** Who has had a trial. It outlives a team and an account, so that a new one earns no other. */
 export const usedTrial = pgTable(
   "used_trial",
   {
-    userId: text("user_id")
-      .notNull()
-      .references(() => user.id, { onDelete: "cascade" }),
+    /** A user's id, a keyed hash of their address, or the id of a subscription whose trial counted. */
+    key: text("key").notNull(),
     atStandIn: boolean("at_stand_in").notNull(),
   },
-  (table) => [primaryKey({ columns: [table.userId, table.atStandIn] })],
+  (table) => [primaryKey({ columns: [table.key, table.atStandIn] })],
 );
 
 export type Customer = typeof stripeCustomer.$inferSelect;

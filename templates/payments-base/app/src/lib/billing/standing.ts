@@ -2,7 +2,13 @@ import { formatDate } from "@/lib/format-date";
 import type { Account } from "@/lib/plan-limits/types";
 import { freePlan } from "./plans";
 import type { Subscription } from "./schema";
-import { currentSubscription, grantedPlan, planAndSource, planOf } from "./subscriptions";
+import {
+  currentSubscription,
+  grantedPlan,
+  planAndSource,
+  planOf,
+  REPEATED_TRIAL,
+} from "./subscriptions";
 
 export type Standing = {
   /** The plan that the user has now, which is the free one if the subscription grants nothing. */
@@ -70,6 +76,8 @@ function whileNotGranting(row: Subscription): Wording {
       return warning("Not paid", `The first payment for ${yours} was not completed. ${startAgain}`);
     case "paused":
       return warning("Paused", `Billing for ${yours} is paused. ${startAgain}`);
+    case REPEATED_TRIAL:
+      return warning("No trial", `You have had your free trial already. ${startAgain}`);
     case "processing":
       return warning(
         "Pending",

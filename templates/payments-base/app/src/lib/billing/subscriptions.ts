@@ -1,5 +1,5 @@
 import "server-only";
-import { desc, eq, inArray, type SQL } from "drizzle-orm";
+import { desc, eq, inArray, type SQL, sql } from "drizzle-orm";
 import { provider as vendor } from "@/generated/payment-provider";
 import { getDb } from "@/lib/db";
 import type { Account } from "@/lib/plan-limits/types";
@@ -8,11 +8,14 @@ import { freePlan, paidPlans } from "./plans";
 import { findByKey } from "./prices";
 import { providersInUse } from "./ready";
 import { type BillingTables, billingTables, type Subscription } from "./schema";
-import { type Reader, teamsOf } from "./teams";
+import { hasTeams, type Reader, teamsOf } from "./teams";
+
+/** Our own status, for a buyer's second trial until the provider has ended it. */
+export const REPEATED_TRIAL = "repeated_trial";
 
 // past_due keeps the plan while the provider retries the card. Its settings decide when that ends.
 const granting = ["active", "trialing", "past_due"];
-const stalled = ["unpaid", "incomplete", "paused"];
+const stalled = ["unpaid", "incomplete", "paused", REPEATED_TRIAL];
 const finished = ["canceled", "incomplete_expired"];
 
 /** Whether the provider can still charge for it. A status that is new to us counts as open. */
@@ -23,6 +26,11 @@ export function isOpen(row: Subscription): boolean {
 /** Whether it grants nothing and no payment is under way, so that a new one may replace it. */
 export function isStalled(row: Subscription): boolean {
   return stalled.includes(row.status);
+}
+
+/** False for one whose first payment was never completed. */
+export function hasBegun(row: Subscription): boolean {
+  return !row.status.startsWith("incomplete");
 }
 
 /** Whether its current period is paid for, or is a trial. */
@@ -73,6 +81,11 @@ export async function openSubscriptions(account: Account): Promise<Subscription[
   return (await openRows(tablesInUse(), belongsTo(account), getDb())).map(({ row }) => row);
 }
 
+/** At the installed provider, open or not. */
+export async function newestSubscription(account: Account): Promise<Subscription | undefined> {
+  return (await allRows(tablesInUse(), belongsTo(account), getDb()))[0]?.row;
+}
+
 export async function hasOpenSubscription(account: Account): Promise<boolean> {
   return (await openSubscriptions(account)).length > 0;
 }
@@ -85,7 +98,7 @@ export async function formerSubscriptions(account: Account): Promise<Subscriptio
 /** Whether the account ever had a subscription that began, at any provider. */
 export async function hasSubscribedBefore(account: Account): Promise<boolean> {
   const rows = await allRows([...tablesInUse(), ...formerTables()], belongsTo(account), getDb());
-  return rows.some(({ row }) => !row.status.startsWith("incomplete"));
+  return rows.some(({ row }) => hasBegun(row));
 }
 
 async function grantingRows(whose: Whose, db: Reader) {
@@ -133,6 +146,18 @@ export async function teamPlans(userId: string, db: Reader = getDb()) {
       grantedPlan(rows.find(({ forTeam }) => forTeam === team.id)?.row) ?? freePlan;
     return { ...team, plan };
   });
+}
+
+/** In an app whose teams were removed: those that the user owned, and may still be charged for. */
+export async function removedTeamsOf(userId: string) {
+  if (hasTeams()) return [];
+  const owner = JSON.stringify([{ id: userId }]);
+  const theirs: Whose = ({ owners }) => sql`${owners} @> ${owner}::text::jsonb`;
+  return (await openRows(tablesInUse(), theirs, getDb())).flatMap(({ row, forTeam }) =>
+    forTeam && mayChargeAgain(row)
+      ? { teamId: forTeam, planName: planOf(row)?.name ?? "Paid" }
+      : [],
+  );
 }
 
 /** The plan that an account has now. For a user who has it through a team, that team's name too. */

@@ -42,6 +42,7 @@ const atProvider = (): Subscription[] => [
     createdAt: new Date(0),
     quantity: 1,
     perSeat: false,
+    trialFor: null,
   },
 ];
 const plan = async () => (await currentPlan(id)).id;

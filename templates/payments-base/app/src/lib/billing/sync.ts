@@ -8,8 +8,8 @@ import { sendUnsentEmail } from "./address";
 import { billingEvents } from "./events";
 import { providerOf } from "./ready";
 import type { Customer, Subscription } from "./schema";
-import { grantedPlan, isOpen, planOf } from "./subscriptions";
-import { recordTrial } from "./trial";
+import { grantedPlan, isOpen, planOf, REPEATED_TRIAL } from "./subscriptions";
+import { checkTrials } from "./trial";
 
 const MAX_ATTEMPTS = 5;
 
@@ -34,9 +34,15 @@ export async function syncCustomer(customerId: string): Promise<Subscription[] |
     }
     const change = await store(customerId, answer, customer.version);
     if (!change) continue;
-    announce(customer, change.before, answer);
+    announce(customer, change.before, change.after);
+    const repeated = change.after.find(({ status }) => status === REPEATED_TRIAL);
+    if (repeated) {
+      // Not charged early instead: its checkout said that nothing was due today.
+      await provider.cancelSubscription(repeated.id, "now");
+      continue;
+    }
     await sendUnsentEmail(customerId);
-    return answer;
+    return change.after;
   }
   throw new Error(`The subscriptions of ${customerId} kept changing, and were not stored.`);
 }
@@ -56,7 +62,7 @@ export async function forgetCustomer(customerId: string): Promise<void> {
   if (change) announce(change.customer, change.before, []);
 }
 
-/** Returns the rows that `answer` replaced, or undefined if it may be out of date. */
+/** Returns the rows before and after, or undefined if `answer` may be out of date. */
 function store(customerId: string, answer: Subscription[], versionWhenAsked: number) {
   const { customer: customers, subscription } = providerOf(customerId).tables;
   const thisCustomer = eq(customers.id, customerId);
@@ -65,15 +71,15 @@ function store(customerId: string, answer: Subscription[], versionWhenAsked: num
     const [customer] = await tx.select().from(customers).where(thisCustomer).for("update");
     if (!customer) return undefined;
     const before = await tx.select().from(subscription).where(theirs);
-    const changed = !isDeepStrictEqual(byId(before), byId(answer));
+    const after = await checkTrials(tx, customer, answer);
+    const changed = !isDeepStrictEqual(byId(before), byId(after));
     if (changed && customer.version !== versionWhenAsked) return undefined;
 
     if (changed) {
       await tx.delete(subscription).where(theirs);
-      if (answer.length > 0) await tx.insert(subscription).values(answer);
+      if (after.length > 0) await tx.insert(subscription).values(after);
     }
     const added = answer.filter(({ id }) => !before.some((row) => row.id === id));
-    if (added.some(({ status }) => status === "trialing")) await recordTrial(tx, customer);
     const checkoutPending = customer.checkoutPending && added.length === 0;
     // The version goes up even when nothing changed: a slower sync may hold a state that has
     // come and gone in the meantime.
@@ -81,7 +87,7 @@ function store(customerId: string, answer: Subscription[], versionWhenAsked: num
       .update(customers)
       .set({ version: customer.version + 1, checkoutPending })
       .where(thisCustomer);
-    return { before };
+    return { before, after };
   });
 }
 

@@ -21,6 +21,7 @@ import { tellObservers } from "@/lib/teams/observers";
 import { teamMember } from "@/lib/teams/schema";
 import { createTestTeam } from "@/lib/teams/testing";
 import { openTeamPortal } from "./actions";
+import { buyerOf } from "./buyer";
 import { cancelRenewals, renewalOf } from "./cancel";
 import { createPrices } from "./create-prices";
 import { findCustomer, updateCustomer } from "./customers";
@@ -40,6 +41,8 @@ import {
   type TestUser,
   troubles,
 } from "./testing";
+import { wasTrialRefused } from "./trial";
+import { describeOffer } from "./wording";
 
 const queues = vi.hoisted((): ((...job: unknown[]) => Promise<unknown>)[] => []);
 vi.mock("@/generated/job-queues", () => ({ jobQueues: queues }));
@@ -149,6 +152,61 @@ describe("a team's plan", () => {
     expect(vendor.newest(await buy("small")).status).toBe("trialing");
     expect(vendor.api.requests.filter(({ route }) => route.endsWith("/expire"))).toHaveLength(1);
   });
+});
+
+describe("trial checkouts that are open side by side", () => {
+  let customers: [own: string, teams: string];
+  const statuses = () => customers.map((customer) => vendor.newest(customer).status);
+
+  beforeEach(async () => {
+    // As when the two requests overlap, so that neither finds the other's checkout to close.
+    await choose(owner, { plan: "small" });
+    const own = (await findCustomer(owner.id))?.id ?? "";
+    await updateCustomer(own, { checkoutPending: false });
+    customers = [own, await pay(owner, { plan: "small", teamId })];
+    vendor.pay(own);
+  });
+
+  it("give one trial, also when their webhooks come at once and again", async () => {
+    await Promise.all(customers.map(notify));
+    await Promise.all(customers.map(notify));
+    expect(statuses().sort()).toEqual(["canceled", "trialing"]);
+    const refused = [await wasTrialRefused(owner.id), await wasTrialRefused(team)];
+    expect(refused).toEqual(statuses().map((status) => status === "canceled"));
+  });
+
+  it("give no second one after the first has ended and its buyer has gone", async () => {
+    vendor.change(customers[0], "ended");
+    await notify(customers[0]);
+    await getDb().delete(userTable).where(eq(userTable.id, owner.id));
+    await notify(customers[1]);
+    expect(statuses()).toEqual(["canceled", "canceled"]);
+  });
+
+  it("grant nothing for the second while the vendor will not end it", async () => {
+    await notify(customers[0]);
+    vi.spyOn(provider, "cancelSubscription").mockRejectedValueOnce(new Error("down"));
+    await expect(notify(customers[1])).rejects.toThrow("down");
+    expect([await planOf(admin), (await standingFor(team)).badge?.label]).toEqual([
+      "free",
+      "No trial",
+    ]);
+    await notify(customers[1]);
+    expect(statuses()).toEqual(["trialing", "canceled"]);
+    expect(vendor.newest(await buy("small")).status).toBe("active");
+    expect(await wasTrialRefused(team)).toBe(false);
+  });
+});
+
+it("promises a trial only for the accounts that would get one", async () => {
+  const [small] = paidPlans;
+  const offer = async () => small && describeOffer(small, small.price, await buyerOf(owner.id));
+  expect(await offer()).toBe("$5 per month, after a 7-day free trial.");
+  vendor.change(await buy("large"), "ended");
+  await notify((await findCustomer(team))?.id ?? "");
+  expect(await offer()).toContain("applies only if you buy it for yourself.");
+  await subscribe(owner, { plan: "small" });
+  expect(await offer()).toBe("$5 per month.");
 });
 
 describe("seats", () => {

@@ -1,15 +1,21 @@
 // What holds for every vendor, against the mock of the installed one.
-import { beforeEach, describe, expect, it, vi } from "vitest";
+import { eq } from "drizzle-orm";
+import { beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { GET as comeBack } from "@/app/(app)/billing/return/route";
+import { addressObservers } from "@/generated/address-observers";
+import { deletionBlockers } from "@/generated/deletion-blockers";
 import { provider } from "@/generated/payment-provider";
+import { teamDirectories } from "@/generated/team-directories";
 import { vendor } from "@/generated/vendor-mock";
 import { callAs, createTestUser } from "@/lib/actions/testing";
+import { user as userTable } from "@/lib/auth/schema";
 import { getDb } from "@/lib/db";
-import { openPortal } from "./actions";
-import { cancelSubscriptions } from "./cancel";
+import { cancelRemovedTeam, openPortal } from "./actions";
+import { cancelSubscriptions, renewalOf } from "./cancel";
 import { createPrices } from "./create-prices";
-import { closeCustomer, ensureCustomer } from "./customers";
+import { closeCustomer, contactOf, ensureCustomer, updateCustomer } from "./customers";
 import type { PaidPlan } from "./plan-types";
+import { usedTrial } from "./schema";
 import { currentSubscription } from "./subscriptions";
 import * as plans from "./test-plans";
 import {
@@ -106,8 +112,31 @@ describe("checkout", () => {
     expect(vendor.newest(await subscribe(user, small)).status).toBe("active");
   });
 
+  it("gives no trial to a new account at an address that had one, and stores no address", async () => {
+    await subscribe(user, small);
+    const moved = `moved-${user.email}`;
+    await getDb().update(userTable).set({ email: moved }).where(eq(userTable.id, user.id));
+    await callAs(null, () => Promise.all(addressObservers.map((observe) => observe(user.id))));
+    await closeCustomer(user.id);
+    await getDb().delete(userTable).where(eq(userTable.id, user.id));
+    for (const email of [user.email, moved]) {
+      const again = await createTestUser({ email });
+      expect(vendor.newest(await subscribe(again, small)).status).toBe("active");
+    }
+    expect(JSON.stringify(await getDb().select().from(usedTrial))).not.toContain(user.email);
+  });
+
+  it("says how to make a change of plan that the portal cannot", async () => {
+    await subscribe(user, { plan: "large" });
+    const howTo = { error: expect.stringMatching(/Cancel it with Manage billing.*choose Small/) };
+    expect(await choose(user, small)).toEqual(provider.canSwitch ? howTo : portal);
+    const flat = await createTestUser();
+    await subscribe(flat, small);
+    expect(await choose(flat, { plan: "large" })).toEqual(portal);
+  });
+
   it("sends a subscriber to the portal, even before the webhook has come", async () => {
-    await pay(user, { plan: "large" });
+    await pay(user, small);
     expect([await choose(user, small), await callAs(user, openPortal)]).toEqual([portal, portal]);
   });
 
@@ -183,6 +212,26 @@ describe("when the vendor is in trouble", () => {
     await Promise.all(others);
     expect(events()).toEqual(["subscription_started small"]);
   });
+});
+
+it("lets a team's owner stop its charges once the app has no teams, and gives nobody its plan", async () => {
+  const customer = await subscribe(user, { plan: "large" });
+  const teamId = crypto.randomUUID();
+  const owners = [await contactOf(user.id)];
+  await updateCustomer(customer, { userId: null, forTeam: teamId, owners });
+  const slot = teamDirectories as unknown[];
+  const installed = slot.splice(0);
+  onTestFinished(() => void slot.push(...installed));
+  const whyKeep = async () =>
+    (await Promise.all(deletionBlockers.map((ask) => ask(user.id)))).join("");
+
+  expect([await notify(customer), await planOf(user)]).toEqual([204, "free"]);
+  expect((await renewalOf(user.id)).summary).toContain("renews on");
+  expect(await whyKeep()).toContain("still being charged");
+  const cancelAs = (caller: TestUser) => callAs(caller, () => cancelRemovedTeam(teamId));
+  expect(await cancelAs(await createTestUser())).toHaveProperty("error");
+  expect([await cancelAs(user), await whyKeep()]).toEqual([{}, ""]);
+  expect((await currentSubscription({ teamId }))?.cancelAt).toBeInstanceOf(Date);
 });
 
 describe("billing:prices", () => {

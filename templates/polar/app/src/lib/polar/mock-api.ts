@@ -30,6 +30,7 @@ type Subscription = Pick<
   | "ends_at"
   | "ended_at"
   | "seats"
+  | "metadata"
 > & { customer: Customer; product: Product };
 /** The query, and the fields of each kind of body. */
 type Params = Partial<
@@ -102,6 +103,7 @@ export class MockPolar {
     if (!product) throw new Error(`${customerId} has no checkout.`);
     const paid = this.subscribe(customerId, product, checkout?.seats);
     if (checkout?.trial_interval_count) paid.status = "trialing";
+    paid.metadata = checkout?.metadata ?? {};
     return paid;
   }
 
@@ -116,6 +118,7 @@ export class MockPolar {
     if (seats) customer.type = "team";
     return add(this.subscriptions, {
       seats,
+      metadata: {},
       id: randomUUID(),
       customer_id: customerId,
       customer,

@@ -13,7 +13,8 @@ export const polarProvider: Vendor = {
   sandbox: polarSandbox,
 
   // Polar itself refuses to complete a second checkout for a subscriber (POLAR-4).
-  async openCheckout(customer, { priceId, price, quantity, trialDays, successUrl, cancelUrl }) {
+  async openCheckout(customer, order) {
+    const { priceId, price, quantity, trialDays, trialFor, successUrl, cancelUrl } = order;
     const checkout = await getPolar().checkouts.create({
       customer_id: customer,
       products: [priceId],
@@ -23,11 +24,16 @@ export const polarProvider: Vendor = {
       ...(price.perSeat && { seats: quantity, min_seats: quantity, max_seats: quantity }),
       allow_trial: trialDays > 0,
       ...(trialDays > 0 && { trial_interval: "day", trial_interval_count: trialDays }),
+      // Polar copies it to the subscription.
+      ...(trialFor && { metadata: { trial_for: trialFor } }),
       success_url: successUrl,
       return_url: cancelUrl,
     });
     return checkout.url;
   },
+
+  // Its portal offers every product, and then refuses to go from a price per seat to a flat one.
+  canSwitch: (from, to) => !from.perSeat || to.perSeat === true,
 
   async openPortal(customer, { email }, returnUrl) {
     const polar = getPolar();
@@ -156,5 +162,6 @@ function toRow(source: models.Subscription): Subscription {
     createdAt: new Date(source.created_at),
     quantity: source.seats ?? 1,
     perSeat: typeof source.seats === "number",
+    trialFor: source.metadata.trial_for?.toString() ?? null,
   };
 }

@@ -21,7 +21,14 @@ type InvoicePayment = Pick<Stripe.InvoicePayment, "invoice"> & {
 };
 type Subscription = Pick<
   Stripe.Subscription,
-  "id" | "customer" | "status" | "created" | "cancel_at" | "cancel_at_period_end" | "schedule"
+  | "id"
+  | "customer"
+  | "status"
+  | "created"
+  | "cancel_at"
+  | "cancel_at_period_end"
+  | "schedule"
+  | "metadata"
 > & { items: { data: Item[] }; latest_invoice: Invoice };
 type Customer = Pick<Stripe.Customer, "id" | "email"> &
   Partial<Pick<Stripe.DeletedCustomer, "deleted">>;
@@ -101,6 +108,8 @@ export class MockStripe {
       paid.status = "trialing";
       paid.latest_invoice.total = 0;
     }
+    const trialFor = params["subscription_data[metadata][trial_for]"];
+    if (trialFor) paid.metadata.trial_for = trialFor;
     return paid;
   }
 
@@ -124,6 +133,7 @@ export class MockStripe {
       cancel_at: null,
       cancel_at_period_end: false,
       schedule: null,
+      metadata: {},
       items: { data: [item] },
       latest_invoice: first,
     });

@@ -25,12 +25,14 @@ export const stripeProvider: Vendor = {
     }
   },
 
-  async openCheckout(customer, { priceId, quantity, trialDays, successUrl, cancelUrl }) {
+  async openCheckout(customer, { priceId, quantity, trialDays, trialFor, successUrl, cancelUrl }) {
     const session = await getStripe().checkout.sessions.create({
       mode: "subscription",
       customer,
       line_items: [{ price: priceId, quantity }],
-      subscription_data: trialDays ? { trial_period_days: trialDays } : undefined,
+      subscription_data: trialDays
+        ? { trial_period_days: trialDays, metadata: { trial_for: trialFor ?? "" } }
+        : undefined,
       success_url: successUrl,
       cancel_url: cancelUrl,
     });
@@ -138,5 +140,6 @@ function toRow(customerId: string, source: Stripe.Subscription, status: string):
     createdAt: new Date(source.created * 1000),
     quantity: item?.quantity ?? 1,
     perSeat: item !== undefined && isPerSeat(item.price),
+    trialFor: source.metadata.trial_for ?? null,
   };
 }

@@ -16,7 +16,7 @@ import { type Subscription, standInCustomer, standInRecord } from "../schema";
 import { isOpen } from "../subscriptions";
 import { syncCustomer } from "../sync";
 import { seatsOf } from "../teams";
-import { mayStartTrial } from "../trial";
+import { mayStartTrial, trialMarkOf } from "../trial";
 import { addDays, changeNames, changes, periodAfter } from "./changes";
 import { changeRecord, newStandInId } from "./provider";
 import { requireStandInCustomer } from "./visit";
@@ -38,6 +38,7 @@ export const payAtStandIn = defineAction({
       customerId,
       status: trialDays ? "trialing" : "active",
       currentPeriodEnd: trialDays ? addDays(now, trialDays) : periodAfter(now, sold.price.interval),
+      trialFor: trialDays ? await trialMarkOf(user.id) : null,
       cancelAt: null,
       createdAt: now,
       ...(await termsOf(sold.price, account)),
