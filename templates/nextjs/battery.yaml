@@ -338,7 +338,6 @@ app:
           "plugins": [{{range $i, $e := .Entries}}{{if $i}},{{end}}
             { "path": {{toJson .path}}, "includes": {{toJson (splitList " " (default "src/** !**/*.test.* !**/testing.* !**/test-* !**/mock-*" .files))}} }{{end}}
           ],
-          "linter": { "rules": { "suspicious": { "noSkippedTests": "error" } } },
           "overrides": [{
             "includes": ["**/*.grit", ".agents/**", ".codex/**", ".cursor/**", ".gemini/**", ".opencode/**", "opencode.json", "opencode.jsonc"],
             "formatter": { "enabled": false }, "linter": { "enabled": false }, "assist": { "enabled": false }

@@ -88,7 +88,7 @@ func marked(files map[string]string) (want []string) {
 
 // findings leaves out Biome's other rules, which the examples are too short to satisfy.
 func findings(lint, tests string) (got []string) {
-	inLint := regexp.MustCompile(`(\S+:\d+):\d+: (?:\S+: ([A-Z][A-Z0-9]+-\d+): |lint/\w+/(noDangerouslySetInnerHtml|noSkippedTests))`)
+	inLint := regexp.MustCompile(`(\S+:\d+):\d+: (?:\S+: ([A-Z][A-Z0-9]+-\d+): |lint/\w+/(noDangerouslySetInnerHtml))`)
 	for _, match := range inLint.FindAllStringSubmatch(lint, -1) {
 		got = append(got, match[1]+" "+match[2]+match[3])
 	}

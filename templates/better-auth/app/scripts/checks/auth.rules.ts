@@ -1,7 +1,17 @@
 import { getTableColumns, is } from "drizzle-orm";
 import { getTableConfig, PgTable } from "drizzle-orm/pg-core";
 import * as schema from "@/generated/schema";
-import { allCode, type Code, flowOf, isEndpoint, type Rule, START, WRITE } from "./code";
+import {
+  allCode,
+  type Code,
+  closingOf,
+  flowOf,
+  isEndpoint,
+  lookUp,
+  type Rule,
+  START,
+  WRITE,
+} from "./code";
 import { ownedTables } from "./owners";
 
 /** The tables that some function adds to under a plan's limit. */
@@ -20,7 +30,7 @@ const exported = Object.entries<unknown>(schema);
 const owned = ownedTables(schema);
 
 /** Each column of a table that names a row with an owner, and the table that would prove it. */
-function referencesOf(name: string): { key: string; proof: string }[] {
+function referencesOf(name: string, inputs: string[]): { key: string; proof: string }[] {
   const table = exported.find(([found]) => found === name)?.[1];
   if (!is(table, PgTable)) return [];
   const columns = Object.entries(getTableColumns(table));
@@ -29,24 +39,38 @@ function referencesOf(name: string): { key: string; proof: string }[] {
     const key = columns.find(([, found]) => found.name === column?.name)?.[0] ?? "";
     const parent = exported.find(([, found]) => found === foreignTable)?.[0] ?? "";
     if (owned.has(parent)) return [{ key, proof: parent }];
-    const isMember = parent === "user" && "teamId" in table && /^assign/.test(key);
+    const isMember =
+      parent === "user" && "teamId" in table && (/^assign/.test(key) || inputs.includes(key));
     return isMember ? [{ key, proof: "teamMember" }] : [];
   });
+}
+
+/** The fields that an action takes from its caller. A schema that is cut down says nothing certain. */
+function inputsOf(code: Code): string[] {
+  const start = code.text.search(/(?<=\binput: \[)/);
+  const list = start < 0 ? "" : code.text.slice(start, closingOf(code.text, start));
+  const schemas = list.replace(/\w+(Input|Schema)\b/g, (name) => lookUp(code, name)?.text ?? "");
+  return /\.(pick|omit)\(/.test(schemas) ? [] : (schemas.match(/\w+(?=: )/g) ?? []);
 }
 
 /** owners.test.ts reports an insert that the endpoint makes itself. */
 function storesUncheckedId(code: Code): boolean {
   const flow = flowOf(code);
-  const writes = flow.matchAll(/\.(?:insert|update)\((\w+)\)\s*\.(?:values|set)\((\{[^;]*?\})\)/g);
+  const inputs = inputsOf(code);
+  const writes = flow.matchAll(
+    /\.(?:insert|update)\((\w+)\)\s*\.(?:values|set)\((\{[^;]*?\}|\w+)\)/g,
+  );
   return Array.from(writes).some(([write, table = "", row = ""]) =>
-    referencesOf(table).some(
-      ({ key, proof }) =>
+    referencesOf(table, inputs).some(({ key, proof }) => {
+      const isNamed =
         !(write.startsWith(".insert") && proof !== "teamMember" && code.text.includes(write)) &&
-        new RegExp(`[{,]\\s*${key}\\b(?!: (null|access\\.))`).test(row) &&
-        !new RegExp(
-          `(from|Join|count|update|insert)\\(\\s*${proof}\\b|query\\.${proof}\\b|\\b(findFile|findTeamAccess)\\(`,
-        ).test(flow),
-    ),
+        new RegExp(`[{,]\\s*${key}\\b(?!: (null|access\\.))`).test(row);
+      const isSpread = /^\w+$|\.\.\.\w/.test(row) && !row.includes(key) && inputs.includes(key);
+      const lookup = new RegExp(
+        `(from|Join|count|update|insert)\\(\\s*${proof}\\b|query\\.${proof}\\b|\\b(findFile|findTeamAccess)\\(`,
+      );
+      return (isNamed || isSpread) && !lookup.test(flow);
+    }),
   );
 }
 

@@ -86,13 +86,24 @@ export function flowOf(code: Code, text = code.text, callers: Code[] = []): stri
 
 export const isEndpoint = ({ kind }: Code) => kind === "action" || kind === "route";
 
+/** Where the bracket that opens just before `start` closes. */
+export function closingOf(text: string, start: number): number {
+  let depth = 0;
+  for (let at = start; at < text.length; at++) {
+    if ("([{".includes(text.charAt(at))) depth++;
+    if (")]}".includes(text.charAt(at)) && --depth < 0) return at;
+  }
+  return text.length;
+}
+
 /** What is inside the brackets that `match` ends by opening, split at its own commas. */
 export function argumentsOf(match: RegExpExecArray): string[] {
   const parts = [""];
   let depth = 0;
-  for (const character of match.input.slice(match.index + match[0].length)) {
+  const start = match.index + match[0].length;
+  for (const character of match.input.slice(start, closingOf(match.input, start))) {
     if ("([{".includes(character)) depth++;
-    if (")]}".includes(character) && --depth < 0) break;
+    if (")]}".includes(character)) depth--;
     if (character === "," && depth === 0) parts.push("");
     else parts[parts.length - 1] += character;
   }

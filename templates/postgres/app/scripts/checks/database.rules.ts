@@ -1,20 +1,75 @@
-import { allCode, argumentsOf, flowOf, lookUp, type Rule, WRITE } from "./code";
-import { hasSecretColumn, tablesIn } from "./rows";
+import {
+  allCode,
+  argumentsOf,
+  type Code,
+  closingOf,
+  flowOf,
+  lookUp,
+  type Rule,
+  WRITE,
+} from "./code";
+import { hasSecretColumn, hasUnusedPersonalColumn, tablesIn } from "./rows";
 
 const isLimitedByPlan = (table = "") =>
   allCode.some(({ text }) => text.includes("enforceLimit(") && text.includes(`(${table}`));
+
+/** The code that an `if` leads to when what it looked for is not there. */
+function whenAbsent(match: RegExpExecArray, isNegated: boolean): string {
+  const { input, index } = match;
+  const rest = input.slice(closingOf(input, index + match[0].length) + 1).trimStart();
+  const end = rest.startsWith("{") ? closingOf(rest, 1) : rest.indexOf(";");
+  const [branch, after] = [rest.slice(0, end), rest.slice(end + 1)];
+  if (isNegated) return branch;
+  return /\b(return|throw|redirect)\b/.test(branch) || /^\s*else\b/.test(after) ? after : "";
+}
+
+function insertsIfAbsent(code: Code, match: RegExpExecArray): boolean {
+  const [, name, stored] = match;
+  const condition = argumentsOf(match).join();
+  const tested = condition.replace(/^!\(?|(\.length)?( (>|===) (0|undefined))?$/g, "");
+  const read = tested === name ? stored : /^await [^<>=&|]+$/.exec(tested)?.[0];
+  if (!read) return false;
+  const lookup = flowOf(code, read);
+  const table = /(?<=\.from\(|\.\$count\(|\.query\.)\w+/.exec(lookup)?.[0];
+  // A row that is found by its id, or a refusal, says nothing of whether the new row exists.
+  if (!table || WRITE.test(lookup) || lookup.includes(`eq(${table}.id,`) || /\berror:/.test(lookup))
+    return false;
+  // lint reports these.
+  if (/^(existing|duplicate|taken|already)/.test(condition) && lookup === read) return false;
+  // With a `tx` that it was given, its caller may hold the lock.
+  if (/\btx\b/.test(code.text) && !code.text.includes(".transaction(")) return false;
+  if (
+    /onConflict|\.for\(|\b(lock[A-Z]\w*|enforceLimit)\(|advisory|serializable|catch/.test(
+      flowOf(code),
+    )
+  )
+    return false;
+  return flowOf(code, whenAbsent(match, /^!|===/.test(condition))).includes(`.insert(${table})`);
+}
 
 export const rules: Rule[] = [
   {
     message:
       "NEXT-3: these are whole rows, with a secret or personal column, and a client component's props are readable in the page's source. A narrower type removes nothing. Select the fields that it shows.",
     at: /<([A-Z]\w*)\s(?:[^<>]|=>)*/,
-    when: (code, [tag, name = ""]) =>
-      code.text.includes("await ") &&
-      lookUp(code, name)?.file.includes("use client") &&
-      (tag.match(/(?<=\{)(\.\.\.)?\w+(?=\})/g) ?? []).some((value) =>
-        tablesIn(code, value).some(hasSecretColumn),
-      ),
+    when(code, [tag, name = ""]) {
+      const component = lookUp(code, name);
+      if (!code.text.includes("await ") || !component?.file.includes("use client")) return false;
+      // It may hand the row on to the components that it shows.
+      const children = (component.file.match(/(?<=<)[A-Z]\w*/g) ?? []).flatMap(
+        (child) => lookUp(component, child) ?? [],
+      );
+      const reader = [component, ...children].map(({ file }) => file).join();
+      return (tag.match(/(?<=\{)(\.\.\.)?\w+(?=\})/g) ?? [])
+        .flatMap((value) => tablesIn(code, value))
+        .some((table) => hasSecretColumn(table) || hasUnusedPersonalColumn(table, reader));
+    },
+  },
+  {
+    message:
+      "DB-5: two requests can both find no row here, and both insert one. Use a unique constraint with onConflictDoNothing, or read under a lock.",
+    at: /(?:const \[?(\w+)\]? = (await [^;]+);\s*)?if \(/,
+    when: insertsIfAbsent,
   },
   {
     message:

@@ -7,9 +7,13 @@ import { argumentsOf, type Code, flowOf } from "./code";
 const EVERY_COLUMN =
   /\.select\(\)\s*\.from\((\w+)\)|\.query\.(\w+)\.find\w+\((?![^;]*columns:)|\.(?:insert|update)\((\w+)\)[^;]*\.returning\(\)/;
 
+/** A join with no columns named, or the table itself among them. */
+const WHOLE_USER = /\.select\(\)[^;]*Join\(\s*user,|\.select\(\{(?:[^)]*[,:])?\s*user\s*[,}]/;
+
 /** The table whose whole rows an expression gives. One that picks fields afterwards gives none. */
 function tableOf(code: Code, expression: string): string | undefined {
   const flow = flowOf(code, expression);
+  if (WHOLE_USER.test(flow) && !flow.includes(".map(")) return "user";
   if (/\.map\(|\.select\(\{|return (\w+ && )?\{ \w+: \w+\.\w+,/.test(flow)) return undefined;
   return EVERY_COLUMN.exec(flow)?.slice(1).find(Boolean);
 }
@@ -44,11 +48,23 @@ export function tablesIn(code: Code, value: string): string[] {
   return [...names.map((name) => rows.get(name)), awaited].filter((table) => table !== undefined);
 }
 
-export function hasSecretColumn(name: string): boolean {
+function columnsOf(name: string): string[] {
   const table = Object.entries<unknown>(schema).find(([exported]) => exported === name)?.[1];
-  const columns = is(table, PgTable) ? Object.keys(getTableColumns(table)) : [];
+  return is(table, PgTable) ? Object.keys(getTableColumns(table)) : [];
+}
+
+/** Whether the table has a way to reach or trace a person, which `reader` makes no use of. */
+export function hasUnusedPersonalColumn(name: string, reader: string): boolean {
+  return columnsOf(name).some(
+    (key) => /(email|phone|address|useragent)$|^ip$/i.test(key) && !reader.includes(key),
+  );
+}
+
+export function hasSecretColumn(name: string): boolean {
   return (
     name === "user" ||
-    columns.some((key) => /(secret|token|hash|password|apikey)$|^(internal|private)/i.test(key))
+    columnsOf(name).some((key) =>
+      /(secret|token|hash|password|apikey)$|^(internal|private)/i.test(key),
+    )
   );
 }
