@@ -179,7 +179,7 @@ func twoFactorFlow(v visit) {
 }
 
 func passkeysFlow(v visit) {
-	v.signUp("Ada")
+	address := v.signUp("Ada")
 	_, err := chromedp.Call(v.tab, webauthn.Enable, webauthn.EnableParams{})
 	testrepo.Must(v.t, err)
 	device, err := chromedp.Call(v.tab, webauthn.AddVirtualAuthenticator, webauthn.AddVirtualAuthenticatorParams{
@@ -218,7 +218,18 @@ func passkeysFlow(v visit) {
 		v.enterBackupCode(backupCodes[0])
 	}
 
-	v.removeWay(name, map[string]string{"password": password})
+	if v.app.has("resend") {
+		v.startOver()
+		v.goTo("/forgot-password")
+		v.submit(map[string]string{"email": address})
+		v.open(v.mailedLinks(address, "/reset-password", 1)[0])
+		v.reach("/reset-password", "removes your other ways to sign in: Passkey.")
+		v.look("reset-removes")
+		v.submit(map[string]string{"newPassword": password})
+		v.reach("/sign-in", "Your password is changed")
+	} else {
+		v.removeWay(name, map[string]string{"password": password})
+	}
 	v.startOver()
 	v.press("Continue with a passkey")
 	v.reach("/sign-in", "belongs to no account here")
