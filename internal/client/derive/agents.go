@@ -57,6 +57,8 @@ func (l *layer) readAgents() {
 			a.policy = &policy.Agent{}
 		}
 		a.dropWhatOnlyClaudeLimits(d.Fields)
+		l.noteDropped(name, d.Fields, "isolation maxTurns memory mcpServers")
+		l.noteDropped(name, d.Fields.Get("hooks"), "PostToolUse Stop")
 		i, isTaken := position[client.Slug(a.name)]
 		if !isTaken {
 			position[client.Slug(a.name)], l.agents = len(l.agents), append(l.agents, a)
@@ -65,7 +67,7 @@ func (l *layer) readAgents() {
 		if a.name == client.Slug(a.name) && l.agents[i].name != a.name { // so that "PR Reviewer" cannot take the place of pr-reviewer
 			a, l.agents[i] = l.agents[i], a
 		}
-		l.notes = append(l.notes, a.path+" is left out: "+l.agents[i].path+" has the same name.")
+		l.leaveOut(a.path, l.agents[i].path+" has the same name")
 	}
 }
 

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"loadout/internal/client"
+	"loadout/internal/client/claude"
 	"loadout/internal/lock"
 	"loadout/internal/plan/merge"
 	"loadout/internal/repofs"
@@ -56,7 +58,29 @@ func (l *layer) jobFor(c client.Client) *job {
 	if j.hasGuard = why == ""; !j.hasGuard {
 		j.note("The guard does not run there: %s.", why)
 	}
+	if c.HookFile != claude.SettingsFile {
+		j.noteHooks()
+	}
 	return j
+}
+
+// noteHooks names the events that have a hook which the client does not run. Ours start a script that its own hooks start too.
+func (j *job) noteHooks() {
+	theirs := string(j.read(j.to.HookFile))
+	var events []string
+	for event, groups := range j.settings.Get("hooks").Members() {
+		groups.Walk(func(hook *tree.Node) {
+			line := hook.Get("command").Scalar() + " " + strings.Join(hook.Get("args").Strings(), " ")
+			_, script, isScript := strings.Cut(line, claude.HookDir+"/")
+			script = script[:strings.IndexAny(script+" ", ` "'`)]
+			if hook.Get("type").Given() && (!isScript || !strings.Contains(theirs, script)) {
+				events = append(events, event)
+			}
+		})
+	}
+	if events != nil {
+		j.note("Hooks in %s that do not run there: %s.", claude.SettingsFile, strings.Join(slices.Compact(events), ", "))
+	}
 }
 
 // job is the translation for one client.

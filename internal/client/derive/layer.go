@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"loadout/internal/client/claude"
 	"loadout/internal/guard/policy"
@@ -12,6 +13,7 @@ import (
 	"loadout/internal/plan/merge"
 	"loadout/internal/repofs"
 	"loadout/internal/text"
+	"loadout/internal/tree"
 )
 
 // layer is what Claude Code loads in a repo, without what is personal.
@@ -28,11 +30,14 @@ type layer struct {
 	serverByID map[string]*server
 	// closedServers are in .mcp.json, but the settings disable them or deny all their tools.
 	closedServers []string
+	settings      *tree.Node
 	notes         []string
 }
 
 func readLayer(in Input) *layer {
 	l := &layer{Input: in, policy: policy.Load(in.Files), notes: []string{}, serverByID: map[string]*server{}}
+	l.settings, _ = merge.ReadJSON(claude.SettingsFile, l.read(claude.SettingsFile)) // Sources has checked it
+	l.noteDropped(claude.SettingsFile, l.settings, "env sandbox claudeMdExcludes enabledPlugins")
 	l.readInstructions()
 	l.readServers()
 	l.readSkills()
@@ -97,6 +102,15 @@ func (l *layer) takes(name string) bool {
 	return shared
 }
 
+func (l *layer) leaveOut(what, why string) { l.notes = append(l.notes, what+" is left out: "+why+".") }
+
+// noteDropped names those of some fields that a definition has. They bear on what it does, and have no counterpart.
+func (l *layer) noteDropped(what string, fields *tree.Node, names claude.Names) {
+	if given := slices.DeleteFunc(names.All(), func(name string) bool { return !fields.Get(name).Given() }); len(given) > 0 {
+		l.notes = append(l.notes, "Not translated from "+what+": "+strings.Join(given, ", ")+".")
+	}
+}
+
 // below lists the files in a folder, at any depth and through links, whose names every system can store.
 func (l *layer) below(top string) (names []string) {
 	var visit func(dir string, above []string)
@@ -113,8 +127,10 @@ func (l *layer) below(top string) (names []string) {
 					mode = info.Mode().Type()
 				}
 			}
-			switch {
-			case repofs.Check(name) != nil || entry.Name() == ".DS_Store":
+			switch err := repofs.Check(name); {
+			case claude.Names(".DS_Store .git node_modules").Has(entry.Name()):
+			case err != nil:
+				l.leaveOut(name, err.Error())
 			case mode.IsRegular():
 				names = append(names, name)
 			case mode.IsDir() && fs.ValidPath(target): // outside the repo, the first level is enough to name what is left out

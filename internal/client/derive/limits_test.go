@@ -75,3 +75,36 @@ func TestADerivedFilePointsPastLinks(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsNotTranslatedIsNamed(t *testing.T) {
+	servers := func(entries string) files { return files{claude.MCPFile: `{"mcpServers": {` + entries + `}}`} }
+	hook := func(fields string) files {
+		return files{claude.SettingsFile: `{"hooks": {"Stop": [{"hooks": [{"type": "command", ` + fields + `}]}]}}`}
+	}
+	for _, c := range []struct {
+		layer files
+		want  string
+	}{
+		{files{".claude/agents/con.md": "---\nname: con\ndescription: C\n---\n"}, "con.md is left out: "},
+		{files{".claude/rules/why?.md": "Rule"}, "Windows cannot store"},
+		{files{".claude/skills/s/SKILL.md": "S", ".claude/skills/s/aux/a.txt": ""}, "s/aux is left out"},
+		{files{".claude/skills/s/SKILL.md": "S", ".claude/skills/s/run.sh": "-> " + testrepo.Dir(t, files{"a": ""}) + "/a"}, "run.sh is left out"},
+		{files{".claude/skills/s/SKILL.md": "S", ".claude/skills/s/node_modules/a/b.js": ""}, ""},
+		{files{".claude/skills/s/SKILL.md": "---\nhooks: {Stop: []}\n---\nS"}, "SKILL.md: hooks."},
+		{files{".claude/commands/db/reset.md": "A", ".claude/commands/db-reset.md": "B"}, "has the name db-reset"},
+		{agent("isolation: worktree\nmaxTurns: 3"), "a.md: isolation, maxTurns."},
+		{agent("hooks: {Stop: []}"), "a.md: Stop."},
+		{servers(`"s": {"type": "http", "command": "x"}`), "s is left out: its entry lacks"},
+		{servers(`"s": {"type": "http", "url": "https://s.test", "oauth": {"clientId": "a"}}`), "server s: oauth."},
+		{servers(`"a.b": {"command": "x"}, "a_b": {"command": "y"}`), "the same names as those of a.b"},
+		{files{claude.MCPFile: servers(`"a.b": {"command": "x"}`)[claude.MCPFile], client.CodexConfig: "mcp_servers.a_b.url = 'u'"}, "Your own MCP server"},
+		{files{claude.SettingsFile: `{"sandbox": {"enabled": true}}`}, "settings.json: sandbox."},
+		{hook(`"command": "node", "args": [".claude/hooks/mine.mjs"]`), "do not run there: Stop."},
+		{hook(`"command": "make lint"`), "do not run there: Stop."},
+		{hook(`"command": "sh \"$DIR/` + policy.Shim + `\""`), ""},
+	} {
+		if notes := strings.Join(translate(t, client.Codex, guard(), c.layer).Notes, "\n"); !strings.Contains(notes, c.want) || (notes == "") != (c.want == "") {
+			t.Errorf("%v: got %q, want %q", c.layer, notes, c.want)
+		}
+	}
+}

@@ -35,14 +35,13 @@ type server struct {
 }
 
 func (l *layer) readServers() {
-	settings, _ := merge.ReadJSON(claude.SettingsFile, l.read(claude.SettingsFile)) // Sources has checked both
-	root, _ := merge.ReadJSON(claude.MCPFile, l.read(claude.MCPFile))
+	root, _ := merge.ReadJSON(claude.MCPFile, l.read(claude.MCPFile)) // Sources has checked it
 	isShared := l.isShared(claude.MCPFile)
 	for name, n := range root.Get("mcpServers").Members() {
-		s := parseServer(name, n, settings.Get("permissions"))
+		s := parseServer(name, n, l.settings.Get("permissions"))
 		why := ""
 		switch {
-		case slices.Contains(settings.Get("disabledMcpjsonServers").Strings(), name) || slices.Contains(s.rules[deny], "*") ||
+		case slices.Contains(l.settings.Get("disabledMcpjsonServers").Strings(), name) || slices.Contains(s.rules[deny], "*") ||
 			claude.IsTrue(n.Get("disabled")) || (s.only != nil && len(s.only) == 0):
 			l.closedServers = append(l.closedServers, name)
 		case !isShared && !l.isAsShipped("/mcpServers/"+name):
@@ -51,18 +50,20 @@ func (l *layer) readServers() {
 			why = "only Claude Code can connect to it that way"
 		case name == "" || !isPlainName(strings.ReplaceAll(name, " ", "_")) || strings.ContainsAny(strings.Join(s.names(), ""), "{}$"):
 			why = "its name, or a name in it, has a character that other clients take for a pattern"
-		case s.url != "" || len(s.command) > 0:
-			l.servers = append(l.servers, s)
+		case s.url == "" && s.command == nil:
+			why = "its entry lacks the command or the url that its type needs"
+		case l.serverByID[claude.ServerID(name)] != nil:
+			why = "its tools would have the same names as those of " + l.serverByID[claude.ServerID(name)].name
+		default:
+			l.servers, l.serverByID[claude.ServerID(name)] = append(l.servers, s), &s
+			l.noteDropped("the MCP server "+name, n, "oauth timeout")
 		}
 		if why != "" {
-			l.notes = append(l.notes, "The MCP server "+name+" is left out: "+why+".")
+			l.leaveOut("The MCP server "+name, why)
 		}
 	}
 	slices.SortFunc(l.servers, func(a, b server) int { return strings.Compare(a.name, b.name) })
 	slices.Sort(l.closedServers)
-	for i, s := range slices.Backward(l.servers) {
-		l.serverByID[claude.ServerID(s.name)] = &l.servers[i]
-	}
 }
 
 // isAsShipped reports whether an entry of .mcp.json is a battery's, with nothing of the user's in it.
@@ -160,8 +161,12 @@ func (s *server) allowsTheRest() bool {
 
 // eachServer has translate write each server that the user has not set up in the client's config. That returns why it cannot, or "".
 func (j *job) eachServer(users *tree.Node, translate func(s server) (why string)) {
+	isUsers := map[string]bool{}
+	for name := range users.Members() {
+		isUsers[claude.ServerID(name)] = true
+	}
 	for _, s := range j.servers {
-		if users.Get(s.name) != nil {
+		if isUsers[claude.ServerID(s.name)] {
 			j.note("Your own MCP server %s stays, in place of the one in %s.", s.name, claude.MCPFile)
 		} else if why := translate(s); why != "" {
 			j.note("The MCP server %s is left out: %s.", s.name, why)

@@ -41,11 +41,11 @@ func (l *layer) readSkills() {
 		if kind != claude.Skill || len(l.read(name)) == 0 || !l.takes(name) {
 			continue
 		}
-		s := parseSkill(name, folder, l.read(name))
+		s := l.readSkill(name, folder)
 		for _, other := range inFolder[folderOf(name)] {
 			file, isInside := strings.CutPrefix(other, s.path(claude.SkillDir, ""))
 			// Through a link, a file that was derived for this skill can be in the skill's own folder.
-			if copied := s.path(client.SkillDir, file); isInside && other != name && l.isShared(other) &&
+			if copied := s.path(client.SkillDir, file); isInside && other != name && (l.isShared(other) || (!l.Ignored[other] && l.takes(other))) &&
 				(file != client.SkillPolicyFile || l.Earlier.Files[copied] == "" || l.target(other) != l.target(copied)) {
 				s.others = append(s.others, file)
 			}
@@ -55,14 +55,18 @@ func (l *layer) readSkills() {
 	// A command is the older form of a skill. It becomes one that only the user starts.
 	for _, name := range l.markdownBelow(claude.CommandDir) {
 		folder := client.Slug(strings.TrimSuffix(strings.TrimPrefix(name, claude.CommandDir), ".md"))
-		if len(l.read(name)) > 0 && !isTaken[folder] && l.takes(name) {
-			l.skills, isTaken[folder] = append(l.skills, parseSkill(name, folder, l.read(name))), true
+		if isTaken[folder] {
+			l.leaveOut(name, "another skill or command has the name "+folder)
+		} else if len(l.read(name)) > 0 && l.takes(name) {
+			l.skills, isTaken[folder] = append(l.skills, l.readSkill(name, folder)), true
 		}
 	}
 }
 
-func parseSkill(source, folder string, data []byte) skill {
+func (l *layer) readSkill(source, folder string) skill {
+	data := l.read(source)
 	d := claude.ReadDocument(data)
+	l.noteDropped(source, d.Fields, "hooks")
 	name, description := d.Fields.Get("name").Scalar(), d.Fields.Get("description").Scalar()
 	firstLine, _, _ := strings.Cut(strings.TrimLeft(d.Body, "# \t\n"), "\n")
 	s := skill{source: source, folder: folder, name: cmp.Or(name, folder), description: cmp.Or(description, firstLine, folder), file: string(data),
