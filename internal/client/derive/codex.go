@@ -10,7 +10,6 @@ import (
 
 	"loadout/internal/client"
 	"loadout/internal/client/claude"
-	"loadout/internal/guard/policy"
 	"loadout/internal/plan/merge"
 	"loadout/internal/tree"
 )
@@ -36,7 +35,7 @@ func forCodex(j *job) {
 	}
 	// Its built-in agents have no limits, so one of the same name takes nothing away.
 	j.eachAgent("", func(a *agent, file string) (client.Hold, string) {
-		// Codex has no tool lists, and reads files only through its shell.
+		// Codex has no tool lists, and reads files only through its shell. It ignores a sandbox or web_search in an agent's file.
 		switch {
 		case a.hasOwnLimits:
 			return client.LeftOut, "Codex cannot run it " + strings.Join(a.lost, "; ")
@@ -53,9 +52,6 @@ func forCodex(j *job) {
 		}
 		out.WriteString("\n")
 		out.set("description", a.description)
-		if !a.has("WebSearch") || (a.policy != nil && !policy.Names(a.policy.Tools, "WebSearch")) { // no hook sees a search
-			out.set("web_search", "disabled")
-		}
 		if !a.has("Bash", "Read", "Grep", "Glob") {
 			out.WriteString("features.shell_tool = false\n")
 		}
@@ -64,6 +60,9 @@ func forCodex(j *job) {
 		j.write(file, out.String())
 		return client.ByGuard, ""
 	})
+	if users.Get("web_search").Scalar() != "disabled" && slices.ContainsFunc(j.agents, func(a agent) bool { return !a.has("WebSearch") }) {
+		j.note(`Every agent has Codex's web search, which no hook sees. Only web_search = "disabled" in %s takes it away, from the main thread too.`, client.CodexConfig)
+	}
 }
 
 // codexInstructions makes Codex load the instructions once, and returns the part that goes in its config.

@@ -123,7 +123,7 @@ func TestAToolListIsWrittenInEachClientsWords(t *testing.T) {
 		{client.Copilot, ".github/agents/a.agent.md", `tools: ["read", "my.db/list"]`},
 		{client.Gemini, ".gemini/agents/a.md", `tools: ["read_file", "mcp_my.db_list"]`},
 		{client.Cursor, ".cursor/agents/a.md", "readonly: true"},
-		{client.Codex, ".codex/agents/a.toml", `web_search = "disabled"`},
+		{client.Codex, ".codex/agents/a.toml", `name = "a" # has limits`},
 	} {
 		if got := translate(t, c.to, layer, guard()).files[c.file]; !strings.Contains(got, c.want) {
 			t.Errorf("%s lacks %s:\n%s", c.file, c.want, got)

@@ -93,6 +93,8 @@ func TestWhatIsNotTranslatedIsNamed(t *testing.T) {
 		{files{".claude/skills/s/SKILL.md": "---\nhooks: {Stop: []}\n---\nS"}, "SKILL.md: hooks."},
 		{files{".claude/commands/db/reset.md": "A", ".claude/commands/db-reset.md": "B"}, "has the name db-reset"},
 		{agent("isolation: worktree\nmaxTurns: 3"), "a.md: isolation, maxTurns."},
+		{agent("tools: Read"), "web search"},
+		{files{".claude/agents/a.md": agent("tools: Read")[".claude/agents/a.md"], client.CodexConfig: "web_search = 'disabled'"}, ""},
 		{agent("hooks: {Stop: []}"), "a.md: Stop."},
 		{servers(`"s": {"type": "http", "command": "x"}`), "s is left out: its entry lacks"},
 		{servers(`"s": {"type": "http", "url": "https://s.test", "oauth": {"clientId": "a"}}`), "server s: oauth."},
