@@ -38,7 +38,11 @@ func (l *layer) readAgents() {
 		d := claude.ReadDocument(l.read(name))
 		a := agent{path: name, name: d.Fields.Get("name").Scalar(), description: strings.TrimSpace(d.Fields.Get("description").Scalar()),
 			tools: claude.EffectiveTools(d.Fields, servers, nil), inherits: claude.InheritsTools(d.Fields)}
-		if a.name == "" || a.description == "" || !l.takes(name) { // Claude Code skips one without a name or a description too
+		isComplete := a.name != "" && a.description != ""
+		if !isComplete && !strings.HasSuffix(name, "/README.md") {
+			l.leaveOut(name, "it lacks a name or a description, so Claude Code skips it too")
+		}
+		if !isComplete || !l.takes(name) {
 			continue
 		}
 		a.prompt = cmp.Or(strings.TrimSpace(d.Body), a.description)

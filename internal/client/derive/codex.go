@@ -37,10 +37,14 @@ func forCodex(j *job) {
 	j.eachAgent("", func(a *agent, file string) (client.Hold, string) {
 		// Codex has no tool lists, and reads files only through its shell. It ignores a sandbox or web_search in an agent's file.
 		switch {
+		case users.Get("agents").Get(a.name) != nil:
+			return client.UsersOwn, client.CodexConfig + " sets up an agent of that name"
 		case a.hasOwnLimits:
 			return client.LeftOut, "Codex cannot run it " + strings.Join(a.lost, "; ")
 		case !j.hasGuard && !a.isUnlimited():
 			return client.LeftOut, "Codex has no tool lists, and " + noGuard
+		case claude.IsTrue(users.Get("features").Get("unified_exec_tty")) && !a.isUnlimited():
+			return client.LeftOut, client.CodexConfig + " turns unified_exec_tty on, and the guard cannot see what is typed into a terminal"
 		case a.policy != nil && len(a.policy.Read) > 0:
 			return client.LeftOut, "it may read only some files, and Codex reads through its shell"
 		}

@@ -73,8 +73,11 @@ func TestAnAgentIsHeldOrLosesWhatCannotBeHeld(t *testing.T) {
 	hooked := agent("tools: Read, Bash\nhooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: ./check.sh}]}]}")
 	readsLittle := agent("tools: Read")
 	readsLittle[policy.AgentDir+"/a.json"] = `{"format": 2, "read": ["*.md"]}`
-	withHooksOff := guard()
-	withHooksOff[client.CodexConfig] = "features.hooks = false"
+	withCodex := func(config string) files {
+		all := guard()
+		all[client.CodexConfig] = config
+		return all
+	}
 	const all, reads = "Read Bash Edit mcp__db__list mcp__db__sql Grep Glob", "Read mcp__db__list Grep Glob"
 	for _, c := range []struct {
 		about, to    string
@@ -97,7 +100,10 @@ func TestAnAgentIsHeldOrLosesWhatCannotBeHeld(t *testing.T) {
 		{"few files to read", client.Cursor, readsLittle, guard(), client.LeftOut, ""},
 		{"few files to read", client.Codex, readsLittle, guard(), client.LeftOut, ""},
 		{"few files to read", client.Gemini, readsLittle, guard(), client.LeftOut, ""},
-		{"hooks turned off", client.Codex, agent("tools: Read"), withHooksOff, client.LeftOut, ""},
+		{"hooks turned off", client.Codex, agent("tools: Read"), withCodex("features.hooks = false"), client.LeftOut, ""},
+		{"hooks turned off by the older name", client.Codex, agent("tools: Read"), withCodex("features.codex_hooks = false"), client.LeftOut, ""},
+		{"terminals turned on", client.Codex, agent("tools: Read"), withCodex("features.unified_exec_tty = true"), client.LeftOut, ""},
+		{"the user's own", client.Codex, agent("tools: Read"), withCodex("[agents.a]"), client.UsersOwn, ""},
 		{"a hook of its own", client.Codex, hooked, guard(), client.LeftOut, ""},
 		{"a hook of its own", client.OpenCode, hooked, guard(), client.FewerTools, "Read Grep Glob"},
 		{"plan mode", client.Copilot, agent("tools: Read, Write\npermissionMode: plan"), guard(), client.FewerTools, "Read"},
@@ -110,7 +116,7 @@ func TestAnAgentIsHeldOrLosesWhatCannotBeHeld(t *testing.T) {
 		}
 		written := got.setting("agent").Get(got.Agents[0].Name) != nil ||
 			slices.ContainsFunc(got.Files, func(f client.File) bool { return strings.Contains(f.Path, "/agents/") })
-		if written == (c.hold == client.LeftOut) {
+		if written == (c.hold == client.LeftOut || c.hold == client.UsersOwn) {
 			t.Errorf("%s, in %s: written is %t", c.about, c.to, written)
 		}
 	}

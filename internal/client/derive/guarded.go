@@ -2,6 +2,7 @@ package derive
 
 import (
 	"bytes"
+	"cmp"
 	"io/fs"
 	"path"
 	"strings"
@@ -24,7 +25,8 @@ func WhyUnguarded(files fs.FS, c client.Client) string {
 	settings, event, switchedOffIn := merge.ReadLenientJSON(hookFile), "PreToolUse", ""
 	switch {
 	case c.Name == client.Codex:
-		if config, _ := merge.ReadTOML("", read(client.CodexConfig)); claude.IsFalse(config.Get("features").Get("hooks")) {
+		config, _ := merge.ReadTOML("", read(client.CodexConfig)) // the plan reports one that does not parse
+		if features := config.Get("features"); claude.IsFalse(cmp.Or(features.Get("hooks"), features.Get("codex_hooks"))) {
 			switchedOffIn = client.CodexConfig
 		}
 	case c.Name == client.Gemini:

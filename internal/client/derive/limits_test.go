@@ -95,6 +95,8 @@ func TestWhatIsNotTranslatedIsNamed(t *testing.T) {
 		{agent("isolation: worktree\nmaxTurns: 3"), "a.md: isolation, maxTurns."},
 		{agent("tools: Read"), "web search"},
 		{files{".claude/agents/a.md": agent("tools: Read")[".claude/agents/a.md"], client.CodexConfig: "web_search = 'disabled'"}, ""},
+		{files{".claude/agents/a.md": "---\nname:\u00a0a\ndescription: A\n---\n"}, "a.md is left out"},
+		{files{".claude/agents/README.md": "Our agents."}, ""},
 		{agent("hooks: {Stop: []}"), "a.md: Stop."},
 		{servers(`"s": {"type": "http", "command": "x"}`), "s is left out: its entry lacks"},
 		{servers(`"s": {"type": "http", "url": "https://s.test", "oauth": {"clientId": "a"}}`), "server s: oauth."},
