@@ -15,6 +15,7 @@ import (
 	"loadout/internal/client/hook"
 	"loadout/internal/dev/testrepo"
 	"loadout/internal/guard/policy"
+	"loadout/internal/plan/merge"
 )
 
 type object = map[string]any
@@ -225,6 +226,17 @@ func TestCodexsAgentsAreHeldWhereLinksAreText(t *testing.T) {
 	}
 }
 
+func TestCodexsHookPassesAFolderThatHasOnlyHooksOfItsOwn(t *testing.T) {
+	repo := added(t, map[string]string{"api/.codex/hooks.json": "{}"}, "core", "codex")
+	hooks := merge.ReadLenientJSON([]byte(testrepo.Read(t, repo, client.CodexHooks))).Get("hooks").Get("PreToolUse")
+	shim := exec.CommandContext(t.Context(), "sh", "-c", hooks.Items[0].Get("hooks").Items[0].Get("command").Text)
+	shim.Dir, shim.Env = repo+"/api", []string{"PATH=/usr/bin:/bin"}
+	shim.Stdin = strings.NewReader(payloadFor("codex", shim.Dir, "pr-reviewer", "Bash", object{"command": "touch a"}))
+	if answer, err := shim.Output(); err != nil || !strings.HasPrefix(ruleIn(t, "codex", string(answer)), "deny") {
+		t.Errorf("got %s, %v", answer, err)
+	}
+}
+
 // The binary would let the call through in the end, as a client does that has waited long enough.
 func TestTheShimAnswersForABinaryThatHangs(t *testing.T) {
 	repo := teamRepo(t)
@@ -254,6 +266,8 @@ func TestTheShimAnswersEachClientWhenTheBinaryCannot(t *testing.T) {
 			{"codex", "", "Bash", `{"command": "echo \"a\"; cat \".env.local\""}`, "deny no-binary"},
 			{"codex", "", "apply_patch", `{"command": "+Keys go into .env.local"}`},
 			{"copilot", "pr-reviewer", "Bash", `{"command": "touch a"}`, "deny no-binary"},
+			{"codex", "", "Bash", `{"command": "echo \"a\", b; cat .env.local"}`, "deny no-binary"},
+			{"copilot", "documentarian", "Write", `{"file_text": "` + strings.Repeat("Text. ", 20_000) + `", "path": "a"}`, "deny no-binary"},
 			{"copilot", "pr-reviewer", "Read", `{"path": "README.md"}`},
 			{"opencode", "pr-reviewer", "write", `{"filePath": "a"}`, "deny no-binary"},
 			{"opencode", "pr-reviewer", "read", `{"filePath": ".env.example"}`},
@@ -262,7 +276,7 @@ func TestTheShimAnswersEachClientWhenTheBinaryCannot(t *testing.T) {
 			{"cursor", "", "Task", `{"subagent_type": "pr-reviewer"}`},
 		} {
 			if got := shimAnswer(t, repo, binary, c); got != cmp.Or(c[4], "pass") {
-				t.Errorf("%s, %v: %s", about, c, got)
+				t.Errorf("%s, %.80q: %s", about, c, got)
 			}
 		}
 	}
