@@ -202,6 +202,8 @@ func FuzzTOMLGetsItsBytesBack(f *testing.F) {
 	for seed := range uint64(20) {
 		f.Add(randomTOML(rand.New(rand.NewPCG(seed, 2))))
 	}
+	f.Add("\r")
+	f.Add("a = 1\r")
 	f.Fuzz(func(t *testing.T, before string) {
 		values, _ := merge.DecodeTOML(codex, []byte(before))
 		fits := func(key string) bool {

@@ -37,6 +37,10 @@ func openTOML(name string, data []byte, shapes []Shape) (*tomlDocument, error) {
 	d.madeFeatures = slices.ContainsFunc(shapes, func(s Shape) bool { return slices.Contains(s.Made, "/"+featureTable) })
 	d.source = string(data[len(d.style.BOM):])
 	if d.source != "" && !strings.HasSuffix(d.source, "\n") {
+		// The ending must not mend the file: it would turn a stray CR into a line break of ours.
+		if _, err := DecodeTOML(name, data); err != nil {
+			return nil, err
+		}
 		d.addedEnding = d.style.EOL
 	}
 	return d, d.parse(d.source + d.addedEnding)
