@@ -73,9 +73,14 @@ func (j *judgement) uvLockIsCurrent(dir, lockfile string) bool {
 }
 
 // confirms reports whether a program succeeds, or is not installed, so that the check cannot start it either.
+// It also looks where the installers put it: the agent's shell reads the user's profile, and so may have more on PATH than a hook.
 func (j *judgement) confirms(dir, program string, args ...string) bool {
-	question := exec.CommandContext(j.ctx, program, args...)
-	question.Dir, question.Env = dir, append(os.Environ(), "RUSTUP_AUTO_INSTALL=0")
-	err := question.Run()
-	return err == nil || errors.Is(err, exec.ErrNotFound)
+	for _, name := range []string{program, j.home + "/.cargo/bin/" + program, j.home + "/.local/bin/" + program} {
+		if found, err := exec.LookPath(name); err == nil {
+			question := exec.CommandContext(j.ctx, found, args...)
+			question.Dir, question.Env = dir, append(os.Environ(), "RUSTUP_AUTO_INSTALL=0")
+			return question.Run() == nil
+		}
+	}
+	return true
 }

@@ -42,6 +42,17 @@ func TestAReviewersCheckLeavesAnOutdatedLockfileAlone(t *testing.T) {
 	}
 }
 
+func TestAPackageManagerThatOnlyTheUsersProfileFindsIsAskedToo(t *testing.T) {
+	repo := added(t, map[string]string{"Cargo.toml": "", "Cargo.lock": "old"}, "core")
+	home := testrepo.Dir(t, map[string]string{".cargo/bin/cargo": "#!/bin/sh\nexit 1"})
+	testrepo.Must(t, os.Chmod(filepath.Join(home, ".cargo/bin/cargo"), 0o700))
+	t.Setenv("HOME", home)
+	t.Setenv("PATH", t.TempDir())
+	if v := open(repo).Judge(t.Context(), as("pr-reviewer", bash("cargo check"))); v.Rule != "agent-lockfile" {
+		t.Errorf("%+v", v)
+	}
+}
+
 // The stand-ins call the lockfile current, and leave a mark if they are where a real one would find a program of the repo's.
 func TestThePackageManagerIsAskedWhereItCannotRunTheReposCode(t *testing.T) {
 	standIns(t, "if [ -e .cargo ]; then : >mark; fi; [ -f \"$6\" ]",
