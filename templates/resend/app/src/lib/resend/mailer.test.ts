@@ -14,7 +14,7 @@ const link = "https://app.example/reset?token=abc";
 const mail = {
   to: "ada@mail.example",
   subject: "Hello",
-  text: `Open ${link}`,
+  text: `Open ${link}.`,
   html: html`<p>Hi</p>`.toString(),
 };
 
@@ -105,10 +105,10 @@ test("the outbox takes the message even when there is a key, and logs its link",
   const [page = "", text = ""] = (await readdir(outbox)).sort();
   expect(await readFile(join(outbox, page), "utf8")).toContain(mail.html);
   expect(await readFile(join(outbox, text), "utf8")).toBe(
-    `To: ada@mail.example\nSubject: Hello\n\nOpen ${link}\n`,
+    `To: ada@mail.example\nSubject: Hello\n\nOpen ${link}.\n`,
   );
   expect(logged.mock.calls[0]?.[0]).toContain(`.data/outbox/${text}`);
-  expect(logged.mock.calls[0]?.[0]).toContain(`Link: ${link}`);
+  expect(logged.mock.calls[0]?.[0].split("\n")).toContain(`  Link: ${link}`);
   expect(requests).toEqual([]);
 });
 

@@ -19,7 +19,8 @@ export async function saveToOutbox({ to, subject, text, html }: Mail): Promise<v
   if (html) await save(".html", `\uFEFF${html}`);
   await save(".txt", `To: ${to}\nSubject: ${subject}\n\n${text}\n`);
 
-  const links = new Set(text.match(/https?:\/\/[^\s<>"]+/g));
+  // A full stop or a comma after a link belongs to the sentence.
+  const links = new Set(text.match(/https?:\/\/[^\s<>"]*[^\s<>".,]/g));
   const lines = [
     `Email to ${to} was saved, not sent (EMAIL_OUTBOX=true): ${subject}`,
     `  File: .data/outbox/${name}.txt${html ? " (and .html)" : ""}`,
