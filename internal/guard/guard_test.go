@@ -33,6 +33,7 @@ func newRepo(t testing.TB) string {
 	testrepo.Must(t, err)
 	p, err := project.New(t.Context(), project.Env{Dir: dir, Catalog: cat}, "repo")
 	testrepo.Must(t, err)
+	defer p.Close()
 	d, err := p.Create(t.Context(), recipe, project.Choices{})
 	testrepo.Must(t, err)
 	projecttest.Apply(t, p, d)

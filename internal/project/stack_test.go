@@ -32,6 +32,7 @@ func TestAStackWithItsOwnInstallHasNoManager(t *testing.T) {
 		t.Errorf("the manager is %q, and the steps are %v", d.Rendered.Facts.PM, steps)
 	}
 	projecttest.Apply(t, p, d)
+	testrepo.Must(t, p.Close())
 	service := repo{t, p.Root}
 	if update := service.update(); !update.Plan.Empty() {
 		t.Errorf("an update changes %v", update.Plan.Changes)

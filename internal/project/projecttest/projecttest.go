@@ -41,6 +41,7 @@ func Create(t testing.TB, preset string, recipe resolve.Recipe) string {
 	}
 	p, err := project.New(t.Context(), env, "shop")
 	testrepo.Must(t, err)
+	defer p.Close()
 	d, err := p.Create(t.Context(), recipe, project.Choices{})
 	testrepo.Must(t, err)
 	if Apply(t, p, d); len(d.Plan.Notes) > 0 {
