@@ -1,6 +1,6 @@
 # docs/testing.md says what each target proves and needs.
 
-NPM_TOOLS := bun@1.5.0 pnpm@12.31.0 @anthropic-ai/claude-code@2.1.358 create-next-app@16.4.3 prettier@3.10.3
+NPM_TOOLS := bun@1.5.0 pnpm@12.31.0 @anthropic-ai/claude-code@2.1.358 create-next-app@16.4.3 prettier@3.10.3 @biomejs/biome@2.6.12
 NPM_PEERS := create-better-fullstack@2.6.7 cc-safety-net@2.4.5 @carlrannaberg/cclint@0.2.10 rulesync@17.0.0 node@24.24.0
 NPM_CLIENTS := @openai/codex@0.177.4 @github/copilot@1.0.102 opencode-ai@1.19.5 @google/gemini-cli@0.72.0
 NPM_LINT := typescript@7.1.2 @types/node@22.20.8

@@ -34,7 +34,7 @@ type Manifest struct {
 	Detect       Detect              `yaml:"detect" doc:"Signs that a repo uses this technology already."`
 	Toolchain    *Toolchain          `yaml:"toolchain" doc:"For a language: its files, package managers and usual commands."`
 	Client       string              `yaml:"client" doc:"The coding agent whose files are derived from the repo's layer while this battery is installed: codex, copilot, opencode, cursor or gemini."`
-	Shared       []string            `yaml:"shared" doc:"Markdown files, or files with # comments, of which it writes one block, beside other batteries. Target paths."`
+	Shared       []string            `yaml:"shared" doc:"Files that it writes beside other batteries and the user: entries in a JSON file, or one block in a Markdown file or a file with # comments. Target paths."`
 	Seed         []string            `yaml:"seed" doc:"Files or folders of layer/ that become the user's: 'update' refreshes one only until the user edits it. Target paths."`
 	NeverRefresh []string            `yaml:"neverRefresh" doc:"Seeds that hold the user's data, such as prices, which 'update' leaves alone even when they are not edited. Target paths."`
 	CarryOver    []CarryOver         `yaml:"carryOver" doc:"What a user who has edited a seed must copy from its new version."`

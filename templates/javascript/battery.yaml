@@ -1,16 +1,16 @@
 format: 1
 name: javascript
-version: 1.1.0
+version: 1.2.0
 summary: Rules, formatting and guard policy for a JavaScript or TypeScript repo
 description: >-
   Rules on adding packages and on type checks that check nothing. An edited file goes through the repo's Prettier or
-  Biome, Loadout's files go into `.prettierignore`, and `npm audit fix --force` asks first.
+  Biome, which are told to leave Loadout's files alone, and `npm audit fix --force` asks first.
   `loadout init` learns its usual commands from this battery.
 category: language
 order: 15
 requires: [guard, format-on-edit]
-uses: [nextjs]
-shared: [.prettierignore]
+uses: [nextjs, codex, copilot, cursor, gemini, opencode]
+shared: [.prettierignore, biome.json, biome.jsonc]
 detect:
   technologies:
     react: {dependencies: [react]}
@@ -27,9 +27,15 @@ detect:
     packages: {files: [package.json]}
     typescript: {files: [tsconfig.json]}
     prettier: {dependencies: [prettier, oxfmt]}
+    biome: {files: [biome.json, biome.jsonc]}
+    # Biome 2 renamed a key, and each version refuses the other's. So the config is left alone unless the version is known.
+    biome1: {text: {package.json: '"@biomejs/biome": *"[~^]?1\.', pnpm-workspace.yaml: '@biomejs/biome.?: *.?[~^]?1\.'}}
+    biome2: {text: {package.json: '"@biomejs/biome": *"[~^]?2\.', pnpm-workspace.yaml: '@biomejs/biome.?: *.?[~^]?2\.'}}
     references: {text: {tsconfig.json: '"files":\s*\[\s*\]'}}
 when:
-  layer/dot_prettierignore: .Found.Facts.prettier
+  layer/dot_prettierignore.tmpl: .Found.Facts.prettier
+  layer/biome.json.tmpl: and (has "biome.json" .Found.Facts.biome) (ne (empty .Found.Facts.biome1) (empty .Found.Facts.biome2)) (not .Has.nextjs)
+  layer/biome.jsonc.tmpl: and (has "biome.jsonc" .Found.Facts.biome) (ne (empty .Found.Facts.biome1) (empty .Found.Facts.biome2))
   layer/dot_claude/rules: or .Found.Facts.packages (not .Repo.Known)
   layer/dot_claude/hooks: not .Has.nextjs # our Next.js app has a formatting hook of its own
 toolchain:

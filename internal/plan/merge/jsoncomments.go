@@ -16,7 +16,7 @@ import (
 
 // allowsComments reports whether the program that reads a JSON file takes comments in it.
 func allowsComments(name string) bool {
-	return name == "opencode.json" || name == "opencode.jsonc" || slices.Contains([]string{".gemini", ".cursor", ".github/copilot"}, path.Dir(name))
+	return name == "opencode.json" || path.Ext(name) == ".jsonc" || slices.Contains([]string{".gemini", ".cursor", ".github/copilot"}, path.Dir(name))
 }
 
 // checkLenient is CheckJSON for a file that may have comments and trailing commas.

@@ -56,7 +56,7 @@ type Shape struct {
 // merged line by line.
 func IsText(name string) bool { return !isJSON(name) && !isTOML(name) && !isEnv(name) }
 
-func isJSON(name string) bool { return path.Ext(name) == ".json" || name == "opencode.jsonc" }
+func isJSON(name string) bool { return path.Ext(name) == ".json" || path.Ext(name) == ".jsonc" }
 func isTOML(name string) bool { return name == ".codex/config.toml" } // other TOML files get fenced blocks
 func isEnv(name string) bool  { return path.Base(name) == ".env.example" }
 

@@ -46,14 +46,29 @@ func TestPrettierChangesNothingThatCountsAsAnEdit(t *testing.T) {
 	}
 }
 
-// A repo whose CI runs `prettier --check` stays green after init, whatever its settings.
-func TestPrettierCheckStillPassesAfterInit(t *testing.T) {
+// A repo whose CI checks its formatting stays green, whatever its settings and whenever a client is added.
+func TestFormatCheckStillPassesAfterInit(t *testing.T) {
 	t.Parallel()
-	repo := testrepo.Dir(t, map[string]string{
-		"package.json": `{"scripts": {"lint": "prettier --check ."}, "dependencies": {"@sentry/node": "1"}, "devDependencies": {"prettier": "3"}}`,
-		".prettierrc":  `{"useTabs": true, "printWidth": 60, "proseWrap": "always"}`,
-	})
-	run(t, repo, "prettier", "--write", ".")
-	loadout(t, repo, "init")
-	run(t, repo, "prettier", "--check", ".")
+	const biomeVersion = `"@biomejs/biome": "^2.6.0"`
+	biomeWrite, biomeCheck := []string{"biome", "check", "--write", "."}, []string{"biome", "ci", "."}
+	for _, c := range []struct {
+		dependency, file, config string
+		write, check             []string
+	}{
+		{`"prettier": "3"`, ".prettierrc", `{"useTabs": true, "printWidth": 60, "proseWrap": "always"}`, []string{"prettier", "--write", "."}, []string{"prettier", "--check", "."}},
+		{biomeVersion, "biome.json", "{\n\"formatter\": {\"lineWidth\": 120}}", biomeWrite, biomeCheck},
+		{biomeVersion, "biome.jsonc", "{\n// Ours\n\"overrides\": [\n{\"includes\": [\"old/**\"], \"linter\": {\"enabled\": false}}]}", biomeWrite, biomeCheck},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			repo := testrepo.Dir(t, map[string]string{
+				"package.json": `{"dependencies": {"@sentry/node": "1"}, "devDependencies": {` + c.dependency + `}}`,
+				c.file:         c.config,
+			})
+			run(t, repo, c.write[0], c.write[1:]...)
+			loadout(t, repo, "init", "--with", "codex")
+			run(t, repo, c.check[0], c.check[1:]...)
+			loadout(t, repo, "add", "copilot", "opencode", "cursor", "gemini")
+			run(t, repo, c.check[0], c.check[1:]...)
+		})
+	}
 }
