@@ -63,7 +63,10 @@ func (d *Draft) ClientNews() (news []client.Translation) {
 		t, isUpdate := d.Clients[i], d.Resolved.IsUpdate
 		if !d.isNew(c) && (!isUpdate || !changes(c.Paths...)) {
 			t.Agents = slices.DeleteFunc(slices.Clone(t.Agents), func(a client.Agent) bool {
-				return !changes(claude.AgentFile(a.Name), c.AgentFile(a.Name)) && (!isUpdate || a.Hold != client.LeftOut)
+				file := c.AgentFile(a.Name)
+				// Codex's agent files repeat the instructions, so a new rule changes them all and says nothing about their limits.
+				isNews := changes(file) && (isUpdate || a.Why != "" || !d.input.Repo.Files.Has(file))
+				return !isNews && !changes(claude.AgentFile(a.Name)) && (!isUpdate || a.Hold != client.LeftOut)
 			})
 			if !isUpdate && !changes(claude.MCPFile) {
 				t.Notes = nil
