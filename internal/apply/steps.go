@@ -66,7 +66,15 @@ func run(ctx context.Context, dir string, out io.Writer, program string, args []
 	// Let it clean up after itself before it is killed.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 3 * time.Second
-	switch err := cmd.Run(); {
+	err := cmd.Run()
+	if errors.As(err, new(*exec.ExitError)) {
+		// Ctrl-C reaches the program too, which can end before this process has seen the signal.
+		select {
+		case <-ctx.Done():
+		case <-time.After(250 * time.Millisecond):
+		}
+	}
+	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, exec.ErrNotFound) && host.Manager(program).Known():
