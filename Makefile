@@ -21,7 +21,7 @@ E2E := go test -tags e2e -count=1 -parallel=2 -timeout=90m
 
 export DO_NOT_TRACK := 1
 
-.PHONY: build test lint lint-js e2e e2e-all bench docs outdated lockfiles dist tools clients peers
+.PHONY: build test lint lint-js vet-platforms e2e e2e-all bench docs outdated lockfiles dist tools clients peers
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -o bin/loadout ./cmd/loadout
@@ -34,6 +34,8 @@ test:
 lint: lint-js
 	@if golangci-lint version 2>/dev/null | grep -qF 'version $(GOLANGCI_VERSION) '; then golangci-lint run; \
 	else $(MAKE) -s $(GOLANGCI) && $(GOLANGCI) run; fi
+
+vet-platforms:
 	GOOS=windows go vet ./...
 	GOOS=darwin go vet ./...
 
@@ -79,11 +81,11 @@ $(GORELEASER):
 .tools/hosting:
 	@if command -v micromamba >/dev/null; then micromamba create -qy -p '$(CURDIR)/$@' --override-channels -c conda-forge caddy=2.11.2 docker-compose=5.5.1; fi
 
-e2e: tools clients $(GORELEASER)
+e2e: tools clients
 	$(E2E) -short ./internal/dev/e2e $(ARGS)
 
 e2e-all: export PATH := $(PATH):$(CURDIR)/.tools/hosting/bin
-e2e-all: .tools/hosting tools clients $(GORELEASER)
+e2e-all: vet-platforms .tools/hosting tools clients $(GORELEASER)
 	$(E2E) ./internal/dev/e2e $(ARGS)
 
 bench: tools peers

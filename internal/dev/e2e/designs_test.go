@@ -85,10 +85,10 @@ func TestSwapThroughEveryDesign(t *testing.T) {
 				t.Errorf("with %s, the edited %s became:\n%s", design, name, got)
 			}
 		}
-		a.check(t)
 		if i > 0 && testing.Short() {
 			continue
 		}
+		a.check(t)
 		t.Run(design, func(t *testing.T) {
 			face := showOwnPage(t, a)
 			if other := faces[face]; other != "" {

@@ -19,6 +19,7 @@ import (
 )
 
 func TestAddPostHogToCreateNextApp(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	for _, layout := range []string{"src-dir", "no-src-dir"} {
 		t.Run(layout, func(t *testing.T) {

@@ -80,9 +80,6 @@ func buildRelease(t *testing.T) (installed, dist string) {
 			files[name] = string(data)
 		}
 	}
-	if testing.Short() { // each other platform takes most of a minute to compile
-		files[".goreleaser.yaml"] = strings.NewReplacer("[linux, darwin, windows]", "["+runtime.GOOS+"]", "[amd64, arm64]", "["+runtime.GOARCH+"]").Replace(files[".goreleaser.yaml"])
-	}
 	testrepo.Write(t, origin, files)
 	run(t, origin, "sh", "-c", "git init -q && git add -A && git commit -qm Release && git tag v"+release)
 	run(t, work, "git", "clone", "-q", "file://"+origin, "clone")
@@ -101,6 +98,7 @@ func buildRelease(t *testing.T) (installed, dist string) {
 }
 
 func TestInstalling(t *testing.T) {
+	slow(t)
 	t.Parallel()
 	installed, dist := buildRelease(t)
 	flags := []string{"--yes", "--no-install", "--no-git"}
@@ -141,7 +139,6 @@ func TestInstalling(t *testing.T) {
 }
 
 func hasEveryPlatform(t *testing.T, dist string) {
-	slow(t)
 	var want []string
 	for system, goos := range map[string]string{"linux": "linux", "darwin": "darwin", "win32": "windows"} {
 		for cpu, goarch := range map[string]string{"x64": "amd64", "arm64": "arm64"} {

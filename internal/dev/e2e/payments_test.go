@@ -73,6 +73,9 @@ func TestSwapPaymentProvider(t *testing.T) {
 		if got := a.evaluate(t, describeSubscriber); got != swap.subscriber {
 			t.Errorf("with %s, the subscriber's plan and customer are %q, want %q", swap.provider, got, swap.subscriber)
 		}
+		if swap.provider == "stripe" && testing.Short() { // TestFreshClone checks an app with Stripe
+			continue
+		}
 		a.script(t, "typecheck")
 		a.script(t, "lint")
 		// Only on a server do these tests' transactions run side by side.

@@ -105,13 +105,17 @@ func serverFolder(t *testing.T, files map[string]string) func(name string, args 
 	}
 }
 
-// testOnPostgres runs each of the app's test files that uses a database again,
+// testOnPostgres runs the app's test files that use a database again,
 // on a server and with a pooler. Only there do transactions run side by side,
 // so only there do the tests of races and of the pool run at all.
 func (a app) testOnPostgres(t *testing.T, server string) {
 	t.Helper()
+	uses := "onPostgres|hasPooler" // the files with a test that the embedded database skips
+	if !testing.Short() {
+		uses += "|setUpTestDatabase|createEmptyDatabase"
+	}
 	files := strings.Split(strings.TrimSpace(run(t, a.dir, "git", "grep", "--untracked", "--files-with-matches",
-		"--extended-regexp", "setUpTestDatabase|createEmptyDatabase|onPostgres", "--", "*.test.ts", "*.test.tsx")), "\n")
+		"--extended-regexp", uses, "--", "*.test.ts", "*.test.tsx")), "\n")
 	a.with("TEST_DATABASE_URL="+server, "TEST_POOLER_URL="+startPgBouncer(t, server)).script(t, "test", files...)
 }
 
