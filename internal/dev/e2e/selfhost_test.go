@@ -233,6 +233,7 @@ func (s *server) signUpAndUpload(mail *transcript) visit {
 	v := visit{browser: newBrowser(s.t), origin: "https://" + s.domain}
 	v.goTo("/sign-up")
 	v.submit(map[string]string{"name": "Ada", "email": email, "password": password})
+	v.reach("/check-email", email) // the mail goes out before the browser has its cookie
 	link := regexp.MustCompile(`https://\S+/verify-email\S+`)
 	if !eventually(func() bool { return link.MatchString(mail.String()) }) {
 		s.t.Fatalf("no link was mailed. The tab shows %s", v.page())
