@@ -129,7 +129,7 @@ async function allRows(tables: BillingTables[], whose: Whose, db: Reader) {
       .from(subscription)
       .innerJoin(customer, eq(subscription.customerId, customer.id))
       .where(whose(customer))
-      .orderBy(desc(subscription.createdAt));
+      .orderBy(desc(subscription.createdAt), subscription.id);
     rows.push(...found);
   }
   return rows;

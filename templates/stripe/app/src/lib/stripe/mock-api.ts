@@ -115,7 +115,10 @@ export class MockStripe {
 
   /** Change the result to change the subscription "in Stripe". */
   subscribe(customer: string, lookupKey: string, quantity = 1): Subscription {
-    const created = Math.floor(Date.now() / 1000);
+    // Stripe counts whole seconds. A test can subscribe twice in one, which no customer can.
+    const earlier = this.subscriptions.filter((each) => each.customer === customer);
+    const now = Math.floor(Date.now() / 1000);
+    const created = Math.max(now, ...earlier.map((each) => each.created + 1));
     const item = {
       id: this.#id("si"),
       current_period_end: created + 30 * 86_400,
