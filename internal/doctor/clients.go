@@ -199,9 +199,9 @@ func (k *clientChecker) heldByGuard(agent Agent) Agent {
 	switch {
 	case !k.loads.Guarded:
 	case restricted != nil:
-		agent.Restricted, agent.MayWrite, agent.Writes = true, restricted.Write, nil
+		agent.Restricted, agent.MayWrite, agent.Writes, agent.AsksFirst = true, restricted.Write, nil, false
 	case original != nil && !original.Hooked && len(original.Writes) == 0:
-		agent.Restricted, agent.Writes = len(agent.Writes) > 0, nil
+		agent.Restricted, agent.Writes, agent.AsksFirst = len(agent.Writes) > 0 || agent.AsksFirst, nil, false
 	}
 	return agent
 }

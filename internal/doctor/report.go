@@ -34,6 +34,8 @@ type Agent struct {
 	Hooked bool `json:"hooked"`
 	// ByPolicy means that such a tool is denied, but for what the client's own policy allows.
 	ByPolicy bool `json:"byPolicy,omitempty"`
+	// AsksFirst means that the client asks the user before each use of such a tool.
+	AsksFirst bool `json:"asksFirst,omitempty"`
 	// Restricted means that the guard limits it to an allow list. MayWrite has the paths that it may write.
 	Restricted bool     `json:"restricted"`
 	MayWrite   []string `json:"mayWrite,omitempty"`
@@ -84,6 +86,8 @@ func (agent Agent) Access() string {
 		return "guarded, reads only"
 	case len(agent.Writes) > 0:
 		return "can write"
+	case agent.AsksFirst:
+		return "can write if you agree"
 	case agent.ByPolicy:
 		return "runs only what its policy allows"
 	case agent.Hooked:
