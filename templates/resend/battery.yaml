@@ -47,4 +47,6 @@ app:
       - name: EMAIL_FROM
         service: Resend
         deployed: '{{if .Has.auth}}required{{else}}optional{{end}}'
+        sandbox: '@resend\.dev\b'
         note: The sender, at a domain that Resend has verified.
+    envChecks: [{import: checkSender, from: "@/lib/resend/mailer"}]

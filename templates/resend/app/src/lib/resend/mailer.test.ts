@@ -8,7 +8,7 @@ import { json } from "node:stream/consumers";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { html } from "@/lib/html";
 import { canSendMail, sendMail, usesOutbox } from "@/lib/mail";
-import { resendMailer } from "./mailer";
+import { checkSender, resendMailer } from "./mailer";
 
 const link = "https://app.example/reset?token=abc";
 const mail = {
@@ -93,6 +93,13 @@ test.each(["RESEND_API_KEY", "EMAIL_FROM"])("without %s nothing is sent or saved
   await expect(resendMailer.send(mail)).rejects.toThrow(key);
   expect(requests).toEqual([]);
   expect(await readdir(root)).toEqual([]);
+});
+
+test("a sender with no address is found before any email is sent", async () => {
+  await mockResend();
+  expect(checkSender).not.toThrow();
+  vi.stubEnv("EMAIL_FROM", "Example");
+  expect(checkSender).toThrow("EMAIL_FROM must hold an address");
 });
 
 test("the outbox takes the message even when there is a key, and logs its link", async () => {

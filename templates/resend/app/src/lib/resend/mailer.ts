@@ -13,6 +13,13 @@ function account(): { key: string; from: string } | undefined {
   return key && from ? { key, from } : undefined;
 }
 
+/** Throws if EMAIL_FROM holds no address, since Resend would then refuse every email. */
+export function checkSender(): void {
+  const from = account()?.from;
+  if (!from || from.includes("@")) return;
+  throw new Error("EMAIL_FROM must hold an address, such as Example <hello@example.com>.");
+}
+
 /** A subject is a header, and often holds a name that somebody typed. */
 function withOneLineSubject(mail: Mail): Mail {
   return { ...mail, subject: mail.subject.replace(/\s+/g, " ").trim() };
