@@ -71,7 +71,7 @@ func teamRepo(t *testing.T) string {
 		".claude/agents/team/finder.md": "---\nname: scout\ndescription: Finds\ntools: Read, Grep, mcp__my-docs__look-up\n---\n",
 		".claude/agents/helper.md":      "---\nname: helper\ndescription: Helps\ndisallowedTools: Edit, Write, NotebookEdit, mcp__my-docs\n---\n",
 		".claude/settings.local.json": `{"permissions": {"ask": ["Bash(make ship:*)"], "deny": ["Read(./private/**)", "Edit(/legal)",
-			"Bash(acme * retire *)", "mcp__my-docs__wipe-*", "WebFetch(domain:*.example.org)", "Agent(helper)"]}}`,
+			"Bash(acme * retire *)", "mcp__my-docs__wipe-*", "mcp__my-docs__index_drop", "WebFetch(domain:*.example.org)", "Agent(helper)"]}}`,
 		".mcp.json":                     `{"mcpServers": {"my-docs": {}, "neon": {}, "neon_list": {}}}`,
 		".cursor/agents/pr-reviewer.md": "---\nname: pr-reviewer\nreadonly: true\n---\n",
 		".cursor/mcp.json":              `{"mcpServers": {"my-docs": {"command": "docs", "args": ["serve"]}}}`,
@@ -160,6 +160,11 @@ func TestCallsThatAClientDescribesInFieldsOfItsOwn(t *testing.T) {
 		{"cursor", `{"hook_event_name": "beforeMCPExecution", "mcp_server_name": "my-docs", "tool_name": "run_sql", "tool_input": ` + drop + `}`, "pass"},
 		{"cursor", `{"hook_event_name": "beforeMCPExecution", "command": "docs serve", "tool_name": "wipe-all"}`, "deny settings-permission"},
 		{"codex", `{"turn_id": "1", "agent_type": "scout", "tool_name": "apply_pa`, "deny unreadable"},
+		// Claude Code has an underscore for a dot in a name, Copilot a dash, and Gemini keeps it.
+		{"copilot", `{"timestamp": "2027-01-02T12:00:00Z", "tool_name": "my-docs-index-drop"}`, "deny settings-permission"},
+		{"copilot", `{"timestamp": "2027-01-02T12:00:00Z", "tool_name": "my-docs-index-list"}`, "pass"},
+		{"gemini", `{"hook_event_name": "BeforeTool", "tool_name": "mcp_my-docs_index.drop",
+			"mcp_context": {"server_name": "my-docs", "tool_name": "index.drop"}}`, "deny settings-permission"},
 		{"gemini", `{"hook_event_name": "BeforeTool", "tool_name": "mcp_neon_run_sql", "tool_input": {"sql": "DROP TABLE t"},
 			"mcp_context": {"server_name": "neon", "tool_name": "run_sql"}}`, "deny sql-schema"},
 	} {

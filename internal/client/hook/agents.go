@@ -66,9 +66,9 @@ func (a agent) has(tools ...string) bool {
 }
 
 // lists reports whether a field of the agent names an MCP tool, or its server.
-func (a agent) lists(field, tool string, spell func(string) string) bool {
+func (a agent) lists(field, tool string) bool {
 	return slices.ContainsFunc(claude.NameList(a.fields.Get(field)), func(e claude.Entry) bool {
-		return claude.Covers(spell(claude.ToolOf(e.Text)), tool) && (field != "tools" || e.Text != claude.MCPPrefix+"*")
+		return claude.Covers(oneSpelling(claude.ToolOf(e.Text)), tool) && (field != "tools" || e.Text != claude.MCPPrefix+"*")
 	})
 }
 
@@ -85,11 +85,7 @@ func (j judge) byToolList(a agent, call guard.Call) guard.Verdict {
 	case call.Kind == guard.Read || call.Kind == guard.Search:
 		allowed = a.has("Read", "Bash", call.Tool)
 	case call.Kind == guard.MCP:
-		spell := func(name string) string { return name }
-		if j.payload.client == client.Codex {
-			spell = codexSpelling
-		}
-		allowed = (inherits || a.lists("tools", call.Tool, spell)) && !a.lists("disallowedTools", call.Tool, spell)
+		allowed = (inherits || a.lists("tools", call.Tool)) && !a.lists("disallowedTools", call.Tool)
 	default:
 		allowed = a.has(call.Tool) || (inherits && call.Kind == guard.Other)
 	}

@@ -32,7 +32,6 @@ func (j judge) verdict(ctx context.Context) (verdict guard.Verdict) {
 		tools = j.mcpNames(rules)
 	}
 	if p.client == client.Codex {
-		j.spellLikeCodex(rules)
 		find = readCodexAgent
 	}
 	agent := find(j.Root(), j.caller.Agent)

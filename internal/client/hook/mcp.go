@@ -14,11 +14,13 @@ import (
 )
 
 func mcpName(server, tool string) string {
-	return claude.MCPPrefix + claude.ServerID(server) + "__" + tool
+	return oneSpelling(claude.MCPPrefix + claude.ServerID(server) + "__" + claude.ServerID(tool))
 }
 
 // mcpNames returns what a tool that is not known to be built in may be called in Claude Code. Each of the names is judged.
+// It puts the rules into the same spelling as the names.
 func (j judge) mcpNames(rules permissions) (names []string) {
+	j.respell(rules)
 	p := j.payload
 	tool, isCursorMCP := strings.CutPrefix(p.Tool, "MCP:")
 	if p.Event == cursorMCPEvent && p.Server == "" { // older versions say only how they reach it
@@ -35,16 +37,14 @@ func (j judge) mcpNames(rules permissions) (names []string) {
 		names = []string{mcpName(p.Server, tool)}
 	case isCursorMCP || p.Event == cursorMCPEvent:
 		// With no server to go by, the rules that apply are those that give the tool's name in full.
-		names = slices.DeleteFunc(j.namedTools(rules), func(name string) bool { return !strings.HasSuffix(name, "__"+tool) })
+		names = slices.DeleteFunc(j.namedTools(rules), func(name string) bool { return !strings.HasSuffix(name, "__"+oneSpelling(tool)) })
 	case p.client == client.Copilot:
 		names = j.splits(tool, '-', rules)
 	case p.client == client.OpenCode:
 		names = j.splits(tool, '_', rules)
-	case p.client == client.Codex:
-		return []string{codexSpelling(tool)}
 	}
 	if len(names) == 0 {
-		return []string{p.Tool}
+		return []string{oneSpelling(p.Tool)}
 	}
 	return names
 }
@@ -63,7 +63,7 @@ func (j judge) splits(name string, separator rune, rules permissions) []string {
 			continue
 		}
 		all = append(all, mcpName(name[:i], name[i+1:]))
-		if slices.ContainsFunc(servers, func(server string) bool { return claude.ServerID(server) == claude.ServerID(name[:i]) }) {
+		if slices.ContainsFunc(servers, func(server string) bool { return mcpName(server, "") == mcpName(name[:i], "") }) {
 			known = append(known, all[len(all)-1])
 		}
 	}
@@ -98,15 +98,13 @@ func (j judge) namedTools(rules permissions) (names []string) {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !strings.HasPrefix(name, claude.MCPPrefix) })
 }
 
-// codexSpelling returns a name as Codex writes it. The change cannot be undone, so the rules are respelled instead.
-func codexSpelling(name string) string { return strings.NewReplacer("-", "_", ".", "_").Replace(name) }
+// oneSpelling writes every dash and dot as an underscore. Each client changes some of them in a tool's name,
+// which cannot be undone, so the name and the rules are both compared in this spelling.
+func oneSpelling(name string) string { return strings.NewReplacer("-", "_", ".", "_").Replace(name) }
 
-func (j judge) spellLikeCodex(rules permissions) {
-	if !strings.HasPrefix(j.payload.Tool, claude.MCPPrefix) {
-		return
-	}
-	j.Policy.RenameTools(codexSpelling)
+func (j judge) respell(rules permissions) {
+	j.Policy.RenameTools(oneSpelling)
 	for i := range rules {
-		rules[i].Tool = codexSpelling(rules[i].Tool)
+		rules[i].Tool = oneSpelling(rules[i].Tool)
 	}
 }
