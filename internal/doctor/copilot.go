@@ -92,8 +92,7 @@ func (k *clientChecker) checkCopilotAgent(p *markdown, name string) {
 	if agent.Inherits {
 		agent.Tools = []string{"read", "search", "edit", "execute", "agent"}
 	}
-	const writers claude.Names = "execute shell bash powershell edit create write multiedit notebookedit agent custom-agent task"
-	agent.Writes = slices.DeleteFunc(slices.Clone(agent.Tools), func(tool string) bool { return !writers.Has(strings.ToLower(tool)) })
+	agent.Writes = slices.DeleteFunc(slices.Clone(agent.Tools), func(tool string) bool { return !client.CopilotWrites(tool) })
 	var limit *tree.Node // a hook in frontmatter is checked and never run
 	if hooks := p.Fields.Get("hooks"); hooks.Get("PreToolUse") != nil {
 		limit = hooks

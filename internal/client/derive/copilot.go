@@ -23,7 +23,7 @@ func forCopilot(j *job) {
 		a.dropPartlyAllowedServers()
 		fields := []string{"name", strconv.Quote(a.name), "description", strconv.Quote(a.description), "include-custom-instructions", "true"}
 		if !a.inherits || len(a.disallowed) > 0 {
-			fields = append(fields, "tools", yamlList(j.toolNames(*a, builtIn, func(server, tool string) string { return server + "/" + tool })))
+			fields = append(fields, "tools", yamlList(j.toolNames(*a, builtIn, client.CopilotMCPTool)))
 		}
 		j.write(file, frontmatter(a.path, a.prompt, fields...))
 		return a.holder(), ""

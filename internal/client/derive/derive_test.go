@@ -122,6 +122,16 @@ func TestAnAgentIsHeldOrLosesWhatCannotBeHeld(t *testing.T) {
 	}
 }
 
+// Copilot would give its own shell for "my.db/execute" while that server is not running.
+func TestAServersToolIsNotTakenForOneOfCopilots(t *testing.T) {
+	layer := agent("tools: mcp__my_db__execute, mcp__my_db__Search, mcp__mine__create")
+	layer[claude.MCPFile] = `{"mcpServers": {"my.db": {"command": "db"}}}`
+	got := translate(t, client.Copilot, layer, guard()).files[".github/agents/a.agent.md"]
+	if want := `tools: ["my-db-execute", "my-db-Search", "mine-create"]`; !strings.Contains(got, want) {
+		t.Errorf("it lacks %s:\n%s", want, got)
+	}
+}
+
 func TestAToolListIsWrittenInEachClientsWords(t *testing.T) {
 	layer := agent("tools: Read, Edit, mcp__my_db__list\ndisallowedTools: Edit")
 	layer[claude.MCPFile] = `{"mcpServers": {"my.db": {"command": "db"}}}`
