@@ -53,6 +53,8 @@ func clientExamples() []example {
 		{"client-loads-twice", files{"CLAUDE.md": "@AGENTS.md", "AGENTS.md": "Be brief.", ".github/copilot-instructions.md": ""}},
 		{"client-loads-twice", command("exit 2").and(".github/hooks/a.json", `{"hooks": {"preToolUse": [{"bash": "exit 2"}]}}`)},
 
+		{"client-rejects", files{".gemini/agents/a.md": page("name: a\ndescription: Finds.\ntools: ['mcp_my_db_*']")}},
+		{"", files{".gemini/agents/a.md": page("name: a\ndescription: Finds.\ntools: ['mcp_db_*', mcp_my_db_query]")}},
 		{"client-rejects", files{".opencode/agents/a.md": page("description: Reviews.\ntools: Read, Grep")}},
 		{"client-rejects", files{"opencode.json": `{"agent": {"a": {"prompt": "{file:./.claude/agents/a.md}"}}}`}},
 		{"", agent("tools: Write").and("opencode.json", `{"agent": {"a": {"prompt": "{file:./.claude/agents/a.md}"}}}`)},

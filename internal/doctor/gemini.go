@@ -86,6 +86,11 @@ func (k *clientChecker) checkGeminiAgent(p *markdown, rules []*tree.Node) {
 			"repair it, or move it to "+claude.AgentDir+" and run `loadout add gemini`")
 		return
 	}
+	if i := slices.IndexFunc(tools.Strings(), client.GeminiRejects); i >= 0 {
+		k.at(ClientRejects, p.source, tools, quote(tools.Strings()[i])+" is not a tool's name"+rejected,
+			"write mcp_SERVER_TOOL, or mcp_SERVER_* for a server with no underscore in its name")
+		return
+	}
 	agent := Agent{Name: name, Tools: tools.Strings()}
 	if agent.Inherits = tools == nil || slices.Contains(agent.Tools, "*"); agent.Inherits {
 		agent.Tools = []string{"read_file", "write_file", "replace", geminiShell}

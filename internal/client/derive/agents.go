@@ -158,13 +158,18 @@ func (j *job) toolNames(a agent, builtIn [][2]string, mcp func(server, tool stri
 	}
 	for _, name := range a.tools {
 		if id, tool, isMCP := claude.SplitMCP(name); isMCP && isPlainName(id+tool) {
-			if s := j.serverByID[id]; s != nil {
-				id = s.name
-			}
-			names = append(names, mcp(id, cmp.Or(tool, "*")))
+			names = append(names, mcp(j.serverName(id), cmp.Or(tool, "*")))
 		}
 	}
 	return names
+}
+
+// serverName returns the name in .mcp.json of the server that a tool's name has as id. One of the user's own is taken to be called id.
+func (j *job) serverName(id string) string {
+	if s := j.serverByID[id]; s != nil {
+		return s.name
+	}
+	return id
 }
 
 // isPlainName reports whether a name has nothing that a client could take for a pattern or a variable.

@@ -108,6 +108,7 @@ func TestAnAgentIsHeldOrLosesWhatCannotBeHeld(t *testing.T) {
 		{"a hook of its own", client.OpenCode, hooked, guard(), client.FewerTools, "Read Grep Glob"},
 		{"plan mode", client.Copilot, agent("tools: Read, Write\npermissionMode: plan"), guard(), client.FewerTools, "Read"},
 		{"a part of a server", client.Gemini, agent("tools: Read, mcp__db\ndisallowedTools: mcp__db__sql"), guard(), client.FewerTools, "Read"},
+		{"a server that it cannot name", client.Gemini, agent("tools: Read, mcp__my_db, mcp__my_db__sql"), guard(), client.FewerTools, "Read mcp__my_db__sql"},
 		{"a built-in name", client.OpenCode, agent("name: Plan"), guard(), client.LeftOut, ""},
 	} {
 		got := translate(t, c.to, c.layer, c.guard)
@@ -119,6 +120,15 @@ func TestAnAgentIsHeldOrLosesWhatCannotBeHeld(t *testing.T) {
 		if written == (c.hold == client.LeftOut || c.hold == client.UsersOwn) {
 			t.Errorf("%s, in %s: written is %t", c.about, c.to, written)
 		}
+	}
+}
+
+func TestAServerBringsNoOtherWhoseNameStartsWithItsOwn(t *testing.T) {
+	layer := agent("tools: mcp__db")
+	layer[claude.MCPFile] = `{"mcpServers": {"db": {"command": "db"}, "db_admin": {"command": "db"}}}`
+	permission := translate(t, client.OpenCode, layer, guard()).setting("agent", "a", "permission")
+	if own, other := permission.Get("db_*").Scalar(), permission.Get("db_admin_*").Scalar(); own != "ask" || other != "deny" {
+		t.Errorf("db_* is %q, and db_admin_* is %q", own, other)
 	}
 }
 

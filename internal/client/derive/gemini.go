@@ -141,12 +141,16 @@ func (j *job) geminiAgent(a *agent, file string, rules *tomlText) (client.Hold, 
 	const shellTool = "run_shell_command"
 	git := j.readOnlyGit(a)
 	j.dropGuarded(a, "Gemini does not tell the guard which agent is calling")
+	a.drop("Gemini cannot name all the tools of a server that has an underscore or a space in its name", func(name string) bool {
+		id, tool, isMCP := claude.SplitMCP(name)
+		return isMCP && !a.isUnlimited() && (strings.HasPrefix(id, "_") || (tool == "" && strings.ContainsAny(j.serverName(id), "_ ")))
+	})
 	if a.dropPartlyAllowedServers(); a.nothingLeft() != "" {
 		return client.LeftOut, a.nothingLeft()
 	}
 	tools := j.toolNames(*a, [][2]string{{"Read", "read_file"}, {"Grep", "grep_search"}, {"Glob", "glob list_directory"}, {"Edit", "replace"},
 		{"Write", "write_file"}, {"Bash", shellTool}, {"WebFetch", "web_fetch"}, {"WebSearch", "google_web_search"}, {"Skill", "activate_skill"}},
-		func(server, tool string) string { return "mcp_" + strings.ReplaceAll(server, " ", "_") + "_" + tool })
+		client.GeminiMCPTool)
 	prompt := a.prompt
 	if strings.Contains(prompt, "${") { // an agent with ${NAME} in its text fails to start
 		prompt = regexp.MustCompile(`\$\{(\w+)\}`).ReplaceAllString(prompt, `$$\{$1}`)

@@ -167,6 +167,11 @@ func (j *job) openCodePermission(a *agent) object {
 			case j.serverByID[id] == nil || !isPlainName(tool):
 			case tool == "":
 				maps.Copy(rules, openCodeRules(*j.serverByID[id]))
+				for other := range j.serverByID { // db_* also matches the tools of a server db_admin
+					if strings.HasPrefix(other, id+"_") && rules[other+"_*"] == nil {
+						rules[other+"_*"] = deny
+					}
+				}
 			default:
 				rules[id+"_"+openCodeToolName(tool)] = j.serverByID[id].decision(tool)
 			}
