@@ -72,7 +72,7 @@ func teamRepo(t *testing.T) string {
 		".claude/agents/helper.md":      "---\nname: helper\ndescription: Helps\ndisallowedTools: Edit, Write, NotebookEdit, mcp__my-docs\n---\n",
 		".claude/settings.local.json": `{"permissions": {"ask": ["Bash(make ship:*)"], "deny": ["Read(./private/**)", "Edit(/legal)",
 			"Bash(acme * retire *)", "mcp__my-docs__wipe-*", "mcp__my-docs__index_drop", "WebFetch(domain:*.example.org)", "Agent(helper)"]}}`,
-		".mcp.json":                     `{"mcpServers": {"my-docs": {}, "neon": {}, "neon_list": {}}}`,
+		".mcp.json":                     `{"mcpServers": {"my": {}, "my-docs": {}, "neon": {}, "neon_list": {}}}`,
 		".cursor/agents/pr-reviewer.md": "---\nname: pr-reviewer\nreadonly: true\n---\n",
 		".cursor/mcp.json":              `{"mcpServers": {"my-docs": {"command": "docs", "args": ["serve"]}}}`,
 		".codex/config.toml":            "model = \"a\"\n\n[features]\nunified_exec_tty = false\n",

@@ -65,15 +65,17 @@ func (a agent) has(tools ...string) bool {
 	return slices.ContainsFunc(tools, func(tool string) bool { return slices.Contains(given, tool) })
 }
 
-// lists reports whether a field of the agent names an MCP tool, or its server.
-func (a agent) lists(field, tool string) bool {
+// lists reports whether a field of the agent has one of an MCP tool's possible names, or its server.
+func (a agent) lists(field string, names []string) bool {
 	return slices.ContainsFunc(claude.NameList(a.fields.Get(field)), func(e claude.Entry) bool {
-		return claude.Covers(oneSpelling(claude.ToolOf(e.Text)), tool) && (field != "tools" || e.Text != claude.MCPPrefix+"*")
+		covers := func(name string) bool { return claude.Covers(oneSpelling(claude.ToolOf(e.Text)), name) }
+		return slices.ContainsFunc(names, covers) && (field != "tools" || e.Text != claude.MCPPrefix+"*")
 	})
 }
 
 // byToolList holds an agent to the tools that its definition gives it, where the client would give it more.
-func (j judge) byToolList(a agent, call guard.Call) guard.Verdict {
+// names has all that the call's tool may be called.
+func (j judge) byToolList(a agent, call guard.Call, names []string) guard.Verdict {
 	inherits, allowed := claude.InheritsTools(a.fields), false
 	switch {
 	case a.fields == nil || call.ShellOnlyReads:
@@ -85,7 +87,7 @@ func (j judge) byToolList(a agent, call guard.Call) guard.Verdict {
 	case call.Kind == guard.Read || call.Kind == guard.Search:
 		allowed = a.has("Read", "Bash", call.Tool)
 	case call.Kind == guard.MCP:
-		allowed = (inherits || a.lists("tools", call.Tool)) && !a.lists("disallowedTools", call.Tool)
+		allowed = (inherits || a.lists("tools", names)) && !a.lists("disallowedTools", names)
 	default:
 		allowed = a.has(call.Tool) || (inherits && call.Kind == guard.Other)
 	}

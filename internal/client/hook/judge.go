@@ -40,7 +40,7 @@ func (j judge) verdict(ctx context.Context) (verdict guard.Verdict) {
 		call.Permissions = rules.forSubject(j.Guard)
 		// Codex reads files only through its shell.
 		call.ShellOnlyReads = p.client == client.Codex && call.Kind == guard.Run && !agent.has("Bash") && agent.has("Read")
-		for _, v := range []guard.Verdict{j.Judge(ctx, call), rules.forTool(call), j.byToolList(agent, call), j.cursorAgent(call)} {
+		for _, v := range []guard.Verdict{j.Judge(ctx, call), rules.forTool(call), j.byToolList(agent, call, tools), j.cursorAgent(call)} {
 			if v.Decision > verdict.Decision {
 				verdict = v
 			}
