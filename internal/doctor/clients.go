@@ -147,13 +147,26 @@ func (k *clientChecker) checkImports(name string) {
 
 // addSkills records the skills in the folders, and returns each name's files.
 func (k *clientChecker) addSkills(folders ...string) map[string][]*markdown {
-	skills := map[string][]*markdown{}
+	skills, skipped := map[string][]*markdown{}, map[string]*markdown{}
+	fault := func(name string, p *markdown) string {
+		return cmp.Or(client.SkillNameFault(k.Name, name), client.SkillFault(k.Name, p.Document))
+	}
 	for _, folder := range folders {
 		for _, file := range k.glob(folder + "/*/" + claude.SkillFile) {
 			if p := k.readMarkdown(file, claude.MaxSkillBytes); p != nil {
 				name := cmp.Or(p.Fields.Get("name").Scalar(), path.Base(path.Dir(file)))
-				skills[name] = append(skills[name], p)
+				if fault(name, p) == "" {
+					skills[name] = append(skills[name], p)
+				} else {
+					skipped[name] = p
+				}
 			}
+		}
+	}
+	for name, p := range skipped {
+		if skills[name] == nil {
+			k.add(ClientIgnores, p.name, 1, k.Title+" skips this skill: "+fault(name, p),
+				"change that in this file. For any fault but a name, `loadout add "+k.Name+"` writes a copy that loads")
 		}
 	}
 	k.loads.Skills = append(k.loads.Skills, slices.Sorted(maps.Keys(skills))...)

@@ -204,7 +204,7 @@ func Rules() []Rule {
 		{MCPVariableLiteral, Warning, "A variable is written in a form that is not expanded.", "Write `${NAME}` or `${NAME:-default}`.", "writes `${NAME}`"},
 		{MCPVariableUnset, Hint, "A `${NAME}` is not set in this environment.", "Export it before starting Claude Code.", ""},
 		{ClientRejects, Error, "Another client cannot parse one of its files, or rejects an agent.", "Repair the file as the finding says.", ""},
-		{ClientIgnores, Warning, "Another client ignores instructions, an import, a policy, a pattern or a skill's limit.", "Say it in the way that the finding gives.", ""},
+		{ClientIgnores, Warning, "Another client ignores instructions, an import, a policy, a pattern, a skill or a skill's limit.", "Say it in the way that the finding gives.", ""},
 		{ClientAgentWrites, Warning, "An agent that is meant to have limits can write in another client.", "Add that client's battery, or take the tools away.", ""},
 		{ClientHookFails, Warning, "In another client a hook never runs, fails, or cannot block.", "Write the hook in that client's form.", ""},
 		{ClientUnguarded, Warning, "The repo has the guard, and is used with a client that does not call it.", "Add that client's battery.", ""},

@@ -30,7 +30,10 @@ func (k *clientChecker) checkCopilot() {
 	_, settings := k.config(client.CopilotSettings)
 	k.loads.Servers = slices.DeleteFunc(k.loads.Servers, func(name string) bool { return slices.Contains(settings.Get("disabledMcpServers").Strings(), name) })
 	k.checkCopilotHooks()
-	for _, name := range k.glob(k.AgentDir + "/*.md") {
+	for _, name := range k.filesBelow(k.AgentDir) {
+		if path.Ext(name) != ".md" {
+			continue
+		}
 		if p := k.readMarkdown(name, claude.MaxAgentBytes); p != nil && p.Opened {
 			k.checkCopilotAgent(p, strings.TrimSuffix(strings.TrimSuffix(path.Base(name), ".md"), ".agent"))
 		}

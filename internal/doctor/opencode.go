@@ -67,7 +67,8 @@ func (k *clientChecker) checkOpenCodeAgent(s *source, name string, fields *tree.
 	for _, tool := range []string{"read", "edit", "bash", "task", "webfetch"} {
 		allows, asks := openCodeDecisions(tool, "*", append(slices.Clone(shared), own))
 		if (!allows && !asks) || claude.IsFalse(fields.Get("tools").Get(tool)) {
-			if tool == "edit" {
+			// An agent with a free shell in Claude Code lacks edit here only because it lacks it there.
+			if original := k.originals[name]; tool == "edit" && (original == nil || !slices.Contains(original.Writes, "Bash")) {
 				limit = cmp.Or(own.Get(tool), fields.Get("tools").Get(tool))
 			}
 			continue

@@ -293,6 +293,31 @@ func TestAManualSkillStaysManual(t *testing.T) {
 	}
 }
 
+func TestASkillThatAClientWouldSkipGetsAPlainCopy(t *testing.T) {
+	for head, skippedBy := range map[string]string{
+		"name: s\ndescription: Fixes":                                "",
+		"description: Fixes":                                         client.OpenCode,
+		"description: Use when: stuck\nname: s":                      client.Copilot,
+		"name: s\ndescription: Fixes\nargument-hint: [file]":         client.Copilot,
+		"name: s\ndescription: Fixes\ndisable-model-invocation: yes": client.Copilot,
+		"name: s\ndescription: " + strings.Repeat("é", 1025):         client.Copilot,
+	} {
+		for _, to := range []string{client.Copilot, client.OpenCode} {
+			got := translate(t, to, files{".claude/skills/s/SKILL.md": "---\n" + head + "\n---\nBody"}).files[".agents/skills/s/SKILL.md"]
+			if (got != "") != (to == skippedBy) || (got != "" && client.SkillFault(to, claude.ReadDocument([]byte(got))) != "") {
+				t.Errorf("%s, in %s: the copy is %q", head, to, got)
+			}
+		}
+	}
+}
+
+func TestCopilotsAgentTakesThePlaceOfItsOriginal(t *testing.T) {
+	got := translate(t, client.Copilot, files{".claude/agents/team/finder.md": "---\nname: scout\ndescription: Finds\n---\nFind."})
+	if !strings.Contains(got.files[".github/agents/team/finder.agent.md"], `name: "scout"`) {
+		t.Errorf("got %v", got.files)
+	}
+}
+
 func TestACommandBecomesAManualSkill(t *testing.T) {
 	for _, to := range []string{client.Codex, client.OpenCode, client.Gemini} {
 		got := translate(t, to, files{".claude/commands/db/Reset.md": "Reset $ARGUMENTS\n"}).files[".agents/skills/db-reset/SKILL.md"]

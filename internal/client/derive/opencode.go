@@ -44,7 +44,7 @@ func forOpenCode(j *job) {
 		}
 	}
 	permission["skill"] = manual
-	j.copySkills(slices.DeleteFunc(slices.Clone(j.skills), func(s skill) bool { return !s.isCommand() })) // it reads the other skills where they are
+	j.copySkills(j.skillsWhere(func(s skill) bool { return s.isCommand() || s.isSkippedBy(client.OpenCode) })) // it reads the others where they are
 	j.eachAgent("build plan general explore compaction title summary", func(a *agent, file string) (client.Hold, string) {
 		if !j.hasGuard {
 			j.dropGuarded(a, noGuard)

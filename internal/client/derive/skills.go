@@ -17,6 +17,7 @@ type skill struct {
 	source, folder, name, description string
 	// file is its SKILL.md, with the frontmatter that the other clients insist on.
 	file     string
+	original claude.Document
 	isManual bool
 	agent    string   // that it runs in
 	others   []string // its other files, from its folder
@@ -69,7 +70,7 @@ func (l *layer) readSkill(source, folder string) skill {
 	l.noteDropped(source, d.Fields, "hooks")
 	name, description := d.Fields.Get("name").Scalar(), d.Fields.Get("description").Scalar()
 	firstLine, _, _ := strings.Cut(strings.TrimLeft(d.Body, "# \t\n"), "\n")
-	s := skill{source: source, folder: folder, name: cmp.Or(name, folder), description: cmp.Or(description, firstLine, folder), file: string(data),
+	s := skill{source: source, folder: folder, name: cmp.Or(name, folder), description: cmp.Or(description, firstLine, folder), file: string(data), original: d,
 		isManual: claude.IsTrue(d.Fields.Get("disable-model-invocation"))}
 	if s.isCommand() {
 		s.name, s.isManual = folder, true
@@ -78,11 +79,23 @@ func (l *layer) readSkill(source, folder string) skill {
 		s.agent = d.Fields.Get("agent").Scalar()
 	}
 	// OpenCode takes either this copy or the original, so the two differ only where they have to.
-	if _, fault := yamlfile.Tree(d.Head); fault != nil || name == "" || description == "" || s.isCommand() {
-		s.file = frontmatter(source, strings.TrimSpace(d.Body),
-			"name", strconv.Quote(s.name), "description", strconv.Quote(s.description), "disable-model-invocation", strconv.FormatBool(s.isManual))
+	if s.isCommand() || slices.ContainsFunc(client.Names(), s.isSkippedBy) {
+		letters := []rune(s.description)
+		fields := []string{"name", strconv.Quote(s.name), "description", strconv.Quote(string(letters[:min(len(letters), client.MaxSkillDescription)])),
+			"disable-model-invocation", strconv.FormatBool(s.isManual)}
+		if claude.IsFalse(d.Fields.Get("user-invocable")) {
+			fields = append(fields, "user-invocable", "false")
+		}
+		s.file = frontmatter(source, strings.TrimSpace(d.Body), fields...)
 	}
 	return s
+}
+
+func (s skill) isSkippedBy(to string) bool { return client.SkillFault(to, s.original) != "" }
+
+// skillsWhere returns the skills that pass a test.
+func (l *layer) skillsWhere(test func(s skill) bool) []skill {
+	return slices.DeleteFunc(slices.Clone(l.skills), func(s skill) bool { return !test(s) })
 }
 
 // copySkills copies the skills to where Codex and Gemini look. A link would not survive a checkout on Windows.
@@ -90,6 +103,10 @@ func (l *layer) readSkill(source, folder string) skill {
 func (j *job) copySkills(skills []skill) (found []skill) {
 	for _, s := range skills {
 		target := s.path(client.SkillDir, claude.SkillFile)
+		if why := client.SkillNameFault(j.to.Name, s.name); why != "" {
+			j.note("%s is left out: %s.", s.source, why)
+			continue
+		}
 		if j.target(s.source) == j.target(target) {
 			found = append(found, s)
 			continue
