@@ -77,7 +77,7 @@ func TestAReadOnlyProjectCanBeLookedAtAndIsNotChanged(t *testing.T) {
 	chmod("a+rX,a-w")
 	defer chmod("u+w")
 	before := testrepo.Snapshot(t, dir)
-	for line, want := range map[string]string{"-C shop status": "Batteries", "-C shop doctor": "0 errors",
+	for line, want := range map[string]string{"-C shop status": "Batteries", "-C shop doctor": "Always in context",
 		"-C shop remove sentry": "Make the folder writable", "create other": "Make the folder writable"} {
 		cmd := loadout(t, dir, strings.Fields(line)...)
 		if cmd.Path = binary; os.Geteuid() == 0 { // root may write anywhere
