@@ -72,7 +72,7 @@ func All() []Client {
 	}, {
 		Name: Copilot, Title: "Copilot CLI",
 		Paths:    []string{".github/agents", ".github/copilot", ".github/copilot-instructions.md", ".github/hooks", ".github/instructions", ".github/skills"},
-		AgentDir: ".github/agents", AgentSuffix: ".agent.md", HookFile: claude.SettingsFile,
+		AgentDir: ".github/agents", AgentSuffix: ".agent.md", InstructionsFile: ".github/instructions/loadout.instructions.md", HookFile: claude.SettingsFile,
 		Step: "Start Copilot CLI, and trust this folder. Until then it runs neither the guard nor the MCP servers.",
 	}, {
 		Name: OpenCode, Title: "OpenCode",

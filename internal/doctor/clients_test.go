@@ -66,6 +66,7 @@ func clientExamples() []example {
 		{"", files{"opencode.json": `{"permission": {"skill": {"sh*": "deny"}}}`, ".claude/skills/ship/SKILL.md": page(manualSkill)}},
 		{"skill-duplicate", skill("name: s").and(".opencode/skills/s/SKILL.md", "---\nname: s\ndescription: Does it.\n---\nOther text.")},
 		{"client-ignores", skill("").and("opencode.json", "{}")},
+		{"client-ignores", files{".claude/CLAUDE.md": "Be brief.", ".github/copilot-instructions.md": ""}},
 		{"client-ignores", skill("argument-hint: [file]").and(".github/copilot-instructions.md", "")},
 		{"", skill(`argument-hint: "[file]"`).and(".github/copilot-instructions.md", "")},
 		{"", skill("argument-hint: [file]").and(".github/copilot-instructions.md", "", ".agents/skills/s/SKILL.md", page("name: s\ndescription: Does it."))},

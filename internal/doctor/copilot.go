@@ -13,7 +13,10 @@ import (
 )
 
 func (k *clientChecker) checkCopilot() {
-	k.addInstructions("", claude.FallbackFile, claude.InstructionsFile, "GEMINI.md", ".github/copilot-instructions.md")
+	k.addInstructions("", claude.FallbackFile, claude.InstructionsFile, "GEMINI.md", ".github/copilot-instructions.md", k.InstructionsFile)
+	if k.isFile(claude.NestedInstructionsFile) && !k.isFile(k.InstructionsFile) && !k.isFile(claude.InstructionsFile) {
+		k.add(ClientIgnores, claude.NestedInstructionsFile, 1, "Copilot CLI does not read this file", "run `loadout add copilot`")
+	}
 	instructions, _ := fs.ReadFile(k.fsys, claude.InstructionsFile) // one that cannot be read imports nothing
 	if _, imported := k.imported[claude.FallbackFile]; imported && !strings.Contains(string(instructions), strings.TrimSpace(claude.OwnFallbackImport)) && instructions != nil {
 		k.add(ClientLoadsTwice, claude.FallbackFile, 1, "Copilot CLI reads this file, and again through the import in "+claude.InstructionsFile,

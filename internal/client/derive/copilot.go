@@ -10,9 +10,17 @@ import (
 	"loadout/internal/client/claude"
 )
 
-// forCopilot writes the agents, the skills that Copilot would skip, and which servers are off.
+// forCopilot writes the agents, the instructions and skills that Copilot would skip, and which servers are off.
 // It reads the rest of the layer itself, and would load a second copy twice.
 func forCopilot(j *job) {
+	// It reads no CLAUDE.md inside .claude, and follows no import in a rule.
+	loaded := j.withImports(func(string, string) bool { return true }, claude.InstructionsFile, claude.FallbackFile)
+	for _, name := range j.markdownBelow(claude.RuleDir) {
+		loaded = append(loaded, j.document(name))
+	}
+	if rest := joinSections(j.missing(loaded...)); rest != "" {
+		j.write(j.to.InstructionsFile, "---\napplyTo: \"**\"\n---\n\n"+markdownFile(rest))
+	}
 	builtIn := [][2]string{{"Read", "read"}, {"Grep", "grep"}, {"Glob", "glob"}, {"Edit", "edit"}, {"Write", "edit"}, {"Bash", "execute"},
 		{"WebFetch", "web_fetch"}, {"WebSearch", "web_search"}, {"Skill", "skill"}, {"Agent", "agent"}}
 	j.eachAgent("", func(a *agent, file string) (client.Hold, string) {

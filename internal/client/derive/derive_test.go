@@ -235,6 +235,9 @@ func TestEachClientGetsTheInstructionsOnce(t *testing.T) {
 	}{
 		{"alone", client.Codex, files{"CLAUDE.md": imports}, "IMPORT RULE"},
 		{"beside AGENTS.md", client.Codex, files{"CLAUDE.md": imports + "@AGENTS.md", "AGENTS.md": "AGENTS"}, "CLAUDE IMPORT RULE"},
+		{"all of which it reads", client.Copilot, files{"CLAUDE.md": imports}, ""},
+		{"inside .claude", client.Copilot, files{".claude/CLAUDE.md": "CLAUDE\n@../more.md"}, "CLAUDE IMPORT"},
+		{"imported by a rule", client.Copilot, files{".claude/rules/more.md": "@../../more.md"}, "IMPORT"},
 		{"as a link", client.Codex, files{"CLAUDE.md": "-> AGENTS.md", "AGENTS.md": "AGENTS"}, "RULE"},
 		{"the user's fallbacks", client.Codex, files{"CLAUDE.md": "CLAUDE", client.CodexConfig: "project_doc_fallback_filenames = []"}, "CLAUDE RULE"},
 		{"the user's instructions", client.Codex, files{"CLAUDE.md": "CLAUDE", client.CodexConfig: "developer_instructions = 'x'"}, "CLAUDE RULE"},
