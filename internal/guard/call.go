@@ -39,6 +39,7 @@ type Call struct {
 	Paths      []string
 	Globs      []string
 	NamesOnly  bool // a Search shows which files match, and none of their lines
+	NoIgnore   bool // a Search also goes through the files that git ignores
 	Edits      []Edit
 	URL        *string // nil if the call has none
 	Query      string

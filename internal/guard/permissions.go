@@ -29,7 +29,7 @@ func (j *judgement) permitCommands(source string) {
 }
 
 // searchesSecrets stops a search tool that would show a line of a secret file below a folder.
-// The tools search hidden files, and skip those that git ignores unless a glob selects them.
+// The tools search hidden files, and skip those that git ignores unless a glob or a switch selects them.
 func (j *judgement) searchesSecrets(folder string) {
 	c := &shell.Command{Name: "rg", Dir: j.call.Dir}
 	for _, word := range []string{"-uu", "-i", "-C", "1", "-e", j.call.Query} {
@@ -39,7 +39,7 @@ func (j *judgement) searchesSecrets(folder string) {
 		c.Args = append(c.Args, shell.Literal("-g"), shell.Literal(glob))
 	}
 	secret := j.searchedSecret(c, shell.Parse(c.Args, "-C -e -g"), []shell.Value{shell.Literal(folder)})
-	if secret != "" && (j.call.Globs != nil || !git.Ignored(j.ctx, j.root, []string{secret})[secret]) {
+	if secret != "" && (j.call.Globs != nil || j.call.NoIgnore || !git.Ignored(j.ctx, j.root, []string{secret})[secret]) {
 		j.reveals(secret)
 	}
 }

@@ -94,7 +94,7 @@ func ToolCall(tool string, input map[string]any) guard.Call {
 		call.Kind, call.Paths = guard.Read, texts(input, fileFields)
 	case "Grep":
 		call.Kind, call.Paths, call.Query = guard.Search, texts(input, folderFields), firstText(input, "pattern")
-		call.Globs = texts(input, "glob include include_pattern")
+		call.Globs, call.NoIgnore = texts(input, "glob include include_pattern"), input["no_ignore"] == true
 		call.NamesOnly = policy.Word("files_with_matches|count", firstText(input, "output_mode")) || input["names_only"] == true
 	case "Glob":
 		call.Kind, call.Paths, call.NamesOnly = guard.Search, globPaths(input), true
