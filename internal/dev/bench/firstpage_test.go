@@ -21,45 +21,62 @@ import (
 	"loadout/internal/dev/testrepo"
 )
 
+var managers = []string{"bun", "npm", "pnpm"}
+
 // side is one way to a first page.
 type side struct {
 	name, create string
 	web          string // the folder in which dev runs
 	before       string // a shell command, off the record
 	signsUp      bool
+	stayUp       time.Duration // after the page has arrived
+}
+
+// sidesWith returns Loadout's side, then Better Fullstack's.
+func sidesWith(manager string) []side {
+	theirs := strings.NewReplacer("manager npm", "manager "+manager, "--no-install", "--install").Replace(strings.Join(betterFullstack("app"), " "))
+	return []side{
+		{name: "loadout", create: "loadout create app --no-git --pm " + manager, web: "app", before: "true", signsUp: true},
+		{name: "better-fullstack", create: theirs, web: "app/apps/web", before: "true"},
+	}
 }
 
 // BenchmarkFirstPage times what a user waits for: create with its install, then dev, until the home page has arrived.
 // Our app must then take a sign-up at once. A first create, off the record, fills each side's caches.
 func BenchmarkFirstPage(b *testing.B) {
-	const rounds = 3
-	for _, manager := range []string{"bun", "npm", "pnpm"} {
+	for _, manager := range managers {
 		b.Run(manager, func(b *testing.B) {
 			s := newBench(b)
-			ours := side{name: "loadout", create: "loadout create app --no-git --pm " + manager, web: "app", before: "true", signsUp: true}
-			theirs := strings.NewReplacer("manager npm", "manager "+manager, "--no-install", "--install").Replace(strings.Join(betterFullstack("app"), " "))
-			sides := []side{ours, {name: "better-fullstack", create: theirs, web: "app/apps/web", before: "true"}}
+			sides := sidesWith(manager)
 			for _, side := range sides {
 				s.create(side)
 			}
 			if manager == "bun" { // a user's first project also makes the empty database, which takes as long with any manager
+				ours := sides[0]
 				ours.name, ours.before = "loadout-first-project", `rm -rf "$XDG_CACHE_HOME/loadout/pglite"`
 				sides = append(sides, ours)
 			}
-			times := map[string][]time.Duration{}
-			for b.Loop() {
-				for range rounds {
-					for _, side := range sides {
-						creating := s.create(side)
-						times[side.name+"-installed-s"] = append(times[side.name+"-installed-s"], creating)
-						times[side.name+"-served-s"] = append(times[side.name+"-served-s"], creating+s.serveFirstPage(side, manager))
-					}
+			s.inSeconds(func(record func(string, time.Duration)) {
+				for _, side := range sides {
+					creating := s.create(side)
+					record(side.name+"-installed", creating)
+					record(side.name+"-served", creating+s.serveFirstPage(side, manager))
 				}
-			}
-			b.ReportMetric(0, "ns/op")
-			for unit, each := range times {
-				b.ReportMetric(median(each)/1000, unit)
-			}
+			})
+		})
+	}
+}
+
+// BenchmarkLaterStart times dev to the home page in a project where it has run before.
+func BenchmarkLaterStart(b *testing.B) {
+	for _, side := range sidesWith("bun") {
+		b.Run(side.name, func(b *testing.B) {
+			s := newBench(b)
+			s.create(side)
+			side.stayUp = 30 * time.Second // Next.js saves what it has compiled only once it is idle
+			s.serveFirstPage(side, "bun")
+			side.stayUp, side.signsUp = 0, false
+			s.inSeconds(func(record func(string, time.Duration)) { record("served", s.serveFirstPage(side, "bun")) })
 		})
 	}
 }
@@ -109,6 +126,7 @@ func (s bench) serveFirstPage(side side, manager string) time.Duration {
 	if err == nil && side.signsUp {
 		err = signUp(running, "http://"+listener.Addr().String(), "http://localhost:"+port)
 	}
+	time.Sleep(side.stayUp)
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it may be gone already
 	if <-gone; err != nil {
 		s.Fatalf("%s: %v\n%s", side.name, err, &out)

@@ -133,6 +133,20 @@ func (s bench) race(runners ...runner) {
 	}
 }
 
+// inSeconds is for jobs too long to race. It reports the median of each time that three rounds record.
+func (s bench) inSeconds(round func(record func(name string, elapsed time.Duration))) {
+	times := map[string][]time.Duration{}
+	for s.Loop() {
+		for range 3 {
+			round(func(name string, elapsed time.Duration) { times[name] = append(times[name], elapsed) })
+		}
+	}
+	s.ReportMetric(0, "ns/op")
+	for name, each := range times {
+		s.ReportMetric(median(each)/1000, name+"-s")
+	}
+}
+
 // median is in milliseconds.
 func median(times []time.Duration) float64 {
 	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000
