@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { rmSync } from "node:fs";
-import { generateDrizzleJson, generateMigration } from "drizzle-kit/api";
+import { createRequire } from "node:module";
 import { afterAll, beforeAll } from "vitest";
 import * as schema from "@/generated/schema";
 import { withClient } from "./connection";
@@ -31,7 +31,7 @@ export function setUpTestDatabase(options: TestDatabaseOptions = {}): void {
   beforeAll(async () => {
     database = await createEmptyDatabase(options);
     process.env.DATABASE_URL = database.url;
-    const tables = await generateMigration(generateDrizzleJson({}), generateDrizzleJson(schema));
+    const tables = await statementsThatCreateTables();
     const client = await getDb().$client.connect();
     try {
       await withMigrationSteps(client, async () => {
@@ -46,6 +46,12 @@ export function setUpTestDatabase(options: TestDatabaseOptions = {}): void {
     await closeDb();
     await database?.remove();
   }, 60_000);
+}
+
+function statementsThatCreateTables(): Promise<string[]> {
+  // An import takes four times as long, in every test file.
+  const kit: typeof import("drizzle-kit/api") = createRequire(import.meta.url)("drizzle-kit/api");
+  return kit.generateMigration(kit.generateDrizzleJson({}), kit.generateDrizzleJson(schema));
 }
 
 /** A database with no tables: on the test server if there is one, and otherwise embedded. */
