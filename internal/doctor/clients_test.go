@@ -67,6 +67,8 @@ func clientExamples() []example {
 		{"skill-duplicate", skill("name: s").and(".opencode/skills/s/SKILL.md", "---\nname: s\ndescription: Does it.\n---\nOther text.")},
 		{"client-ignores", skill("").and("opencode.json", "{}")},
 		{"client-ignores", files{".claude/CLAUDE.md": "Be brief.", ".github/copilot-instructions.md": ""}},
+		{"client-ignores", files{"CLAUDE.md": "Be kind.", ".claude/CLAUDE.md": "Be brief.", ".github/copilot-instructions.md": ""}},
+		{"", files{"CLAUDE.md": "@.claude/CLAUDE.md", ".claude/CLAUDE.md": "Be brief.", ".github/copilot-instructions.md": ""}},
 		{"client-ignores", skill("argument-hint: [file]").and(".github/copilot-instructions.md", "")},
 		{"", skill(`argument-hint: "[file]"`).and(".github/copilot-instructions.md", "")},
 		{"", skill("argument-hint: [file]").and(".github/copilot-instructions.md", "", ".agents/skills/s/SKILL.md", page("name: s\ndescription: Does it."))},

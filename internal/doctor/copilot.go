@@ -9,15 +9,18 @@ import (
 
 	"loadout/internal/client"
 	"loadout/internal/client/claude"
+	"loadout/internal/lock"
 	"loadout/internal/tree"
 )
 
 func (k *clientChecker) checkCopilot() {
 	k.addInstructions("", claude.FallbackFile, claude.InstructionsFile, "GEMINI.md", ".github/copilot-instructions.md", k.InstructionsFile)
-	if k.isFile(claude.NestedInstructionsFile) && !k.isFile(k.InstructionsFile) && !k.isFile(claude.InstructionsFile) {
-		k.add(ClientIgnores, claude.NestedInstructionsFile, 1, "Copilot CLI does not read this file", "run `loadout add copilot`")
-	}
 	instructions, _ := fs.ReadFile(k.fsys, claude.InstructionsFile) // one that cannot be read imports nothing
+	const nested = claude.NestedInstructionsFile
+	if k.isFile(nested) && !k.isFile(lock.RecordFile(k.Name)) && !k.sameFile(claude.InstructionsFile, nested) &&
+		!slices.ContainsFunc(claude.Imports(claude.ReadDocument(instructions)), func(i claude.Import) bool { return path.Clean(i.Path) == nested }) {
+		k.add(ClientIgnores, nested, 1, "Copilot CLI does not read this file", "run `loadout add copilot`")
+	}
 	if _, imported := k.imported[claude.FallbackFile]; imported && !strings.Contains(string(instructions), strings.TrimSpace(claude.OwnFallbackImport)) && instructions != nil {
 		k.add(ClientLoadsTwice, claude.FallbackFile, 1, "Copilot CLI reads this file, and again through the import in "+claude.InstructionsFile,
 			"write the import as "+strings.TrimSpace(claude.OwnFallbackImport)+", which only Claude Code follows")
