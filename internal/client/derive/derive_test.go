@@ -212,6 +212,13 @@ func TestAVariableIsWrittenAsEachClientExpandsIt(t *testing.T) {
 	}
 }
 
+func TestADollarThatIsTextSurvivesInGemini(t *testing.T) {
+	layer := files{claude.MCPFile: `{"mcpServers": {"s": {"command": "s", "env": {"A": "x$y-${SET}"}}}}`}
+	if got := translate(t, client.Gemini, layer).setting("mcpServers", "s", "env", "A").Scalar(); got != `x\$y-${SET}` {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAShellExpandsWhatCodexCannotAndNothingElse(t *testing.T) {
 	const odd = "it's \"$HOME\" `id` \\ $(id)"
 	server, err := json.Marshal(map[string]any{"command": "sh", "env": files{"RENAMED": "x-${SET}"},

@@ -102,9 +102,10 @@ func (j *job) geminiCommand(s skill) {
 	j.write(path.Join(".gemini/commands", s.folder+".toml"), out.String())
 }
 
-// geminiServer returns a server's entry, and writes its permissions. Gemini expands variables as Claude Code does.
+// geminiServer returns a server's entry, and writes its permissions. Gemini expands ${NAME} as Claude Code does.
 func geminiServer(s server, rules *tomlText) object {
-	entry := withoutEmpty(withoutEmpty(object{}, "env", s.env), "headers", s.headers)
+	keepDollars := strings.NewReplacer("${", "${", "$", `\$`).Replace // or in these two it would drop the $y of x$y
+	entry := withoutEmpty(withoutEmpty(object{}, "env", mapValues(s.env, keepDollars)), "headers", mapValues(s.headers, keepDollars))
 	switch {
 	case s.url == "":
 		entry["command"], entry["args"] = s.command[0], s.command[1:]
