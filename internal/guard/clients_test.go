@@ -217,10 +217,10 @@ func shimAnswer(t *testing.T, repo, binary string, call [5]string) string {
 func TestCodexsAgentsAreHeldWhereLinksAreText(t *testing.T) {
 	const head = "---\ndescription: Mine\nname: "
 	repo := added(t, map[string]string{
-		"shared/a.md": head + "My Scout\ntools: Read\n---\n", "shared/b.md": head + "free\n---\n", ".claude/agents/team": "-> ../../shared",
+		"common/a.md": head + "My Scout\ntools: Read\n---\n", "common/b.md": head + "free\n---\n", ".claude/agents/team": "-> ../../common",
 	}, "codex")
 	testrepo.Must(t, os.Remove(repo+"/.claude/agents/team"))
-	testrepo.Write(t, repo, map[string]string{".claude/agents/team": "../../shared"})
+	testrepo.Write(t, repo, map[string]string{".claude/agents/team": "../../common"})
 	t.Chdir(repo)
 	for agent, denied := range map[string]bool{"My Scout": true, "free": false, "worker": false} {
 		withBinary := verdictIn(t, "codex", payloadFor("codex", repo, agent, "Bash", object{"command": "touch a"}))
