@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"loadout/internal/client"
 	"loadout/internal/client/hook"
@@ -177,7 +178,13 @@ func TestCallsThatAClientDescribesInFieldsOfItsOwn(t *testing.T) {
 func TestCopilotsMainThreadIsHeldAsTheAgentThatTheUserChose(t *testing.T) {
 	repo, home := teamRepo(t), testrepo.Dir(t, nil)
 	t.Setenv("COPILOT_HOME", home)
-	const chosen = `{"type":"session.start"}` + "\n" + `{"type":"subagent.selected","data":{"agentName":"pr-reviewer"}}` + "\n"
+	const chosen = `{"type":"session.start"}` + "\n" + `{"type":"subagent.selected","data":{"agentName":"pr-reviewer"}}` + "\n" +
+		`{"type":"user.message"}` + "\n"
+	testrepo.Write(t, home, map[string]string{"session-state/one/events.jsonl": ""})
+	time.AfterFunc(100*time.Millisecond, func() { _ = os.WriteFile(home+"/session-state/one/events.jsonl", []byte(chosen), 0o644) })
+	if got := verdictIn(t, "copilot", payloadFor("copilot", repo, "", "Bash", object{"command": "touch a"})); got != "deny agent-command" {
+		t.Errorf("with a log that is written late: got %s", got)
+	}
 	for log, want := range map[string]string{
 		chosen: "deny agent-command", chosen + `{"type":"subagent.deselected","data":{}}`: "pass",
 		strings.Replace(chosen, "}}", `},"agentId":"a subagent's"}`, 1): "pass",

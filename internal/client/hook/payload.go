@@ -134,16 +134,27 @@ func (p *payload) readCopilotSession() {
 	home, _ := os.UserHomeDir() // without one there is no log
 	folder := cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot"))
 	p.Transcript = filepath.Join(folder, "session-state", filepath.Base(p.Session), "events.jsonl")
-	if p.Agent != "" {
+	if p.Agent != "" || !p.isBeforeCall() {
 		return
 	}
-	log, _ := os.ReadFile(p.Transcript)
-	for _, entry := range bytes.Split(log, []byte("\n"+`{"type":"subagent.`))[1:] {
+	for _, entry := range bytes.Split(awaitCopilotLog(p.Transcript), []byte("\n"+`{"type":"subagent.`))[1:] {
 		entry, _, _ = bytes.Cut(entry, []byte("\n"))
 		switch {
 		case bytes.Contains(entry, []byte(`"agentId":`)): // a subagent's own event
 		case bytes.HasPrefix(entry, []byte(`selected"`)), bytes.HasPrefix(entry, []byte(`deselected"`)):
 			p.Agent = findJSONString(entry, "agentName")
+		}
+	}
+}
+
+// awaitCopilotLog returns a session's log once it has the user's first message, which follows the choice of an agent.
+// Copilot writes the log in the background, so a quick first call can come before it.
+func awaitCopilotLog(file string) (log []byte) {
+	_, noSession := os.Stat(filepath.Dir(file))
+	for deadline := time.Now().Add(3 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+		log, _ = os.ReadFile(file) // absent until its first write
+		if noSession != nil || bytes.Contains(log, []byte(`"type":"user.message"`)) || time.Now().After(deadline) {
+			return log
 		}
 	}
 }
